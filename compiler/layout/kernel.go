@@ -1,0 +1,163 @@
+package layout
+
+// Variant selects one lowering of a kernel. The zero value serves most launches.
+type Variant struct {
+	// WideIndex is needed when a global offset plus the global size reaches 1<<31.
+	WideIndex bool
+	// ImageFormats has one byte for each argument: the SPIR-V ImageFormat of a
+	// writable image, else 0. It is empty unless the target needs a format for
+	// one of the kernel's images.
+	ImageFormats string
+}
+
+// Kernel is a Vulkan compute shader and the places of its inputs. It is
+// immutable, and plain data so that it can be cached.
+type Kernel struct {
+	SPIRV []uint32
+	Entry string
+
+	// BlockSizes has the size of each block of Fields. Block 0 is the push
+	// constants. Any other is a buffer, filled for each dispatch, that a
+	// BlockData field or descriptor refers to.
+	BlockSizes    []uint32
+	Fields        []Field
+	Descriptors   []Descriptor
+	SpecConstants []SpecConstant
+
+	// ArgAccess says, for each argument, how the kernel may use its memory.
+	ArgAccess []Access
+	// Untraceable is set if the kernel may touch global memory that is not
+	// reached from an argument, such as through a pointer that it loaded.
+	Untraceable bool
+
+	// Constants is read-only data of this kernel, or nil.
+	Constants *Data
+	// UsesGlobals is set if the kernel refers to its program's variables.
+	UsesGlobals bool
+	Printf      *Printf
+
+	// LocalSize counts local memory other than that of LocalPointer arguments.
+	LocalSize, PrivateSize uint32
+	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
+	UsesSubgroups bool
+	// BoundsSites names the source position of each checked access.
+	BoundsSites []string
+}
+
+// Input names a value that the runtime supplies.
+type Input struct {
+	Source Source
+	// Index is an argument, a dimension or a block, as the source says.
+	Index uint32
+}
+
+// Source is a kind of Input.
+type Source uint8
+
+// A launch may be split into regions, each one dispatch with one local size.
+// Memory gives its device address to a Field and itself to a Descriptor.
+const (
+	// Index is an argument.
+	ArgBytes         Source = iota // the bytes of a ByValue argument
+	ArgMemory                      // a buffer, SVM pointer or image; address 0 for null
+	ArgMemorySize                  // bytes from ArgMemory to the end of its buffer
+	ArgSampler                     // the sampler as given; SamplerBits in a Field or SpecConstant
+	ArgNormalSampler               // the same sampler, but with normalised coordinates
+	ArgLocalLength                 // a LocalPointer's size in units of SpecConstant.Unit, rounded up
+	ArgChannelOrder                // an image's cl_channel_order
+	ArgChannelType                 // an image's cl_channel_type
+
+	// Index is a dimension.
+	LocalSize         // of this region
+	EnqueuedLocalSize // of the launch
+	GlobalSize        // of the launch
+	GlobalOffset      // of the launch
+	GroupCount        // of the launch
+	RegionOffset      // the global id, with the global offset, of the region's first work-item
+	RegionGroupOffset // the id of the region's first work-group
+
+	// Index is SamplerBits.
+	LiteralSampler
+
+	// Index is a block.
+	BlockData
+
+	// Index is unused.
+	WorkDim
+	SubgroupMaxSize
+	ConstantData // Kernel.Constants
+	GlobalData   // the program's variables, shared by its kernels
+	PrintfBuffer // see Printf
+	BoundsReport // see BoundsReportWords
+)
+
+// Field is an input that is written, little-endian, to a block.
+type Field struct {
+	Input
+	Block, Offset, Size uint32
+}
+
+// Descriptor is an input that is bound through a descriptor set.
+type Descriptor struct {
+	Input
+	Kind         DescriptorKind
+	Set, Binding uint32
+}
+
+// DescriptorKind is a Vulkan descriptor type.
+type DescriptorKind uint8
+
+// The descriptor types.
+const (
+	StorageBuffer DescriptorKind = iota
+	UniformBuffer
+	SampledImage
+	StorageImage
+	UniformTexelBuffer
+	StorageTexelBuffer
+	SamplerState
+)
+
+// SpecConstant is a 32-bit input that is fixed when a pipeline is made.
+type SpecConstant struct {
+	Input
+	ID uint32
+	// Unit is the element size for ArgLocalLength.
+	Unit uint32
+}
+
+// Data is the initial content of a buffer.
+type Data struct {
+	Bytes []byte
+	// Relocations are the offsets of 64-bit words to which the buffer's own
+	// device address must be added.
+	Relocations []uint32
+}
+
+// PrintfBufferSize is the size in bytes of the buffer that one launch prints to.
+const PrintfBufferSize = 1 << 20
+
+// Printf describes a kernel's printf buffer. The runtime zeroes the buffer.
+// Its first word counts the words that work-items asked for after it, and may
+// exceed what fitted. Each record is a word with a format's id, then the arguments.
+type Printf struct {
+	Formats []PrintfFormat
+	// StringsInConstants says that the word of a %s argument is an offset into
+	// Kernel.Constants. Otherwise it is the id of a format.
+	StringsInConstants bool
+}
+
+// PrintfFormat is one call of printf.
+type PrintfFormat struct {
+	ID   uint32
+	Text string
+	// ArgSizes has each argument's size in bytes, a multiple of 4. A scalar
+	// floating-point argument is a float or a double according to its size.
+	// Vector elements are packed at their own size.
+	ArgSizes []uint32
+}
+
+// BoundsReportWords is the size of the zeroed buffer in which a kernel reports
+// bad accesses: their count; then, of the first, its index in BoundsSites, its
+// argument, its byte offset (two words) and the global id (three words).
+const BoundsReportWords = 8
