@@ -1,0 +1,57 @@
+package backend
+
+// Buffer is linear device memory.
+type Buffer interface {
+	Size() uint64
+	// Address is the device address, or 0 without Target.DeviceAddresses.
+	Address() uint64
+	// Host is the buffer itself, coherently mapped, or nil if it is not mapped.
+	// It shows the writes of every command whose ticket is done, and commands
+	// see what the host wrote before they were recorded.
+	Host() []byte
+	Release()
+}
+
+// SharedBuffer is a buffer whose address is valid on the host too.
+type SharedBuffer interface {
+	Buffer
+	// Shared is the host memory at Address. If Host is nil it is only a copy,
+	// which the caller keeps in step with Stream.Read and Stream.Write.
+	Shared() []byte
+}
+
+// BufferDesc describes a new buffer. At most one of Init, Pinned, Import and
+// External is set. Without them the content is undefined.
+type BufferDesc struct {
+	Size uint64
+	// Init is the initial content, of Size bytes.
+	Init []byte
+	// Pinned asks for host memory that the device can reach, so Host is not nil.
+	// Transfers to and from that slice need no staging, which suits the host
+	// copy of a mapped buffer or image. Kernels may be slow to use it.
+	Pinned bool
+	// Import is Size bytes of host memory to use in place, and becomes Host. The
+	// error is ErrUnsupported if this memory cannot be, or should not be.
+	Import []byte
+	// External is memory of another API.
+	External Handle
+}
+
+// Span is a range of a buffer. With a nil Buffer it is the null pointer.
+type Span struct {
+	Buffer       Buffer
+	Offset, Size uint64
+}
+
+// Extent is a size in three dimensions, each at least 1.
+type Extent [3]uint64
+
+// Pitched places rows of bytes in linear memory. Row and Slice are the
+// distances in bytes between rows and between slices, and are never 0.
+type Pitched struct{ Offset, Row, Slice uint64 }
+
+// At returns the offset of row y of slice z.
+func (p Pitched) At(y, z uint64) uint64 { return p.Offset + y*p.Row + z*p.Slice }
+
+// End returns the offset just past a box whose width is in bytes.
+func (p Pitched) End(size Extent) uint64 { return p.At(size[1]-1, size[2]-1) + size[0] }

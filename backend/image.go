@@ -1,0 +1,96 @@
+package backend
+
+import "scoria/compiler/layout"
+
+// Image is device memory with a format and a shape.
+type Image interface {
+	// StorageFormat is the image's byte of layout.Variant.ImageFormats.
+	StorageFormat() byte
+	Release()
+}
+
+// ImageDesc describes a new image, whose content is undefined unless it is made
+// from other memory. At most one of Buffer, Parent and External is set.
+type ImageDesc struct {
+	Shape  layout.ImageShape
+	Format Format
+	// Size counts pixels and layers as OpenCL's regions do: layers are the
+	// second dimension of a 1D array and the third of a 2D array.
+	Size Extent
+	// Buffer holds the pixels of an Image1DBuffer, or of an Image2D whose rows
+	// are RowPitch bytes apart. Commands see the two as the same memory.
+	Buffer   Span
+	RowPitch uint64
+	// Parent is an image of the same size whose pixels are read in a new channel order.
+	Parent Image
+	// External is memory of another API.
+	External Handle
+}
+
+// Origin is a position in an image, counted as ImageDesc.Size is.
+type Origin [3]uint64
+
+// Color is four 32-bit floats or integers, whichever the image's type takes, in RGBA order.
+type Color [4]uint32
+
+// Format is the layout of a pixel.
+type Format struct {
+	Order ChannelOrder
+	Type  ChannelType
+}
+
+// FormatSupport says what kernels can do with a format.
+type FormatSupport struct {
+	Format
+	// ReadWrite is for read_write arguments.
+	Read, Write, ReadWrite bool
+}
+
+// ChannelOrder is what get_image_channel_order returns, which equals the cl_channel_order.
+type ChannelOrder uint32
+
+// The channel orders.
+const (
+	OrderR ChannelOrder = 0x10b0 + iota
+	OrderA
+	OrderRG
+	OrderRA
+	OrderRGB
+	OrderRGBA
+	OrderBGRA
+	OrderARGB
+	OrderIntensity
+	OrderLuminance
+	OrderRx
+	OrderRGx
+	OrderRGBx
+	OrderDepth
+	OrderDepthStencil
+	OrderSRGB
+	OrderSRGBx
+	OrderSRGBA
+	OrderSBGRA
+	OrderABGR
+)
+
+// ChannelType is what get_image_channel_data_type returns, which equals the cl_channel_type.
+type ChannelType uint32
+
+// The channel types.
+const (
+	SNorm8 ChannelType = 0x10d0 + iota
+	SNorm16
+	UNorm8
+	UNorm16
+	UNorm565
+	UNorm555
+	UNorm101010
+	SInt8
+	SInt16
+	SInt32
+	UInt8
+	UInt16
+	UInt32
+	Half
+	Float
+)

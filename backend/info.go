@@ -1,0 +1,90 @@
+package backend
+
+import "scoria/compiler/layout"
+
+// Info describes a device, after profiles and feature switches have been applied.
+type Info struct {
+	// Name, DriverName and DriverInfo are the underlying API's own strings.
+	Name, DriverName, DriverInfo string
+	// APIVersion is the Vulkan version in use, as in "1.3".
+	APIVersion         string
+	VendorID, DeviceID uint32
+	Kind               DeviceKind
+	UUID, DriverUUID   [16]byte
+	// PCI is nil if the device has no known address.
+	PCI *PCIAddress
+
+	Target layout.Target
+
+	// These are estimates, never zero, where the driver does not tell.
+	ComputeUnits, ClockMHz, CacheLineSize uint32
+	CacheSize                             uint64
+
+	MemorySize, MaxAllocation uint64
+	// UnifiedMemory means that ordinary buffers have a Host slice.
+	UnifiedMemory bool
+	// BufferAlignment divides the address of every buffer that is not imported,
+	// and must divide the offset of a sub-buffer. It is at least 128.
+	BufferAlignment uint32
+	// ImportsHostMemory says whether BufferDesc.Import is worth trying.
+	ImportsHostMemory bool
+	SharedMemory      Sharing
+
+	// MaxGroupExtent limits each dimension of a group; Target.MaxGroupSize, their product.
+	MaxGroupExtent [3]uint32
+	// GroupMultiple is the number of work-items that run in step.
+	GroupMultiple uint32
+	// Images is zero without Target.Images.
+	Images ImageLimits
+	// TimerResolution is the step of timestamps in nanoseconds, at least 1.
+	TimerResolution uint32
+
+	// The kinds of handle that can be shared with other APIs.
+	MemoryImports, SemaphoreImports, SemaphoreExports []HandleKind
+
+	// Profile names the class of device being imitated, if any.
+	Profile  string
+	Features []Feature
+}
+
+// DeviceKind says what runs a device's kernels.
+type DeviceKind uint8
+
+// The kinds of device, best first.
+const (
+	DiscreteGPU DeviceKind = iota
+	IntegratedGPU
+	OtherDevice
+	CPU
+)
+
+// PCIAddress is a device's place on the bus.
+type PCIAddress struct{ Domain, Bus, Device, Function uint32 }
+
+// Sharing is a level of shared virtual memory.
+type Sharing uint8
+
+// The levels of sharing; each includes the one before.
+const (
+	NoSharing Sharing = iota
+	CoarseSharing
+	// FineSharing means that a SharedBuffer's Shared slice is its Host slice.
+	FineSharing
+)
+
+// ImageLimits holds sizes in pixels, and numbers of arguments of one kernel.
+type ImageLimits struct {
+	Max2D, Max3D, MaxLayers, MaxBuffer        uint32
+	MaxReadArgs, MaxWriteArgs, MaxSamplerArgs uint32
+	// PitchAlignment and BaseAlignment are for 2D images made from buffers.
+	PitchAlignment, BaseAlignment uint32
+}
+
+// Feature is one optional capability or workaround, which users can switch by name.
+type Feature struct {
+	Name string
+	// Reason says what the feature is for; Requires, what it needs of the driver.
+	Reason, Requires string
+	// Default is the state that the device has with no profile and no switches.
+	Default, Enabled bool
+}

@@ -1,0 +1,5 @@
+//go:build !android
+
+package settings
+
+func property(string) string { return "" }

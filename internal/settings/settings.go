@@ -1,0 +1,94 @@
+// Package settings declares every SCORIA_ setting, with its help, and reads
+// them from the environment and from Android's system properties.
+package settings
+
+/*
+#include <stdlib.h>
+*/
+import "C"
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+// Setting is one option of the driver.
+type Setting struct {
+	// Name is the environment variable.
+	Name string
+	// Help is a phrase that says what the value means.
+	Help string
+	// Default says in words what happens without a value.
+	Default string
+	// Choices lists the valid values, if they are few.
+	Choices []string
+}
+
+const prefix = "SCORIA_"
+
+var all []*Setting
+
+func declare(name, help, byDefault string, choices ...string) *Setting {
+	s := &Setting{Name: prefix + name, Help: help, Default: byDefault, Choices: choices}
+	all = append(all, s)
+	return s
+}
+
+// The settings.
+var (
+	Device = declare("DEVICE",
+		"Show only this device: an index, or part of its name", "all devices, hardware first")
+	DeviceType = declare("DEVICE_TYPE",
+		"The device type to report, for applications that refuse the other", "the true type", "gpu", "cpu")
+	Compiler = declare("COMPILER",
+		"The compiler of OpenCL C", "builtin, where the device can use it", "builtin", "clspv")
+	Clspv = declare("CLSPV",
+		"The clspv executable", "the one on PATH")
+	CacheDir = declare("CACHE_DIR",
+		"The folder of the program cache, or off", "the user's cache folder")
+	Features = declare("FEATURES",
+		"Features and workarounds to switch, as in -int64,+all-barriers", "what suits the driver")
+	Profile = declare("PROFILE",
+		"A class of device to imitate, as in adreno6xx", "none")
+	Log = declare("LOG",
+		"How much to log; error gives the reason for every error code returned", "off",
+		"off", "error", "warn", "info", "debug")
+	Trace = declare("TRACE",
+		"A file to write a timeline to, for Perfetto", "none")
+	Dump = declare("DUMP",
+		"A folder to write the compiler's stages to", "none")
+	Capture = declare("CAPTURE",
+		"A folder to save launches in, for scoria replay", "none")
+)
+
+// All returns every setting, in the order of the documentation.
+func All() []*Setting { return slices.Clone(all) }
+
+// Property returns the name of the Android system property.
+func (s *Setting) Property() string {
+	return "debug.scoria." + strings.ToLower(strings.TrimPrefix(s.Name, prefix))
+}
+
+// Get returns the current value, or "" if there is none. The environment wins
+// over the property. It asks the C library, because Go's own copy of the
+// environment misses what the host program sets after loading the driver.
+func (s *Setting) Get() string {
+	name := C.CString(s.Name)
+	defer C.free(unsafe.Pointer(name))
+	if value := C.GoString(C.getenv(name)); value != "" {
+		return value
+	}
+	return property(s.Property())
+}
+
+// Choice returns the current value in lower case, or "" if there is none. A
+// value that is not one of Choices gives "" and an error that lists them.
+func (s *Setting) Choice() (string, error) {
+	value := strings.ToLower(s.Get())
+	if value != "" && !slices.Contains(s.Choices, value) {
+		return "", fmt.Errorf("%s=%q is not one of %s", s.Name, value, strings.Join(s.Choices, ", "))
+	}
+	return value, nil
+}
