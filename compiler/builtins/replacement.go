@@ -1,0 +1,6 @@
+package builtins
+
+import "scoria/compiler/ir"
+
+// Replacement implements ir.Library.
+func (l *Library) Replacement(op ir.Op, result, operand ir.Type, fast bool) *ir.Func { return nil }
