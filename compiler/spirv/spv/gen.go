@@ -122,7 +122,7 @@ func writeEnum(out *bytes.Buffer, kind, meaning string, values []constant) {
 }
 
 func writeOpTable(out *bytes.Buffer, g grammar) {
-	out.WriteString("\nvar ops = map[Op]opInfo{\n")
+	out.WriteString("\nvar ops = [...]opInfo{\n")
 	seen := map[uint32]bool{}
 	for _, in := range g.Instructions {
 		if seen[in.Opcode] {

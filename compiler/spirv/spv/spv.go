@@ -68,7 +68,7 @@ func (in Inst) Op() Op { return Op(in[0] & 0xffff) }
 
 // Result returns the id that the instruction defines, or 0.
 func (in Inst) Result() uint32 {
-	switch info := ops[in.Op()]; {
+	switch info := in.Op().info(); {
 	case info.hasType:
 		return in[2]
 	case info.hasResult:
@@ -79,7 +79,7 @@ func (in Inst) Result() uint32 {
 
 // Type returns the id of the result's type, or 0.
 func (in Inst) Type() uint32 {
-	if ops[in.Op()].hasType {
+	if in.Op().info().hasType {
 		return in[1]
 	}
 	return 0
@@ -108,7 +108,7 @@ func CheckFraming(words []uint32) error {
 	}
 	for at := HeaderWords; at < len(words); {
 		n, op := int(words[at]>>16), Op(words[at]&0xffff)
-		if n <= int(ops[op].required) || n > len(words)-at {
+		if n <= int(op.info().required) || n > len(words)-at {
 			return fmt.Errorf("%v at word %d is truncated", op, at)
 		}
 		at += n
@@ -137,10 +137,17 @@ type opInfo struct {
 	hasResult, hasType bool
 }
 
+func (op Op) info() opInfo {
+	if int(op) < len(ops) {
+		return ops[op]
+	}
+	return opInfo{}
+}
+
 // String returns the name in the specification.
 func (op Op) String() string {
-	if info, ok := ops[op]; ok {
-		return info.name
+	if name := op.info().name; name != "" {
+		return name
 	}
 	return fmt.Sprintf("Op(%d)", uint32(op))
 }

@@ -712,7 +712,7 @@ const (
 	OpGroupLogicalXorKHR                                                    Op = 6408
 )
 
-var ops = map[Op]opInfo{
+var ops = [...]opInfo{
 	0:    {"OpNop", 0, false, false},
 	1:    {"OpUndef", 2, true, true},
 	2:    {"OpSourceContinued", 1, false, false},
