@@ -1,0 +1,77 @@
+package openclc
+
+import (
+	"io"
+	"slices"
+
+	"scoria/compiler/ir"
+)
+
+// Version is a version of OpenCL C, numbered as __OPENCL_C_VERSION__.
+type Version int
+
+// The versions.
+const (
+	CL10 Version = 100
+	CL11 Version = 110
+	CL12 Version = 120
+	CL20 Version = 200
+	CL30 Version = 300
+)
+
+// Macro is a -D or -U option.
+type Macro struct {
+	// Name may have a parameter list, as in "F(x)".
+	Name string
+	// Value is the replacement text. That of a plain -DNAME is "1".
+	Value    string
+	Undefine bool
+}
+
+// Config is everything besides the source that a compilation depends on.
+type Config struct {
+	// Version is CL12 if it is zero.
+	Version Version
+	// Macros take effect in order.
+	Macros      []Macro
+	IncludeDirs []string
+	// Headers maps include names to contents, and is searched before any directory.
+	Headers map[string]string
+
+	// Extensions names the device's extensions and optional features, such as
+	// cl_khr_fp64 and __opencl_c_images. Each becomes a macro; the features only
+	// from OpenCL C 2.0 on. They decide whether the language has double, half,
+	// images, the generic address space and program-scope global variables.
+	Extensions      []string
+	EmbeddedProfile bool
+
+	NoWarnings, WarningsAsErrors bool
+	SinglePrecisionConstant      bool
+	// FastRelaxedMath implies UnsafeMath and FiniteMathOnly; UnsafeMath implies MadEnable.
+	FastRelaxedMath, UnsafeMath, FiniteMathOnly, MadEnable bool
+	// NoContract makes FP_CONTRACT default to OFF.
+	NoContract bool
+	// UniformWorkGroups is implied by versions before 2.0.
+	UniformWorkGroups bool
+
+	// Library supplies the built-in functions. It may be nil.
+	Library ir.Library
+
+	// Preprocessed, if not nil, receives from Compile the text that Preprocess
+	// would return, which saves a second pass.
+	Preprocessed io.Writer
+}
+
+func (c *Config) version() Version {
+	if c.Version == 0 {
+		return CL12
+	}
+	return c.Version
+}
+
+func (c *Config) has(extension string) bool { return slices.Contains(c.Extensions, extension) }
+
+// hasFeature reports whether a feature that came with OpenCL C 2.0 is there.
+func (c *Config) hasFeature(feature string) bool { return c.version() >= CL20 && c.has(feature) }
+
+func (c *Config) hasDouble() bool { return c.has("cl_khr_fp64") || c.has("__opencl_c_fp64") }

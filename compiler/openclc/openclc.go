@@ -1,0 +1,63 @@
+// Package openclc is the OpenCL C front end. It accepts what clang accepts in
+// real programs, reports faults as clang does, and gives an ir.Module.
+//
+// A source passes through the subpackages in this order: cpp preprocesses,
+// syntax parses, and check makes the typed tree, one declaration at a time.
+// irgen turns a function's tree into IR only when its body is asked for.
+package openclc
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"scoria/compiler/ir"
+	"scoria/compiler/openclc/cpp"
+	"scoria/compiler/openclc/source"
+	"scoria/compiler/openclc/token"
+)
+
+// ErrFailed says that the source has errors, which the build log describes.
+var ErrFailed = errors.New("the OpenCL C source has errors")
+
+// Preprocess returns src as self-contained text, with line markers and pragmas.
+// Compiling that text needs no files, expands no macros, and gives the same
+// module as src does. name is the source's name in the log and in __FILE__.
+func Preprocess(name, src string, cfg *Config) (text, log string, err error) {
+	var out strings.Builder
+	log, err = run(name, src, cfg, &out, func(p *cpp.Preprocessor, _ *source.Log) {
+		for t := p.Next(); t.Kind != token.EOF; {
+			t = p.Next()
+		}
+	})
+	if err != nil {
+		return "", log, err
+	}
+	return out.String(), log, nil
+}
+
+// Compile checks src and returns it as a module that is yet to be linked. The
+// log has the warnings, and the errors if err is ErrFailed.
+func Compile(name, src string, cfg *Config) (module *ir.Module, log string, err error) {
+	log, err = run(name, src, cfg, cfg.Preprocessed, func(_ *cpp.Preprocessor, l *source.Log) {
+		l.Errorf(source.Pos{}, "the parser is not connected yet")
+	})
+	return nil, log, err
+}
+
+// run lets consume read the tokens of src, and returns the build log.
+func run(name, src string, cfg *Config, output io.Writer, consume func(*cpp.Preprocessor, *source.Log)) (string, error) {
+	log := &source.Log{Map: &source.Map{}, NoWarnings: cfg.NoWarnings, WarningsAsErrors: cfg.WarningsAsErrors}
+	var p *cpp.Preprocessor
+	ok := log.Run(func() {
+		p = cpp.New(cpp.Input{Name: name, Text: src}, cpp.Config{
+			Prelude: cfg.prelude(), IncludeDirs: cfg.IncludeDirs, Headers: cfg.Headers, Output: output,
+			HasBuiltin: func(string) bool { return false }, HasAttribute: func(string) bool { return false },
+		}, token.NewTable(), log)
+		consume(p, log)
+	})
+	if !ok {
+		return log.String(), ErrFailed
+	}
+	return log.String(), p.Flush()
+}

@@ -1,0 +1,210 @@
+package token
+
+// Kind is the class of a token.
+type Kind uint8
+
+// The kinds of token.
+const (
+	EOF Kind = iota
+	Ident
+	Number
+	CharLit
+	StringLit
+	// Unknown is a stray character or an unterminated literal.
+	Unknown
+	// Pragma and PragmaEnd enclose the tokens of a pragma that the parser acts on.
+	Pragma
+	PragmaEnd
+	// MacroParam is a parameter in a macro's body.
+	MacroParam
+
+	// Punctuators.
+	LParen
+	RParen
+	LBracket
+	RBracket
+	LBrace
+	RBrace
+	Dot
+	Arrow
+	Ellipsis
+	Comma
+	Semicolon
+	Colon
+	Question
+	Hash
+	HashHash
+	Inc
+	Dec
+	Not
+	Tilde
+	Mul
+	Div
+	Rem
+	Add
+	Sub
+	Shl
+	Shr
+	And
+	Xor
+	Or
+	MulAssign
+	DivAssign
+	RemAssign
+	AddAssign
+	SubAssign
+	ShlAssign
+	ShrAssign
+	AndAssign
+	XorAssign
+	OrAssign
+	Assign
+	Less
+	Greater
+	LessEq
+	GreaterEq
+	Eq
+	NotEq
+	AndAnd
+	OrOr
+
+	// Keywords that can begin a declaration.
+	Typedef
+	Extern
+	Static
+	Auto
+	Register
+	Inline
+	Noreturn
+	Kernel
+	Alignas
+	Const
+	Volatile
+	Restrict
+	Global
+	Local
+	Constant
+	Private
+	Generic
+	ReadOnly
+	WriteOnly
+	ReadWrite
+	Attribute
+	Void
+	Bool
+	Char
+	Short
+	Int
+	Long
+	Half
+	Float
+	Double
+	Signed
+	Unsigned
+	Struct
+	Union
+	Enum
+	Typeof
+	AutoType
+
+	// Other keywords.
+	If
+	Else
+	Switch
+	Case
+	Default
+	While
+	Do
+	For
+	Goto
+	Continue
+	Break
+	Return
+	Sizeof
+	True
+	False
+	Alignof
+	VecStep
+	GenericSelection
+	StaticAssert
+	Extension
+	Asm
+	Offsetof
+	AsType
+	ConvertVector
+	TypesCompatible
+
+	kindCount
+)
+
+var spellings = [kindCount]string{
+	LParen: "(", RParen: ")", LBracket: "[", RBracket: "]", LBrace: "{", RBrace: "}", Dot: ".", Arrow: "->",
+	Ellipsis: "...", Comma: ",", Semicolon: ";", Colon: ":", Question: "?", Hash: "#", HashHash: "##", Inc: "++",
+	Dec: "--", Not: "!", Tilde: "~", Mul: "*", Div: "/", Rem: "%", Add: "+", Sub: "-", Shl: "<<", Shr: ">>",
+	And: "&", Xor: "^", Or: "|", MulAssign: "*=", DivAssign: "/=", RemAssign: "%=", AddAssign: "+=",
+	SubAssign: "-=", ShlAssign: "<<=", ShrAssign: ">>=", AndAssign: "&=", XorAssign: "^=", OrAssign: "|=",
+	Assign: "=", Less: "<", Greater: ">", LessEq: "<=", GreaterEq: ">=", Eq: "==", NotEq: "!=", AndAnd: "&&",
+	OrOr: "||",
+
+	Typedef: "typedef", Extern: "extern", Static: "static", Auto: "auto", Register: "register", Inline: "inline",
+	Noreturn: "_Noreturn", Kernel: "__kernel", Alignas: "_Alignas", Const: "const", Volatile: "volatile",
+	Restrict: "restrict", Global: "__global", Local: "__local", Constant: "__constant", Private: "__private",
+	Generic: "__generic", ReadOnly: "__read_only", WriteOnly: "__write_only", ReadWrite: "__read_write",
+	Attribute: "__attribute__", Void: "void", Bool: "bool", Char: "char", Short: "short", Int: "int",
+	Long: "long", Half: "half", Float: "float", Double: "double", Signed: "signed", Unsigned: "unsigned",
+	Struct: "struct", Union: "union", Enum: "enum", Typeof: "__typeof__", AutoType: "__auto_type",
+
+	If: "if", Else: "else", Switch: "switch", Case: "case", Default: "default", While: "while", Do: "do",
+	For: "for", Goto: "goto", Continue: "continue", Break: "break", Return: "return", Sizeof: "sizeof",
+	True: "true", False: "false", Alignof: "_Alignof", VecStep: "vec_step", GenericSelection: "_Generic",
+	StaticAssert: "_Static_assert", Extension: "__extension__", Asm: "__asm__", Offsetof: "__builtin_offsetof",
+	AsType: "__builtin_astype", ConvertVector: "__builtin_convertvector",
+	TypesCompatible: "__builtin_types_compatible_p",
+}
+
+var keywords = func() map[string]Kind {
+	m := map[string]Kind{
+		"_Bool": Bool, "__typeof": Typeof, "__attribute": Attribute, "__asm": Asm,
+		"__alignof": Alignof, "__alignof__": Alignof,
+	}
+	for k := Typedef; k < kindCount; k++ {
+		m[spellings[k]] = k
+	}
+	for _, k := range []Kind{Kernel, Global, Local, Constant, Private, Generic, ReadOnly, WriteOnly, ReadWrite} {
+		m[spellings[k][len("__"):]] = k
+	}
+	for _, k := range []Kind{Inline, Const, Volatile, Restrict, Signed} {
+		m["__"+spellings[k]] = k
+		m["__"+spellings[k]+"__"] = k
+	}
+	return m
+}()
+
+// String returns the spelling of a punctuator or keyword.
+func (k Kind) String() string { return spellings[k] }
+
+// IsKeyword reports whether k is a keyword.
+func (k Kind) IsKeyword() bool { return k >= Typedef }
+
+// IsSpecifier reports whether k is a keyword that can begin a declaration.
+func (k Kind) IsSpecifier() bool { return Typedef <= k && k <= AutoType }
+
+// IsQualifier reports whether k is a type, address space or access qualifier.
+func (k Kind) IsQualifier() bool { return Const <= k && k <= ReadWrite }
+
+// IsAssignment reports whether k is a simple or compound assignment.
+func (k Kind) IsAssignment() bool { return MulAssign <= k && k <= Assign }
+
+// IsComparison reports whether k is a relational or equality operator.
+func (k Kind) IsComparison() bool { return Less <= k && k <= NotEq }
+
+// Operator returns the binary operator of a compound assignment.
+func (k Kind) Operator() Kind { return k - MulAssign + Mul }
+
+var precedences = [kindCount]uint8{
+	OrOr: 1, AndAnd: 2, Or: 3, Xor: 4, And: 5, Eq: 6, NotEq: 6, Less: 7, Greater: 7, LessEq: 7, GreaterEq: 7,
+	Shl: 8, Shr: 8, Add: 9, Sub: 9, Mul: 10, Div: 10, Rem: 10,
+}
+
+// Precedence returns how tightly a binary operator binds, from 1 up, and 0 for other kinds.
+func (k Kind) Precedence() int { return int(precedences[k]) }
