@@ -1,0 +1,196 @@
+package vk
+
+import (
+	"cmp"
+	"math"
+	"runtime"
+	"sync"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
+
+// adapter is a physical device with its features decided.
+type adapter struct {
+	physical *vulkan.PhysicalDevice
+	config   config
+	info     backend.Info
+	store    backend.Store
+	// The formats, and those of each shape, are asked of the driver when first needed.
+	formats   func() map[backend.Format]*format
+	supported [layout.Image3D + 1]func() []backend.FormatSupport
+
+	mu     sync.Mutex
+	opened *device
+}
+
+func newAdapter(p *vulkan.PhysicalDevice, profile *Profile, s switches, store backend.Store) *adapter {
+	profile.restrict(&p.Limits)
+	a := &adapter{physical: p, store: store}
+	a.formats = sync.OnceValue(a.queryFormats)
+	for shape := range layout.Image3D + 1 {
+		a.supported[shape] = sync.OnceValue(func() []backend.FormatSupport { return a.listFormats(shape) })
+	}
+	a.config, a.info.Features = configure(p, profile, s)
+	a.info.Profile = profile.Name
+	a.describeTarget(min(p.Version, profile.version))
+	a.describeIdentity()
+	a.describeHardware()
+	a.describeMemory()
+	a.describeImages()
+	a.describeSharing()
+	return a
+}
+
+func (a *adapter) Info() *backend.Info { return &a.info }
+
+func (a *adapter) Open() (backend.Device, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.opened == nil {
+		d, err := openDevice(a)
+		if err != nil {
+			return nil, err
+		}
+		a.opened = d
+	}
+	return a.opened, nil
+}
+
+// Module versions, as a SPIR-V header has them. Vulkan 1.3 takes 1.6, but there
+// the size of a sub-group may vary.
+const (
+	spirv13 = 0x010300
+	spirv15 = 0x010500
+)
+
+func (a *adapter) describeTarget(version vulkan.Version) {
+	p, c := a.physical, &a.config
+	c.SPIRVVersion = spirv13
+	if version >= vulkan.Version12 {
+		c.SPIRVVersion = spirv15
+	}
+	if c.subgroups {
+		const known = layout.SubgroupClustered<<1 - 1
+		c.SubgroupSize, c.SubgroupOps = p.SubgroupSize, layout.SubgroupOps(p.SubgroupOps)&known
+	}
+	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
+	c.MaxLocalMemory, c.MaxGroupSize = p.SharedMemory, p.GroupSize
+	c.SoftwareDevice = p.Type == vulkan.CPU
+	for i, f := range []*layout.Float{&c.Float16, &c.Float32, &c.Float64} {
+		if f.Supported = f.Supported || f == &c.Float32; !f.Supported {
+			*f = layout.Float{}
+			continue
+		}
+		f.PreserveSignedZeroInfNaN = c.floatControls && p.Floats[i].SignedZeroInfNaN
+		f.RoundToEven = c.floatControls &&
+			offersMode(p, i, p.RoundingIndependence, func(f vulkan.FloatControls) bool { return f.RoundToEven })
+		f.PreserveDenormals = c.denormals &&
+			offersMode(p, i, p.DenormalIndependence, func(f vulkan.FloatControls) bool { return f.Denormals })
+	}
+	a.info.Target, a.info.APIVersion = c.Target, version.String()
+}
+
+// offersMode reports whether a float width, and every width tied to it, has a mode.
+func offersMode(p *vulkan.PhysicalDevice, width int, ties vulkan.Independence, has func(vulkan.FloatControls) bool) bool {
+	const single = 1
+	for other, present := range []bool{p.Features.Float16, true, p.Features.Float64} {
+		apart := ties == vulkan.IndependentAll || ties == vulkan.Independent32 && (width == single || other == single)
+		if (other == width || present && !apart) && !has(p.Floats[other]) {
+			return false
+		}
+	}
+	return true
+}
+
+var deviceKinds = map[vulkan.DeviceType]backend.DeviceKind{
+	vulkan.DiscreteGPU: backend.DiscreteGPU, vulkan.IntegratedGPU: backend.IntegratedGPU, vulkan.CPU: backend.CPU,
+}
+
+func (a *adapter) describeIdentity() {
+	p, info := a.physical, &a.info
+	info.Name, info.DriverName, info.DriverInfo = p.Name, p.DriverName, p.DriverInfo
+	info.VendorID, info.DeviceID, info.UUID, info.DriverUUID = p.VendorID, p.DeviceID, p.UUID, p.DriverUUID
+	info.Kind = backend.OtherDevice
+	if kind, ok := deviceKinds[p.Type]; ok {
+		info.Kind = kind
+	}
+	if pci := p.PCI; pci != nil {
+		info.PCI = &backend.PCIAddress{Domain: pci[0], Bus: pci[1], Device: pci[2], Function: pci[3]}
+	}
+}
+
+// estimates has typical figures for what Vulkan does not tell.
+var estimates = [...]struct {
+	units, clockMHz, cacheLine uint32
+	cache                      uint64
+}{
+	backend.DiscreteGPU:   {32, 1500, 128, 4 << 20},
+	backend.IntegratedGPU: {8, 800, 64, 512 << 10},
+	backend.OtherDevice:   {8, 800, 64, 512 << 10},
+	backend.CPU:           {uint32(runtime.NumCPU()), 2500, 64, 8 << 20},
+}
+
+func (a *adapter) describeHardware() {
+	p, info := a.physical, &a.info
+	typical := estimates[info.Kind]
+	info.ComputeUnits = cmp.Or(p.ComputeUnits, typical.units)
+	info.ClockMHz, info.CacheLineSize, info.CacheSize = typical.clockMHz, typical.cacheLine, typical.cache
+	info.MaxGroupExtent, info.GroupMultiple = p.GroupExtent, max(p.SubgroupSize, 1)
+	info.TimerResolution = uint32(max(math.Ceil(p.TimestampPeriod), 1))
+}
+
+func (a *adapter) describeMemory() {
+	p, c, info := a.physical, &a.config, &a.info
+	info.MemorySize = p.MemoryTypes[findMemoryType(p, anyType, a.localWish())].HeapSize
+	info.MaxAllocation = min(p.AllocationSize, info.MemorySize)
+	if c.SoftwareDevice {
+		// The heap is all the host's memory, and programs that fill it are killed.
+		info.MemorySize = min(info.MemorySize, max(info.MemorySize/4, 2<<30))
+		info.MaxAllocation = min(info.MaxAllocation, info.MemorySize/4)
+	}
+	if !c.DeviceAddresses {
+		info.MaxAllocation = min(info.MaxAllocation, uint64(p.StorageRange))
+	}
+	info.MaxAllocation &^= granule - 1
+	info.UnifiedMemory, info.ImportsHostMemory, info.BufferAlignment = c.unifiedMemory, c.hostImport, granule
+	switch {
+	case c.sharedMemory && c.hostAddresses && c.unifiedMemory:
+		info.SharedMemory = backend.FineSharing
+	case c.sharedMemory:
+		info.SharedMemory = backend.CoarseSharing
+	}
+}
+
+func (a *adapter) describeImages() {
+	if !a.config.Images {
+		return
+	}
+	// Drivers allow up to a million arguments, which programs take literally.
+	const maxArgs = 128
+	p := a.physical
+	a.info.Images = backend.ImageLimits{
+		Max2D: p.Image2D, Max3D: p.Image3D, MaxLayers: p.Layers, MaxBuffer: min(p.TexelBuffer, 1<<27),
+		MaxReadArgs: min(p.SampledImages, maxArgs), MaxWriteArgs: min(p.StorageImages, maxArgs/2),
+		// A kernel may bind each sampler argument twice.
+		MaxSamplerArgs: min(max(p.Samplers/2, 16), maxArgs/4),
+		PitchAlignment: 64, BaseAlignment: 64,
+	}
+}
+
+func (a *adapter) describeSharing() {
+	p, c, info := a.physical, &a.config, &a.info
+	if c.externalMemory && p.ImportsMemory(vulkan.MemoryOpaqueFD) {
+		info.MemoryImports = append(info.MemoryImports, backend.OpaqueFD)
+	}
+	if c.dmaBuf && p.ImportsMemory(vulkan.MemoryDMABuf) {
+		info.MemoryImports = append(info.MemoryImports, backend.DMABuf)
+	}
+	for _, kind := range []backend.HandleKind{backend.OpaqueFD, backend.SyncFD} {
+		if c.externalSemaphores && p.SharesSemaphores(semaphoreHandles[kind]) {
+			info.SemaphoreImports = append(info.SemaphoreImports, kind)
+		}
+	}
+	info.SemaphoreExports = info.SemaphoreImports
+}

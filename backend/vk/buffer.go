@@ -1,0 +1,148 @@
+package vk
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
+
+// Buffers up to windowBuffer bytes go in the window, until it holds windowBudget.
+const (
+	windowBuffer = 256 << 10
+	windowBudget = 32 << 20
+)
+
+type buffer struct {
+	allocation
+	dev      *device
+	setup    pending
+	imported bool
+	// shared says that kernels may be given pointers into the middle.
+	shared bool
+}
+
+func placeOf(b backend.Buffer) place { return b.(*buffer).place }
+
+func (d *device) NewBuffer(desc backend.BufferDesc) (backend.Buffer, error) {
+	b := &buffer{dev: d, imported: desc.Import != nil}
+	var err error
+	switch {
+	case b.imported:
+		b.place, err = d.importHost(desc.Import)
+	case desc.External.Kind != backend.NoHandle:
+		b.place, err = d.importBuffer(desc.External, desc.Size)
+	case desc.Pinned:
+		b.allocation, err = d.allocate(pinnedPool, desc.Size)
+	default:
+		b.allocation, err = d.allocateLocal(desc.Size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := b.initialise(desc.Init); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func (d *device) allocateLocal(size uint64) (allocation, error) {
+	if size <= windowBuffer && !d.config.unifiedMemory && d.windowHasRoom() {
+		if a, err := d.allocate(windowPool, size); !outOfMemory(err) {
+			return a, err
+		}
+	}
+	return d.allocate(localPool, size)
+}
+
+func (d *device) windowHasRoom() bool {
+	d.pools.Lock()
+	defer d.pools.Unlock()
+	p := d.pools.byKind[windowPool]
+	return d.config.memoryWindow && (p == nil || p.size < windowBudget || len(p.idle) > 0)
+}
+
+// initialise fills a new buffer, and releases it on failure.
+func (b *buffer) initialise(content []byte) (err error) {
+	switch {
+	case content == nil:
+	case b.mapped != nil:
+		copyHost(b.bytes(), content)
+	default:
+		// Staging takes a copy at once, which Write does not promise.
+		t := transfer{host: content, device: linear(b.place), size: extentOf(content), toDevice: true}
+		t.at = tight(t.size, 1)
+		if b.setup, err = b.dev.prepare(func(s *stream) error { return s.stage(&t) }); err != nil {
+			b.Release()
+		}
+	}
+	return err
+}
+
+func (d *device) NewGlobals(data *layout.Data) (backend.Buffer, error) {
+	b, err := d.newData(data)
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func (d *device) newData(data *layout.Data) (*buffer, error) {
+	a, err := d.allocateLocal(max(uint64(len(data.Bytes)), 1))
+	if err != nil {
+		return nil, err
+	}
+	b := &buffer{allocation: a, dev: d}
+	if len(data.Bytes) == 0 {
+		return b, nil
+	}
+	content := slices.Clone(data.Bytes)
+	for _, offset := range data.Relocations {
+		word := content[offset:]
+		binary.LittleEndian.PutUint64(word, binary.LittleEndian.Uint64(word)+b.Address())
+	}
+	if err := b.initialise(content); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// importHost makes a block of the pages that hold some host memory.
+func (d *device) importHost(host []byte) (place, error) {
+	start := addressOf(host)
+	if !d.config.hostImport || start%max(d.physical.OffsetAlignment, 16) != 0 {
+		return place{}, backend.ErrUnsupported
+	}
+	offset := start % d.physical.ImportAlignment
+	size := roundUp(offset+uint64(len(host)), d.physical.ImportAlignment)
+	from := vulkan.External{Kind: vulkan.MemoryHost, Host: uintptr(start - offset)}
+	b, err := d.newBufferBlock(blockDesc{size: size, wish: hostCoherent, from: from})
+	if err != nil {
+		return place{}, fmt.Errorf("%w: %w", backend.ErrUnsupported, err)
+	}
+	b.mapped = unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(&host[0]), -int(offset))), size)
+	d.imports.add(host, 1)
+	return place{b, offset, uint64(len(host))}, nil
+}
+
+func (b *buffer) Size() uint64    { return b.size }
+func (b *buffer) Address() uint64 { return b.deviceAddress() }
+
+func (b *buffer) Host() []byte {
+	if b.exposed || b.imported {
+		return b.bytes()
+	}
+	return nil
+}
+
+func (b *buffer) Release() {
+	b.dev.await(b.setup)
+	if b.imported {
+		b.dev.imports.add(b.bytes(), -1)
+	}
+	b.dev.free(b.allocation)
+}

@@ -1,0 +1,126 @@
+package vk
+
+import (
+	"fmt"
+
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
+
+const (
+	setsPerPool        = 64
+	descriptorsPerPool = 512
+)
+
+// setAllocator hands out a batch's descriptor sets. It counts for itself, since
+// drivers differ in when they call a pool full.
+type setAllocator struct {
+	pools []vulkan.DescriptorPool
+	// used counts the pools in use; the last of them has this much left.
+	used, setsLeft, descriptorsLeft int
+}
+
+func (a *setAllocator) allocate(vk *vulkan.Device, l vulkan.SetLayout, list []vulkan.Descriptor) (vulkan.Set, error) {
+	if a.setsLeft == 0 || a.descriptorsLeft < len(list) {
+		if a.used == len(a.pools) {
+			pool, err := vk.NewDescriptorPool(setsPerPool, descriptorsPerPool)
+			if err != nil {
+				return 0, err
+			}
+			a.pools = append(a.pools, pool)
+		}
+		a.used, a.setsLeft, a.descriptorsLeft = a.used+1, setsPerPool, descriptorsPerPool
+	}
+	a.setsLeft, a.descriptorsLeft = a.setsLeft-1, a.descriptorsLeft-len(list)
+	return vk.NewSet(a.pools[a.used-1], l, list)
+}
+
+func (a *setAllocator) reset(vk *vulkan.Device) {
+	for _, pool := range a.pools[:a.used] {
+		vk.ResetDescriptorPool(pool)
+	}
+	a.used, a.setsLeft = 0, 0
+}
+
+func (a *setAllocator) destroy(vk *vulkan.Device) {
+	for _, pool := range a.pools {
+		vk.Destroy(pool)
+	}
+}
+
+// bindSets binds the descriptors of the current region.
+func (b *batch) bindSets() error {
+	l, k := &b.launch, b.launch.kernel
+	for index, set := range k.sets {
+		if len(set) == 0 {
+			continue
+		}
+		l.descriptors = l.descriptors[:0]
+		for _, d := range set {
+			descriptor, err := l.descriptor(d)
+			if err != nil {
+				return err
+			}
+			l.descriptors = append(l.descriptors, descriptor)
+		}
+		handle, err := b.sets.allocate(b.dev.vk, k.setLayouts[index], l.descriptors)
+		if err != nil {
+			return err
+		}
+		b.cmd.BindSet(k.layout, index, handle)
+	}
+	return nil
+}
+
+func (l *launch) descriptor(d layout.Descriptor) (vulkan.Descriptor, error) {
+	out := vulkan.Descriptor{Binding: d.Binding, Type: descriptorTypes[d.Kind]}
+	switch d.Kind {
+	case layout.StorageBuffer, layout.UniformBuffer:
+		p, err := l.boundBuffer(d)
+		if err == nil {
+			out.Object, out.Offset, out.Range = uint64(p.buffer), p.offset, p.size
+		}
+		return out, err
+	case layout.SamplerState:
+		sampler, err := l.kernel.dev.sampler(layout.SamplerBits(l.value(d.Input)))
+		out.Object = uint64(sampler)
+		return out, err
+	default:
+		if out.Object = l.view(d); out.Object == 0 {
+			return out, fmt.Errorf("kernel %s cannot use argument %d as that kind of image", l.kernel.name, d.Index)
+		}
+		return out, nil
+	}
+}
+
+func (l *launch) boundBuffer(d layout.Descriptor) (place, error) {
+	dev, p := l.kernel.dev, l.memory(d.Input)
+	if p.block == nil || p.size == 0 {
+		return dev.nullPlace()
+	}
+	limit := dev.physical.StorageRange
+	if d.Kind == layout.UniformBuffer {
+		limit = dev.physical.UniformRange
+	}
+	if p.size > uint64(limit) || p.offset%dev.physical.OffsetAlignment != 0 {
+		return p, fmt.Errorf("kernel %s binds %d bytes at offset %d to a descriptor; the device allows %d, at multiples of %d",
+			l.kernel.name, p.size, p.offset, limit, dev.physical.OffsetAlignment)
+	}
+	// Code without narrow types reaches the last bytes through a whole word.
+	p.size = min(roundUp(p.size, 4), p.length-p.offset, uint64(limit))
+	return p, nil
+}
+
+// view returns the handle for an image descriptor, or 0 if the argument has none.
+func (l *launch) view(d layout.Descriptor) uint64 {
+	switch i := l.image(d.Input); {
+	case i == nil:
+		return 0
+	case d.Kind == layout.SampledImage:
+		return uint64(i.sampled)
+	case d.Kind == layout.StorageImage:
+		return uint64(i.storage)
+	default:
+		return uint64(i.texels)
+	}
+}

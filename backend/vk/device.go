@@ -1,0 +1,80 @@
+package vk
+
+import (
+	"sync"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+)
+
+// device is an open Vulkan device.
+type device struct {
+	*adapter
+	vk *vulkan.Device
+	// fixesSubgroups says that pipelines must ask for their size of sub-group.
+	fixesSubgroups bool
+
+	pools   pools
+	exposed exposedBlocks
+	imports importFilter
+	queue   queue
+
+	// setup initialises new objects. Its batches precede any that use them.
+	setup struct {
+		sync.Mutex
+		*stream
+	}
+	samplers samplers
+	// null is bound where a descriptor needs a buffer and the argument is null.
+	null struct {
+		sync.Mutex
+		allocation
+	}
+	compiled, ran sync.Once
+}
+
+func openDevice(a *adapter) (*device, error) {
+	features, extensions := a.config.request(a.physical)
+	handle, err := a.physical.NewDevice(features, extensions)
+	if err != nil {
+		return nil, err
+	}
+	d := &device{adapter: a, vk: handle, fixesSubgroups: features.SubgroupSizeControl}
+	d.queue.dev = d
+	d.setup.stream = &stream{dev: d}
+	return d, nil
+}
+
+// pending is the setting up of an object, which must end before the object does.
+type pending backend.Ticket
+
+// prepare runs commands that set up a new object, without waiting for them.
+func (d *device) prepare(commands func(*stream) error) (pending, error) {
+	d.setup.Lock()
+	defer d.setup.Unlock()
+	s := d.setup.stream
+	err := commands(s)
+	if err == nil {
+		err = s.Flush()
+	}
+	if err != nil {
+		s.restart()
+		return 0, err
+	}
+	return pending(s.Ticket()), nil
+}
+
+func (d *device) await(p pending) {
+	// A failure has ended the commands just as well.
+	_ = d.setup.Wait(backend.Ticket(p))
+}
+
+func (d *device) nullPlace() (place, error) {
+	d.null.Lock()
+	defer d.null.Unlock()
+	var err error
+	if d.null.block == nil {
+		d.null.allocation, err = d.allocate(localPool, granule)
+	}
+	return d.null.place, err
+}

@@ -1,0 +1,264 @@
+package vk
+
+import (
+	"fmt"
+	"sync"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
+
+// image is a Vulkan image or texel buffer, with its views.
+//
+// The pixels of one made from a buffer are in that buffer, and transfers go
+// there. Kernels use a texel buffer, or a linear image in the same memory, or
+// else a shadow: an ordinary image that is copied for each launch.
+type image struct {
+	dev    *device
+	format *format
+	size   backend.Extent
+
+	info   vulkan.ImageInfo
+	handle vulkan.Image
+	memory allocation
+	setup  pending
+	// borrowed says that the handle is the parent's.
+	borrowed bool
+
+	// rows has no block unless the image is made from a buffer.
+	rows   surface
+	shadow bool
+
+	sampled, storage vulkan.ImageView
+	texels           vulkan.BufferView
+}
+
+var viewTypes = [...]vulkan.ViewType{
+	layout.Image1D: vulkan.View1D, layout.Image1DArray: vulkan.View1DArray,
+	layout.Image2D: vulkan.View2D, layout.Image2DDepth: vulkan.View2D,
+	layout.Image2DArray: vulkan.View2DArray, layout.Image2DArrayDepth: vulkan.View2DArray,
+	layout.Image3D: vulkan.View3D,
+}
+
+// siblingOrders pairs the orders whose 8-bit images can be made from each other.
+var siblingOrders = map[backend.ChannelOrder]backend.ChannelOrder{
+	backend.OrderRGBA: backend.OrderSRGBA, backend.OrderSRGBA: backend.OrderRGBA,
+	backend.OrderBGRA: backend.OrderSBGRA, backend.OrderSBGRA: backend.OrderBGRA,
+}
+
+func (a *adapter) imageInfo(f *format, shape layout.ImageShape, size backend.Extent) vulkan.ImageInfo {
+	box := boxOf(viewTypes[shape], backend.Origin{}, size)
+	info := vulkan.ImageInfo{Type: viewTypes[shape], Format: f.vk, Extent: box.Extent, Layers: box.Layers, Usage: f.usage()}
+	sibling := a.formats()[backend.Format{Order: siblingOrders[f.Order], Type: f.Type}]
+	if sibling != nil && shape == layout.Image2D {
+		info.Mutable, info.Usage = true, info.Usage|sibling.usage()
+	}
+	return info
+}
+
+// boxOf moves the dimension that counts layers to where Vulkan has it.
+func boxOf(t vulkan.ViewType, at backend.Origin, size backend.Extent) vulkan.ImageBox {
+	box := vulkan.ImageBox{Layers: 1}
+	for d := range size {
+		box.Offset[d], box.Extent[d] = uint32(at[d]), uint32(size[d])
+		if d == 1 && t == vulkan.View1DArray || d == 2 && t == vulkan.View2DArray {
+			box.Layer, box.Layers, box.Offset[d], box.Extent[d] = box.Offset[d], box.Extent[d], 0, 1
+		}
+	}
+	return box
+}
+
+func (i *image) box(at backend.Origin, size backend.Extent) vulkan.ImageBox {
+	return boxOf(i.info.Type, at, size)
+}
+
+func (d *device) NewImage(desc backend.ImageDesc) (backend.Image, error) {
+	f := d.formats()[desc.Format]
+	if f == nil {
+		return nil, fmt.Errorf("image format %#x: %w", desc.Format, backend.ErrUnsupported)
+	}
+	i := &image{dev: d, format: f, size: desc.Size}
+	if desc.Buffer.Buffer != nil {
+		row := max(desc.RowPitch, desc.Size[0]*f.unit)
+		at := backend.Pitched{Offset: desc.Buffer.Offset, Row: row, Slice: row * desc.Size[1]}
+		i.rows = pitched(placeOf(desc.Buffer.Buffer), at, f.unit)
+	}
+	if err := i.create(&desc); err != nil {
+		i.Release()
+		return nil, err
+	}
+	return i, nil
+}
+
+func (i *image) create(desc *backend.ImageDesc) (err error) {
+	d := i.dev
+	if desc.Shape == layout.Image1DBuffer {
+		if i.rows.at.Offset%d.physical.OffsetAlignment != 0 {
+			return fmt.Errorf("the image's buffer is misaligned: %w", backend.ErrUnsupported)
+		}
+		i.texels, err = d.vk.NewBufferView(i.rows.block.buffer, i.format.vk, i.rows.at.Offset, i.size[0]*i.format.unit)
+		return err
+	}
+	i.info = d.imageInfo(i.format, desc.Shape, i.size)
+	if parent, ok := desc.Parent.(*image); ok {
+		if i.rows = parent.rows; i.rows.block == nil {
+			i.handle, i.borrowed = parent.handle, true
+			return i.createViews()
+		}
+	}
+	switch {
+	case desc.External.Kind != backend.NoHandle:
+		err = d.importMemory(desc.External, i.createExternal)
+	case i.rows.block == nil || !i.createLinear():
+		i.shadow = i.rows.block != nil
+		err = i.createOptimal()
+	}
+	if err != nil {
+		return err
+	}
+	i.setup, err = d.prepare(func(s *stream) error {
+		return s.record(func(b *batch) error {
+			b.cmd.PrepareImage(i.handle, &i.info)
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return i.createViews()
+}
+
+func (i *image) createHandle() (needs vulkan.Requirements, err error) {
+	if !i.dev.physical.SupportsImage(&i.info) {
+		return needs, fmt.Errorf("an image of %v pixels in format %#x: %w", i.size, i.format.Format, backend.ErrUnsupported)
+	}
+	if i.handle, err = i.dev.vk.NewImage(&i.info); err != nil {
+		return needs, err
+	}
+	return i.dev.vk.ImageRequirements(i.handle), nil
+}
+
+func (i *image) createOptimal() error {
+	d := i.dev
+	// Some drivers overflow while they add up the size of a huge image.
+	if size := volume(i.size) * i.format.unit; size > d.physical.AllocationSize {
+		return fmt.Errorf("an image of %d bytes: %w", size, backend.ErrOutOfDeviceMemory)
+	}
+	needs, err := i.createHandle()
+	if err != nil {
+		return err
+	}
+	memoryType := findMemoryType(d.physical, needs.Types, deviceOnly)
+	if memoryType < 0 {
+		return fmt.Errorf("no type of memory suits the image: %w", backend.ErrUnsupported)
+	}
+	if i.memory, err = d.allocateAligned(imagePool+poolKind(memoryType), needs.Size, needs.Alignment); err != nil {
+		return err
+	}
+	return d.vk.BindImage(i.handle, i.memory.memory, i.memory.offset)
+}
+
+func (i *image) createExternal(from vulkan.External) error {
+	i.info.External = from.Kind
+	needs, err := i.createHandle()
+	if err != nil {
+		return err
+	}
+	i.memory.block = new(block)
+	if err := i.dev.backBlock(i.memory.block, needs, deviceOnly, from); err != nil {
+		return err
+	}
+	return i.dev.vk.BindImage(i.handle, i.memory.memory, 0)
+}
+
+// createLinear tries to lay the image over its buffer.
+func (i *image) createLinear() bool {
+	const used = vulkan.CanSample | vulkan.CanStore
+	d, rows, optimal := i.dev, &i.rows, i.info
+	if !d.config.linearImages || rows.block.external || i.format.optimal&used&^i.format.linear != 0 {
+		return false
+	}
+	i.info.Linear, i.info.Mutable, i.info.Usage = true, false, i.format.usage()
+	if needs, err := i.createHandle(); err == nil {
+		offset, pitch := d.vk.ImageRows(i.handle)
+		fits := offset == 0 && pitch == rows.at.Row && rows.at.Offset%needs.Alignment == 0 &&
+			rows.at.Offset+needs.Size <= rows.block.length && needs.Types>>rows.block.memoryType&1 != 0
+		if fits && d.vk.BindImage(i.handle, rows.block.memory, rows.at.Offset) == nil {
+			return true
+		}
+	}
+	d.vk.Destroy(i.handle)
+	i.handle, i.info = 0, optimal
+	return false
+}
+
+func (i *image) createViews() (err error) {
+	vk, f := i.dev.vk, i.format
+	if f.usage()&vulkan.UsageSampled != 0 {
+		if i.sampled, err = vk.NewImageView(i.handle, i.info.Type, f.vk, f.order.swizzle, vulkan.UsageSampled); err != nil {
+			return err
+		}
+	}
+	if f.usage()&vulkan.UsageStorage != 0 {
+		i.storage, err = vk.NewImageView(i.handle, i.info.Type, f.vk, [4]vulkan.Swizzle{}, vulkan.UsageStorage)
+	}
+	return err
+}
+
+func (i *image) StorageFormat() byte { return i.format.spirv }
+
+func (i *image) Release() {
+	d := i.dev
+	d.await(i.setup)
+	d.vk.Destroy(i.sampled, i.storage, i.texels)
+	if !i.borrowed {
+		d.vk.Destroy(i.handle)
+		d.free(i.memory)
+	}
+}
+
+// surfaceOf returns a position in an image for transfers.
+func surfaceOf(of backend.Image, at backend.Origin) surface {
+	i := of.(*image)
+	if i.rows.block != nil {
+		return i.rows.shifted(at)
+	}
+	return surface{unit: i.format.unit, image: i, origin: at}
+}
+
+// access describes a use of the Vulkan image or texel buffer.
+func (i *image) access(write bool) access {
+	if i.rows.block != nil && !i.shadow {
+		return i.rows.access(i.size, write)
+	}
+	return access{space: uint64(i.handle), end: 1, write: write}
+}
+
+// samplers makes each kind of sampler once.
+type samplers struct {
+	mu     sync.Mutex
+	byBits [2 * layout.FilterLinear]vulkan.Sampler
+}
+
+// Without a mode an application promises to stay inside, so any will do.
+var addressModes = map[layout.SamplerBits]vulkan.AddressMode{
+	layout.AddressNone: vulkan.ClampToEdge, layout.AddressClampToEdge: vulkan.ClampToEdge,
+	layout.AddressClamp: vulkan.ClampToBorder, layout.AddressRepeat: vulkan.Repeat,
+	layout.AddressMirroredRepeat: vulkan.MirroredRepeat,
+}
+
+func (d *device) sampler(bits layout.SamplerBits) (_ vulkan.Sampler, err error) {
+	d.samplers.mu.Lock()
+	defer d.samplers.mu.Unlock()
+	s := &d.samplers.byBits[bits%(2*layout.FilterLinear)]
+	if *s == 0 {
+		mode, normalised := addressModes[bits&layout.AddressMask], bits&layout.NormalizedCoords != 0
+		// Repeating needs normalised coordinates in both APIs, but only Vulkan forbids the rest.
+		if !normalised && mode != vulkan.ClampToBorder {
+			mode = vulkan.ClampToEdge
+		}
+		*s, err = d.vk.NewSampler(mode, bits&layout.FilterLinear != 0, normalised)
+	}
+	return *s, err
+}

@@ -1,0 +1,99 @@
+package vk
+
+import (
+	"encoding/binary"
+
+	"scoria/compiler/layout"
+)
+
+// value returns an input as a number, which for memory is its address.
+func (l *launch) value(in layout.Input) uint64 {
+	switch {
+	case in.Source <= layout.ArgChannelType:
+		return l.argValue(in)
+	case in.Source <= layout.RegionGroupOffset:
+		return l.dimensionValue(in)
+	case in.Source == layout.LiteralSampler:
+		return uint64(in.Index)
+	case in.Source == layout.WorkDim:
+		return uint64(l.Range.Dims)
+	case in.Source == layout.SubgroupMaxSize:
+		return uint64(l.kernel.dev.info.GroupMultiple)
+	}
+	return l.memory(in).deviceAddress()
+}
+
+func (l *launch) argValue(in layout.Input) uint64 {
+	switch arg, i := &l.Args[in.Index], l.image(in); {
+	case in.Source == layout.ArgBytes:
+		var word [8]byte
+		copy(word[:], arg.Bytes)
+		return binary.LittleEndian.Uint64(word[:])
+	case in.Source == layout.ArgMemory && arg.Memory.Buffer == nil:
+		return arg.Address
+	case in.Source == layout.ArgMemory:
+		return l.memory(in).deviceAddress()
+	case in.Source == layout.ArgMemorySize:
+		return arg.Memory.Size
+	case in.Source == layout.ArgSampler:
+		return uint64(arg.Sampler)
+	case in.Source == layout.ArgNormalSampler:
+		return uint64(arg.Sampler | layout.NormalizedCoords)
+	case in.Source == layout.ArgLocalLength:
+		return arg.LocalSize
+	case in.Source == layout.ArgChannelOrder && i != nil:
+		return uint64(i.format.Order)
+	case in.Source == layout.ArgChannelType && i != nil:
+		return uint64(i.format.Type)
+	}
+	return 0
+}
+
+func (l *launch) dimensionValue(in layout.Input) uint64 {
+	r, d := &l.Range, in.Index
+	switch in.Source {
+	case layout.LocalSize:
+		return l.region[d].local
+	case layout.EnqueuedLocalSize:
+		return r.Local[d]
+	case layout.GlobalSize:
+		return r.Global[d]
+	case layout.GlobalOffset:
+		return r.Offset[d]
+	case layout.GroupCount:
+		return (r.Global[d]-1)/r.Local[d] + 1
+	case layout.RegionOffset:
+		return r.Offset[d] + l.region[d].first*r.Local[d]
+	default:
+		return l.region[d].first
+	}
+}
+
+// memory returns the buffer that an input stands for, or the null place.
+func (l *launch) memory(in layout.Input) place {
+	switch k := l.kernel; {
+	case in.Source == layout.ArgMemory && l.Args[in.Index].Memory.Buffer != nil:
+		span := &l.Args[in.Index].Memory
+		return placeOf(span.Buffer).slice(span.Offset, span.Size)
+	case in.Source == layout.BlockData:
+		return l.blocks[in.Index]
+	case in.Source == layout.ConstantData && k.constants != nil:
+		return k.constants.place
+	case in.Source == layout.GlobalData && k.has(layout.GlobalData) && l.Globals != nil:
+		return placeOf(l.Globals)
+	case in.Source == layout.PrintfBuffer:
+		return l.printf
+	case in.Source == layout.BoundsReport:
+		return l.bounds
+	}
+	return place{}
+}
+
+// image returns the image that an input's argument is, or nil.
+func (l *launch) image(in layout.Input) *image {
+	if in.Source > layout.ArgChannelType {
+		return nil
+	}
+	i, _ := l.Args[in.Index].Image.(*image)
+	return i
+}

@@ -1,0 +1,211 @@
+package vk
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
+
+// launch is the state of the launch being recorded. A batch has one, so that
+// its slices are allocated once.
+type launch struct {
+	*backend.Launch
+	kernel *kernel
+	// region has the current dispatch's part of each dimension.
+	region [3]segment
+
+	printf, bounds place
+	blocks         []place
+
+	accesses    []access
+	push        []byte
+	constants   []uint32
+	descriptors []vulkan.Descriptor
+}
+
+// segment is a run of work-groups of one size along a dimension.
+type segment struct{ first, count, local uint64 }
+
+// segmentAt returns the longest segment that starts at a group. Its count is 0 past the end.
+func segmentAt(group, global, local uint64, maxCount uint32) segment {
+	switch full := global / local; {
+	case group < full:
+		return segment{group, min(full-group, uint64(maxCount)), local}
+	case group == full && global%local != 0:
+		return segment{group, 1, global % local}
+	}
+	return segment{}
+}
+
+func (s *stream) Launch(l *backend.Launch) error {
+	k := l.Kernel.(*kernel)
+	if len(l.Args) < k.args {
+		return fmt.Errorf("kernel %s has %d arguments, not %d", k.name, k.args, len(l.Args))
+	}
+	if volume(l.Range.Global) == 0 {
+		return nil
+	}
+	return s.record(func(b *batch) error {
+		b.launch.Launch, b.launch.kernel = l, k
+		err := b.recordLaunch()
+		b.launch.Launch, b.launch.kernel = nil, nil
+		return err
+	})
+}
+
+func (b *batch) recordLaunch() error {
+	l := &b.launch
+	b.launches++
+	if err := b.openReports(); err != nil {
+		return err
+	}
+	if err := b.copyShadows(false); err != nil {
+		return err
+	}
+	b.use(vulkan.ComputeStage, l.listAccesses()...)
+	if err := b.dispatchRegions(2); err != nil {
+		return err
+	}
+	if err := b.copyShadows(true); err != nil {
+		return err
+	}
+	return b.closeReports()
+}
+
+// argAccess assumes the worst of a module that does not tell.
+func (l *launch) argAccess(arg int) layout.Access {
+	if known := l.kernel.code.ArgAccess; arg < len(known) {
+		return known[arg]
+	}
+	return layout.ReadWrite
+}
+
+func (l *launch) listAccesses() []access {
+	list := l.accesses[:0]
+	if l.kernel.code.Untraceable {
+		list = append(list, anywhere)
+	}
+	for i := range l.Args {
+		arg, how := &l.Args[i], l.argAccess(i)
+		write := how&layout.Write != 0
+		switch {
+		case how == 0:
+		case arg.Image != nil:
+			list = append(list, arg.Image.(*image).access(write))
+		case arg.Memory.Buffer != nil:
+			list = append(list, reach(arg.Memory).access(write))
+		case arg.Address != 0:
+			list = append(list, anywhere)
+		}
+	}
+	for _, p := range [...]place{l.memory(layout.Input{Source: layout.GlobalData}), l.printf, l.bounds} {
+		if p.block != nil {
+			list = append(list, p.access(true))
+		}
+	}
+	l.accesses = list
+	return list
+}
+
+// reach returns the memory that a kernel may touch through a pointer.
+func reach(s backend.Span) place {
+	b := s.Buffer.(*buffer)
+	// Kernels keep within a sub-buffer, but may step back from a pointer into a buffer.
+	if b.shared || s.Offset%granule != 0 || s.Offset+s.Size == b.size {
+		return b.place
+	}
+	return b.slice(s.Offset, roundUp(s.Size, 4))
+}
+
+// copyShadows brings the shadows of image arguments up to date, or their buffers.
+func (b *batch) copyShadows(back bool) error {
+	l := &b.launch
+	for index := range l.Args {
+		i, ok := l.Args[index].Image.(*image)
+		if !ok || !i.shadow || back && l.argAccess(index)&layout.Write == 0 {
+			continue
+		}
+		dst, src := surface{unit: i.format.unit, image: i}, i.rows
+		if back {
+			dst, src = src, dst
+		}
+		if err := b.copy(dst, src, i.size); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dispatchRegions covers dimensions 0 to d, within the segments chosen for the others.
+func (b *batch) dispatchRegions(d int) error {
+	if d < 0 {
+		return b.dispatch()
+	}
+	l := &b.launch
+	for group := uint64(0); ; group += l.region[d].count {
+		l.region[d] = segmentAt(group, l.Range.Global[d], l.Range.Local[d], b.dev.physical.GroupCount[d])
+		if l.region[d].count == 0 {
+			return nil
+		}
+		if err := b.dispatchRegions(d - 1); err != nil {
+			return err
+		}
+	}
+}
+
+func (b *batch) dispatch() error {
+	l, k := &b.launch, b.launch.kernel
+	if err := b.fillBlocks(); err != nil {
+		return err
+	}
+	l.constants = l.constants[:0]
+	for _, c := range k.code.SpecConstants {
+		value := l.value(c.Input)
+		if c.Source == layout.ArgLocalLength {
+			unit := uint64(max(c.Unit, 1))
+			value = max(roundUp(value, unit)/unit, 1)
+		}
+		l.constants = append(l.constants, uint32(value))
+	}
+	pipeline, err := k.pipeline(l.constants)
+	if err != nil {
+		return err
+	}
+	if err := b.bindSets(); err != nil {
+		return err
+	}
+	groups := [3]uint32{uint32(l.region[0].count), uint32(l.region[1].count), uint32(l.region[2].count)}
+	b.cmd.Dispatch(pipeline, k.layout, l.push, groups)
+	return nil
+}
+
+// fillBlocks writes the fields to the push constants and to new blocks.
+func (b *batch) fillBlocks() (err error) {
+	l, k := &b.launch, b.launch.kernel
+	l.push = slices.Grow(l.push[:0], int(k.pushSize))[:k.pushSize]
+	l.blocks = slices.Grow(l.blocks[:0], len(k.code.BlockSizes))[:len(k.code.BlockSizes)]
+	for i := 1; i < len(l.blocks); i++ {
+		if l.blocks[i], err = b.upload(max(roundUp(uint64(k.code.BlockSizes[i]), 16), 16)); err != nil {
+			return err
+		}
+	}
+	for _, f := range k.code.Fields {
+		block := l.push
+		if f.Block != 0 {
+			block = l.blocks[f.Block].bytes()
+		}
+		field := block[f.Offset : f.Offset+f.Size]
+		if f.Source == layout.ArgBytes {
+			clear(field[copy(field, l.Args[f.Index].Bytes):])
+			continue
+		}
+		var word [8]byte
+		binary.LittleEndian.PutUint64(word[:], l.value(f.Input))
+		clear(field[copy(field, word[:]):])
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package printf
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// appendScalar formats a value that occupies size bytes.
+func (s spec) appendScalar(dst []byte, bits uint64, size int) []byte {
+	switch s.verb {
+	case 'c':
+		return s.appendField(dst, "", string([]byte{byte(bits)}), false)
+	case 'p':
+		return s.appendField(dst, "0x", strconv.FormatUint(bits, 16), false)
+	case 'd', 'i', 'o', 'u', 'x', 'X':
+		return s.appendInteger(dst, bits, max(min(size, cmp.Or(s.size, 4)), 1))
+	}
+	switch size {
+	case 2:
+		return s.appendFloat(dst, fromHalf(uint16(bits)))
+	case 4:
+		return s.appendFloat(dst, float64(math.Float32frombits(uint32(bits))))
+	}
+	return s.appendFloat(dst, math.Float64frombits(bits))
+}
+
+var bases = map[byte]int{'o': 8, 'x': 16, 'X': 16}
+
+func (s spec) appendInteger(dst []byte, bits uint64, size int) []byte {
+	unused := 64 - 8*size
+	value, prefix := bits<<unused>>unused, ""
+	if s.verb == 'd' || s.verb == 'i' {
+		signed := int64(bits<<unused) >> unused
+		if prefix = s.sign(signed < 0); signed < 0 {
+			value = uint64(-signed)
+		}
+	}
+	base := cmp.Or(bases[s.verb], 10)
+	digits := strconv.FormatUint(value, base)
+	if value == 0 && s.precision == 0 {
+		digits = ""
+	}
+	digits = strings.Repeat("0", max(s.precision-len(digits), 0)) + digits
+	switch {
+	case s.alternate && base == 8 && !strings.HasPrefix(digits, "0"):
+		digits = "0" + digits
+	case s.alternate && base == 16 && value != 0:
+		prefix = "0x"
+	}
+	return s.appendField(dst, s.cased(prefix), s.cased(digits), s.precision < 0)
+}
+
+// cased puts text in the case of the verb.
+func (s spec) cased(text string) string {
+	if s.verb < 'a' {
+		return strings.ToUpper(text)
+	}
+	return text
+}
+
+func (s spec) appendFloat(dst []byte, x float64) []byte {
+	if math.IsNaN(x) {
+		return s.appendField(dst, s.sign(false), s.cased("nan"), false)
+	}
+	prefix := s.sign(math.Signbit(x))
+	if x = math.Abs(x); math.IsInf(x, 0) {
+		return s.appendField(dst, prefix, s.cased("inf"), false)
+	}
+	precision := s.precision
+	if precision < 0 {
+		precision = 6
+	}
+	var digits, exponent string
+	switch verb := s.verb | ('a' - 'A'); verb {
+	case 'a':
+		prefix += "0x"
+		digits, exponent = hexadecimal(x, s.precision)
+	case 'g':
+		digits, exponent = general(x, max(precision, 1), s.alternate)
+	default:
+		digits, exponent = decimal(x, verb, precision)
+	}
+	if s.alternate && !strings.Contains(digits, ".") {
+		digits += "."
+	}
+	return s.appendField(dst, s.cased(prefix), s.cased(digits+exponent), true)
+}
+
+func decimal(x float64, verb byte, precision int) (digits, exponent string) {
+	text := strconv.FormatFloat(x, verb, precision, 64)
+	digits, _, _ = strings.Cut(text, "e")
+	return digits, text[len(digits):]
+}
+
+// general is %g, which has that many significant digits in the shorter style.
+func general(x float64, significant int, keepZeros bool) (digits, exponent string) {
+	digits, exponent = decimal(x, 'e', significant-1)
+	if power, _ := strconv.Atoi(exponent[1:]); power >= -4 && power < significant {
+		digits, exponent = decimal(x, 'f', significant-1-power)
+	}
+	if !keepZeros && strings.Contains(digits, ".") {
+		digits = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")
+	}
+	return digits, exponent
+}
+
+// hexadecimal is %a. Unlike strconv, C does not renormalise after rounding or pad the exponent.
+func hexadecimal(x float64, precision int) (digits, exponent string) {
+	const places = 13
+	mantissa, power := math.Float64bits(x)&(1<<52-1), int(math.Float64bits(x)>>52)-1023
+	switch {
+	case x == 0:
+		power = 0
+	case power == -1023:
+		power++
+	default:
+		mantissa |= 1 << 52
+	}
+	if precision >= 0 && precision < places {
+		dropped := 4 * (places - precision)
+		mantissa += 1<<(dropped-1) - 1 + mantissa>>dropped&1
+	}
+	// A bit above the leading digit keeps its zeros.
+	text := strconv.FormatUint(mantissa|1<<56, 16)[1:]
+	fraction := strings.TrimRight(text[1:], "0")
+	if precision >= 0 {
+		fraction = (text[1:] + strings.Repeat("0", precision))[:precision]
+	}
+	return strings.TrimSuffix(text[:1]+"."+fraction, "."), "p" + spec{plus: true}.sign(power < 0) + strconv.Itoa(max(power, -power))
+}
+
+func fromHalf(h uint16) float64 {
+	mantissa, exponent := float64(h&0x3ff), int(h>>10&0x1f)
+	x := math.Ldexp(mantissa+0x400, exponent-25)
+	switch {
+	case exponent == 0:
+		x = math.Ldexp(mantissa, -24)
+	case exponent == 0x1f && mantissa == 0:
+		x = math.Inf(1)
+	case exponent == 0x1f:
+		x = math.NaN()
+	}
+	if h>>15 != 0 {
+		return -x
+	}
+	return x
+}

@@ -1,0 +1,203 @@
+package vk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+)
+
+const (
+	// Waking from sleep takes tens of microseconds, which is lost in a wait longer than spinTime.
+	spinTime = time.Millisecond
+	// Sleeps are short so that an exiting process never waits long for one.
+	sleepTime = 50 * time.Millisecond
+
+	maxSpareBatches = 2 * maxBatchesInFlight
+)
+
+// queue runs the batches of all of a device's streams, and retires them in
+// order. It has no goroutine: whoever polls or waits does the work.
+type queue struct {
+	dev *device
+	// lost is the error that ended the device's life.
+	lost atomic.Pointer[error]
+
+	mu      sync.Mutex
+	running []*batch
+	spare   []*batch
+
+	// retiring is held through the host's part of a batch, and guards clock.
+	retiring sync.Mutex
+	clock    clock
+}
+
+func (q *queue) err() error {
+	if err := q.lost.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// note remembers an error that the device cannot recover from.
+func (q *queue) note(err error) {
+	if errors.Is(err, backend.ErrDeviceLost) || errors.Is(err, backend.ErrExiting) {
+		q.lost.CompareAndSwap(nil, new(err))
+	}
+}
+
+// begin returns an empty batch.
+func (q *queue) begin(reusable bool) (b *batch, err error) {
+	q.mu.Lock()
+	if last := len(q.spare) - 1; last >= 0 {
+		b, q.spare = q.spare[last], q.spare[:last]
+	}
+	q.mu.Unlock()
+	if b == nil {
+		if b, err = q.dev.newBatch(); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.begin(reusable); err != nil {
+		b.destroy()
+		return nil, err
+	}
+	return b, nil
+}
+
+// discard ends a batch that is not running.
+func (q *queue) discard(b *batch) {
+	b.release()
+	b.destroy()
+}
+
+func (q *queue) submit(b *batch) error {
+	if err := b.end(); err != nil {
+		return err
+	}
+	b.stamps.submitted = backend.Now()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if err := q.dev.vk.Submit(&b.submission); err != nil {
+		return err
+	}
+	q.running = append(q.running, b)
+	b.stream.borrowed.Add(int64(b.heldBytes))
+	b.stream.submitted.Store(uint64(b.ticket))
+	return nil
+}
+
+// advance retires batches up to a submitted ticket of a stream. Unless it may
+// block, it stops at the first that is not ready.
+func (q *queue) advance(s *stream, to backend.Ticket, block bool) {
+	for s.retired.Load() < uint64(to) {
+		b := q.oldest(s, to)
+		if b == nil {
+			return
+		}
+		ready := q.ready(b, block) && q.retire(b, block)
+		q.leave(b)
+		if !ready && !block {
+			return
+		}
+	}
+}
+
+// oldest returns the first running batch, to be left later, or nil if the
+// ticket has been retired meanwhile.
+func (q *queue) oldest(s *stream, to backend.Ticket) *batch {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if s.retired.Load() >= uint64(to) {
+		return nil
+	}
+	q.running[0].waiters++
+	return q.running[0]
+}
+
+func (q *queue) leave(b *batch) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch b.waiters--; {
+	case b.waiters > 0 || !b.retired:
+	case len(q.spare) < maxSpareBatches:
+		q.spare = append(q.spare, b)
+	default:
+		b.destroy()
+	}
+}
+
+// ready reports whether the device has finished with a batch, or is lost.
+func (q *queue) ready(b *batch, block bool) bool {
+	var spin, sleep time.Duration
+	if block {
+		if sleep = sleepTime; q.dev.config.spin {
+			spin = spinTime
+		}
+	}
+	// A wait that keeps failing leaves no way to know what the device is doing.
+	const patience = 3
+	for failures := 0; q.err() == nil; spin = 0 {
+		signalled, err := q.dev.vk.WaitFence(b.submission.Fence, spin, sleep)
+		if err == nil && (signalled || !block) {
+			return signalled
+		}
+		if err != nil {
+			if failures++; failures == patience {
+				err = fmt.Errorf("%w: %w", backend.ErrDeviceLost, err)
+			}
+			q.note(err)
+		}
+	}
+	return true
+}
+
+// retire finishes the oldest batch, unless another goroutine has. It reports
+// false if it would have had to wait for that one.
+func (q *queue) retire(b *batch, block bool) bool {
+	if block {
+		q.retiring.Lock()
+	} else if !q.retiring.TryLock() {
+		return false
+	}
+	defer q.retiring.Unlock()
+	if b.retired {
+		return true
+	}
+	s := b.stream
+	if b.launches > 0 {
+		q.dev.ran.Do(vulkan.GuardExit)
+	}
+	// After a failure the stream's host memory is no longer ours to write.
+	err, follows := q.err(), s.done.Load() == s.retired.Load()
+	if err == nil && follows {
+		err = b.finish()
+	}
+	if err != nil {
+		s.fail(err)
+	}
+
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.running = slices.Delete(q.running, 0, 1)
+	s.borrowed.Add(-int64(b.heldBytes))
+	b.release()
+	b.retired = true
+	if err == nil && follows {
+		s.done.Store(uint64(b.ticket))
+	}
+	s.retired.Store(uint64(b.ticket))
+	return true
+}
+
+// readsInto reports whether a running batch has yet to write some host memory.
+func (q *queue) readsInto(host []byte) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.running, func(b *batch) bool { return b.readbacks.overlap(host) })
+}

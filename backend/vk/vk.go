@@ -1,0 +1,112 @@
+// Package vk implements the backend on Vulkan 1.1 or later.
+//
+// Each device has one Vulkan queue. A stream records into a batch, which is a
+// command buffer and what its commands borrow; batches of all streams run and
+// are retired in the order of submission. Within a batch a tracker puts
+// barriers only between commands that conflict, and every batch ends with one.
+// So neither streams nor reused memory need semaphores to stay in order.
+package vk
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+	"scoria/internal/log"
+	"scoria/internal/settings"
+)
+
+// Options choose and configure devices. The strings are as the settings of the same names.
+type Options struct {
+	Device, Profile, Features string
+	// Store keeps compiled pipelines. It may be nil.
+	Store backend.Store
+}
+
+// Adapters lists the devices that the settings ask for, hardware first. If
+// there are none, the error says why.
+func Adapters(store backend.Store) ([]backend.Adapter, error) {
+	return Options{
+		Device: settings.Device.Get(), Profile: settings.Profile.Get(), Features: settings.Features.Get(), Store: store,
+	}.Adapters()
+}
+
+// Adapters lists the devices that the options ask for, on a new Vulkan instance.
+func (o Options) Adapters() ([]backend.Adapter, error) {
+	profile, err := findProfile(o.Profile)
+	if err != nil {
+		log.Noticef("%v", err)
+		return nil, err
+	}
+	switches, err := parseSwitches(o.Features)
+	if err != nil {
+		log.Noticef("%v", err)
+	}
+	devices, err := physicalDevices(profile.version, switches.wanted[validationFeature])
+	if err != nil {
+		return nil, err
+	}
+	vulkan.GuardExit()
+	var all []backend.Adapter
+	for _, p := range devices {
+		all = append(all, newAdapter(p, profile, switches, o.Store))
+	}
+	slices.SortStableFunc(all, func(a, b backend.Adapter) int { return cmp.Compare(a.Info().Kind, b.Info().Kind) })
+	for i, a := range all {
+		info := a.Info()
+		log.Infof("device %d: %s (%s %s, Vulkan %s)", i, info.Name, info.DriverName, info.DriverInfo, info.APIVersion)
+	}
+	return choose(all, o.Device)
+}
+
+// Drain is for the exit of the process: it lets running Vulkan calls and
+// kernels finish, and makes later calls fail. An exit handler calls it anyway.
+func Drain() { vulkan.Drain() }
+
+func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalDevice, error) {
+	instance, err := vulkan.NewInstance(version, validate)
+	if err != nil {
+		return nil, err
+	}
+	devices, err := instance.PhysicalDevices()
+	if len(devices) == 0 {
+		instance.Destroy()
+		return nil, cmp.Or(err, errors.New("no device has Vulkan 1.1 and a compute queue"))
+	}
+	// Some drivers have addresses only in the core of 1.2, which a profile must not hide.
+	hidden := func(p *vulkan.PhysicalDevice) bool {
+		return p.Version < vulkan.Version12 && p.DeviceVersion >= vulkan.Version12 && !p.Features.DeviceAddresses
+	}
+	if slices.ContainsFunc(devices, hidden) {
+		instance.Destroy()
+		return physicalDevices(vulkan.Version12, validate)
+	}
+	return devices, nil
+}
+
+// choose returns the device with an index or a part of a name, or all for "".
+func choose(all []backend.Adapter, which string) ([]backend.Adapter, error) {
+	if which == "" {
+		return all, nil
+	}
+	// A number past the last index may be part of a name, such as 4090.
+	if i, err := strconv.Atoi(which); err == nil && i >= 0 && i < len(all) {
+		return all[i : i+1], nil
+	}
+	var names []string
+	for i, a := range all {
+		name := a.Info().Name
+		if len(which) > 1 && strings.Contains(strings.ToLower(name), strings.ToLower(which)) {
+			return all[i : i+1], nil
+		}
+		names = append(names, fmt.Sprintf("%d: %s", i, name))
+	}
+	err := fmt.Errorf("%s=%q matches none of %s", settings.Device.Name, which, strings.Join(names, "; "))
+	log.Noticef("%v", err)
+	return nil, err
+}
