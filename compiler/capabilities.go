@@ -1,6 +1,13 @@
 package compiler
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"scoria/compiler/builtins"
+	"scoria/compiler/clspv"
+	"scoria/compiler/layout"
+)
 
 // Version is the version of a language or an extension.
 type Version struct{ Major, Minor, Patch uint32 }
@@ -19,6 +26,8 @@ type Named struct {
 type Capabilities struct {
 	// Available is false if the chosen compiler is not installed. Binaries still load.
 	Available bool
+	// AddressBits is the width of pointers and of size_t.
+	AddressBits int
 	// Extensions are those that the compiler implements, cl_khr_il_program included.
 	Extensions []Named
 	// Features are the optional features of OpenCL C 3.0, such as __opencl_c_fp64.
@@ -33,6 +42,59 @@ func (c *Capabilities) Has(name string) bool {
 	return slices.ContainsFunc(c.Extensions, is) || slices.ContainsFunc(c.Features, is)
 }
 
-func (c *Compiler) capabilities() Capabilities {
-	return Capabilities{Available: true}
+// names returns every extension and feature.
+func (c *Capabilities) names() []string {
+	var names []string
+	for _, n := range slices.Concat(c.Extensions, c.Features) {
+		names = append(names, n.Name)
+	}
+	return names
+}
+
+var (
+	// These need no built-in functions.
+	commonExtensions  = []string{"cl_khr_byte_addressable_store", "cl_arm_non_uniform_work_group_size", "cl_nv_compiler_options"}
+	builtinExtensions = []string{
+		"cl_khr_il_program", "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_linkonce_odr",
+		"cl_khr_spirv_extended_debug_info", "cl_khr_expect_assume", "cl_nv_pragma_unroll",
+	}
+	builtinFeatures = []string{"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables"}
+
+	// extensionVersions has the extensions that are past version 1.0.0.
+	extensionVersions = map[string]Version{"cl_khr_integer_dot_product": {Major: 2}}
+
+	languages = []Named{{"OpenCL C", Version{1, 0, 0}}, {"OpenCL C", Version{1, 1, 0}}, {"OpenCL C", Version{1, 2, 0}}, {"OpenCL C", Version{3, 0, 0}}}
+)
+
+const newestSPIRVMinor = 6
+
+func builtinCapabilities(t layout.Target) Capabilities {
+	caps := Capabilities{
+		Available: true, AddressBits: 64, Languages: languages,
+		Extensions: versioned(Version{Major: 1}, commonExtensions, builtinExtensions, builtins.Extensions(t)),
+		Features:   versioned(Version{Major: 3}, builtinFeatures, builtins.Features(t)),
+	}
+	for minor := range uint32(newestSPIRVMinor + 1) {
+		caps.ILs = append(caps.ILs, Named{"SPIR-V", Version{Major: 1, Minor: minor}})
+	}
+	return caps
+}
+
+func clspvCapabilities(t *layout.Target, available bool) Capabilities {
+	return Capabilities{
+		Available: available, AddressBits: clspv.AddressBits(t), Languages: languages,
+		Extensions: versioned(Version{Major: 1}, commonExtensions, clspv.Extensions(t)),
+		Features:   versioned(Version{Major: 3}, clspv.Features(t)),
+	}
+}
+
+// versioned sorts names and gives each its version.
+func versioned(usual Version, lists ...[]string) []Named {
+	names := slices.Concat(lists...)
+	slices.Sort(names)
+	var named []Named
+	for _, name := range slices.Compact(names) {
+		named = append(named, Named{name, cmp.Or(extensionVersions[name], usual)})
+	}
+	return named
 }

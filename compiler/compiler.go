@@ -7,7 +7,14 @@
 package compiler
 
 import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"scoria/compiler/builtins"
+	"scoria/compiler/clspv"
 	"scoria/compiler/layout"
+	"scoria/compiler/spirv/spv"
 	"scoria/internal/cache"
 )
 
@@ -38,7 +45,14 @@ type Config struct {
 type Compiler struct {
 	target layout.Target
 	config Config
-	caps   Capabilities
+	// caps is those of the chosen compiler. Binaries of the built-in one load either way.
+	caps, builtin Capabilities
+	// clspv is nil unless it is chosen and installed; clspvMissing says why it is not installed.
+	clspv        *clspv.Driver
+	clspvMissing error
+
+	mu        sync.Mutex
+	libraries map[builtins.Options]*builtins.Library
 }
 
 // New returns a compiler for a target. It is cheap, and starts nothing.
@@ -46,8 +60,12 @@ func New(target layout.Target, config Config) *Compiler {
 	if !target.DeviceAddresses {
 		config.Backend = Clspv
 	}
-	c := &Compiler{target: target, config: config}
-	c.caps = c.capabilities()
+	c := &Compiler{target: target, config: config, builtin: builtinCapabilities(target), libraries: map[builtins.Options]*builtins.Library{}}
+	c.caps = c.builtin
+	if config.Backend == Clspv {
+		c.clspv, c.clspvMissing = clspv.Find(config.ClspvPath)
+		c.caps = clspvCapabilities(&target, c.clspv != nil)
+	}
 	return c
 }
 
@@ -73,25 +91,131 @@ type Header struct{ Name, Text string }
 // Build makes an executable, as clBuildProgram does. The log is meant for the
 // user, and is there on success and on failure.
 func (c *Compiler) Build(in Input, options string) (p *Program, log string, err error) {
-	return nil, "", errorf(BuildFailure, "not connected")
+	defer conclude(&err, BuildFailure, &log)
+	o, err := parseOptions(options, compiling)
+	if err != nil {
+		return nil, "", errorf(InvalidBuildOptions, "%v", err)
+	}
+	if loaded, ok := in.(*Program); ok && loaded.kind == Executable && loaded.compiler == c {
+		return loaded, o.notes, nil
+	}
+	units, log, err := c.compile(in, o, nil)
+	if err != nil {
+		return nil, log, err
+	}
+	p, linkLog, err := c.link(Executable, units)
+	return p, log + linkLog, err
 }
 
 // Compile makes an object, as clCompileProgram does. Of headers with one name, the first counts.
 func (c *Compiler) Compile(in Input, options string, headers []Header) (p *Program, log string, err error) {
-	return nil, "", errorf(CompileFailure, "not connected")
+	defer conclude(&err, CompileFailure, &log)
+	o, err := parseOptions(options, compiling)
+	if err != nil {
+		return nil, "", errorf(InvalidCompilerOptions, "%v", err)
+	}
+	if _, loaded := in.(*Program); loaded {
+		return nil, "", errorf(InvalidOperation, "a program that was made from a binary has no source to compile")
+	}
+	texts := map[string]string{}
+	for _, h := range slices.Backward(headers) {
+		texts[h.Name] = h.Text
+	}
+	units, log, err := c.compile(in, o, texts)
+	if err != nil {
+		return nil, log, err
+	}
+	return c.newProgram(Object, units), log, nil
+}
+
+// compile returns the units of an input.
+func (c *Compiler) compile(in Input, o *options, headers map[string]string) (units []*unit, log string, err error) {
+	var u *unit
+	switch in := in.(type) {
+	case *Program:
+		return in.unitsFor(c), o.notes, nil
+	case *IL:
+		u, err = c.compileIL(in, o)
+	case Source:
+		if c.config.Backend == Clspv {
+			u, log, err = c.compileWithClspv(string(in), o, headers)
+		} else {
+			u, log, err = c.compileSource(string(in), o, headers)
+		}
+	}
+	return []*unit{u}, o.notes + log, err
 }
 
 // Link joins objects and libraries, as clLinkProgram does. The result is an
-// executable, or a library with the option -create-library.
+// executable, or a library with the option -create-library. The maths options
+// of the linker are permissions that it does not use.
 func (c *Compiler) Link(inputs []*Program, options string) (p *Program, log string, err error) {
-	return nil, "", errorf(LinkFailure, "not connected")
-}
-
-// Load reads a binary that Program.Binary returned or that clspv compiled.
-func (c *Compiler) Load(binary []byte) (*Program, error) {
-	return nil, errorf(InvalidBinary, "not connected")
+	defer conclude(&err, LinkFailure, &log)
+	o, err := parseLinkOptions(options)
+	if err != nil {
+		return nil, "", err
+	}
+	var units []*unit
+	for _, in := range inputs {
+		if in.kind == Executable {
+			return nil, "", errorf(InvalidOperation, "only objects and libraries can be linked, and one input is an executable")
+		}
+		units = append(units, in.unitsFor(c)...)
+	}
+	if len(units) == 0 {
+		return nil, "", errorf(InvalidOperation, "there is nothing to link")
+	}
+	kind := Executable
+	if o.has(createLibrary) {
+		kind = Library
+	}
+	p, log, err = c.link(kind, units)
+	return p, o.notes + log, err
 }
 
 // CheckLinkOptions returns the error that Link would give for these options.
 // With it clLinkProgram can refuse them before it makes a program object.
-func CheckLinkOptions(options string) error { return nil }
+func CheckLinkOptions(options string) error {
+	_, err := parseLinkOptions(options)
+	return err
+}
+
+func parseLinkOptions(text string) (*options, error) {
+	o, err := parseOptions(text, linking)
+	if err != nil {
+		return nil, errorf(InvalidLinkerOptions, "%v", err)
+	}
+	return o, nil
+}
+
+// Load reads a binary that Program.Binary returned or that clspv compiled. An
+// executable is ready to use.
+func (c *Compiler) Load(binary []byte) (p *Program, err error) {
+	defer conclude(&err, InvalidBinary, nil)
+	if len(binary) > MaxBinarySize {
+		return nil, fmt.Errorf("the binary is over the limit of %d MiB", MaxBinarySize>>20)
+	}
+	kind, units := Executable, []*unit{{format: tagClspvModule}}
+	if spv.IsModule(binary) {
+		units[0].code = slices.Clone(binary)
+	} else if kind, units, err = decodeBinary(binary); err != nil {
+		return nil, err
+	}
+	if kind != Executable {
+		return c.newProgram(kind, units), nil
+	}
+	if p, _, err = c.link(kind, units); err != nil {
+		return nil, errorf(InvalidBinary, "the binary cannot run on this device: %v", err)
+	}
+	return p, nil
+}
+
+// library returns the built-in functions for some options.
+func (c *Compiler) library(options builtins.Options) *builtins.Library {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.libraries[options] == nil {
+		c.libraries[options] = builtins.New(c.target, options)
+	}
+	return c.libraries[options]
+}

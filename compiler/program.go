@@ -1,6 +1,15 @@
 package compiler
 
-import "scoria/compiler/layout"
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"scoria/compiler/layout"
+	"scoria/compiler/spirv/tools"
+)
 
 // Kind says how far a program has been taken.
 type Kind uint8
@@ -15,23 +24,118 @@ const (
 // Program is the immutable result of compiling, linking or loading. It is safe
 // for concurrent use.
 type Program struct {
-	kind Kind
+	compiler *Compiler
+	kind     Kind
+	units    []*unit
+	binary   func() []byte
+
+	// The rest is for executables. linked is nil for one of clspv.
+	summary summary
+	linked  func() (*linked, error)
+	lower   func(index int, variant layout.Variant) (*layout.Kernel, error)
+
+	mu      sync.Mutex
+	lowered map[lowering]func() (*layout.Kernel, error)
+}
+
+type lowering struct {
+	name    string
+	variant layout.Variant
+}
+
+func (c *Compiler) newProgram(kind Kind, units []*unit) *Program {
+	return &Program{
+		compiler: c, kind: kind, units: units,
+		binary:  sync.OnceValue(func() []byte { return encodeBinary(kind, units) }),
+		lowered: map[lowering]func() (*layout.Kernel, error){},
+	}
+}
+
+// unitsFor returns p's units, without their IR if that was made for another target.
+func (p *Program) unitsFor(c *Compiler) []*unit {
+	if p.compiler == c {
+		return p.units
+	}
+	units := make([]*unit, len(p.units))
+	for i, u := range p.units {
+		units[i] = &unit{format: u.format, options: u.options, code: u.code, specConstants: u.specConstants}
+	}
+	return units
+}
+
+// id returns a hash of everything that p was made from: its binary's checksum.
+func (p *Program) id() []byte {
+	binary := p.binary()
+	return binary[len(binary)-sha256.Size:]
 }
 
 // Kind says whether p is an object, a library or an executable.
 func (p *Program) Kind() Kind { return p.kind }
 
 // Binary returns p in the form that Load reads. The caller must not change it.
-func (p *Program) Binary() []byte { return nil }
+func (p *Program) Binary() []byte { return p.binary() }
 
 // Kernels returns the signatures of an executable's kernels, in source order.
-func (p *Program) Kernels() []*layout.Signature { return nil }
+func (p *Program) Kernels() []*layout.Signature { return p.summary.Kernels }
 
 // Globals returns the initial content of an executable's variables, or nil if it has none.
-func (p *Program) Globals() *layout.Data { return nil }
+func (p *Program) Globals() *layout.Data { return p.summary.Globals }
 
 // Lower returns one variant of a kernel of an executable. The first call for a
 // variant does the work, and later ones return the same pointer.
 func (p *Program) Lower(name string, variant layout.Variant) (*layout.Kernel, error) {
-	return nil, errorf(LoweringFailure, "not connected")
+	p.mu.Lock()
+	key := lowering{name, variant}
+	result := p.lowered[key]
+	if result == nil {
+		result = sync.OnceValues(func() (*layout.Kernel, error) { return p.lowerNamed(name, variant) })
+		p.lowered[key] = result
+	}
+	p.mu.Unlock()
+	return result()
+}
+
+func (p *Program) lowerNamed(name string, variant layout.Variant) (k *layout.Kernel, err error) {
+	defer conclude(&err, LoweringFailure, nil)
+	index := slices.IndexFunc(p.Kernels(), func(s *layout.Signature) bool { return s.Name == name })
+	if index < 0 {
+		return nil, fmt.Errorf("the program has no kernel %q", name)
+	}
+	if k, err = p.lower(index, variant); err != nil {
+		return nil, fmt.Errorf("kernel %q: %w", name, err)
+	}
+	return k, nil
+}
+
+func (p *Program) lowerIR(index int, variant layout.Variant) (*layout.Kernel, error) {
+	entry := p.compiler.entry("kernel", p.id(), fmt.Appendf(nil, "%d %#v", index, variant))
+	if cached := new(layout.Kernel); entry.load(cached) {
+		return cached, nil
+	}
+	l, err := p.linked()
+	if err != nil {
+		return nil, err
+	}
+	f := l.module.Kernels()[index]
+	k, err := l.lowerer.Lower(f, variant)
+	if err != nil {
+		return nil, err
+	}
+	p.dumpSPIRV(f.Name, k.SPIRV)
+	if p.compiler.config.Check {
+		if err := p.compiler.validate(k); err != nil {
+			return nil, err
+		}
+	}
+	entry.save(k)
+	return k, nil
+}
+
+// validate checks a lowered kernel with SPIRV-Tools, if this build includes them.
+func (c *Compiler) validate(k *layout.Kernel) error {
+	err := tools.Validate(k.SPIRV, tools.VulkanFor(c.target.SPIRVVersion))
+	if err != nil && !errors.Is(err, tools.ErrUnavailable) {
+		return fmt.Errorf("internal compiler error: the Vulkan module is invalid: %w", err)
+	}
+	return nil
 }

@@ -94,7 +94,9 @@ func alias(name string) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value { return e.call(name, a...) }
 }
 
-func glsl(name string, number spv.GLSL) *ir.Native { return &ir.Native{Name: name, GLSL: uint32(number)} }
+func glsl(name string, number spv.GLSL) *ir.Native {
+	return &ir.Native{Name: name, GLSL: uint32(number)}
+}
 
 func (e *emitter) i32(n int) *ir.Value { return e.Int(ir.I32, int64(n)) }
 
