@@ -53,3 +53,19 @@ func CreateContext(devices []Device, properties ...uint64) (Context, error) {
 func CreateContextFromType(deviceType uint64, properties ...uint64) (Context, error) {
 	return Create[Context]("clCreateContextFromType", uintptr(propertyList(properties)), uintptr(deviceType), 0, 0)
 }
+
+// FirstPlatform returns the first platform and its devices, of which there is at least one.
+func FirstPlatform() (Platform, []Device, error) {
+	platforms, err := Platforms()
+	if err != nil {
+		return 0, nil, err
+	}
+	if len(platforms) == 0 {
+		return 0, nil, errors.New("the OpenCL loader lists no platform")
+	}
+	devices, err := platforms[0].Devices(DEVICE_TYPE_ALL)
+	if errors.Is(err, DEVICE_NOT_FOUND) || err == nil && len(devices) == 0 {
+		err = errors.New("the platform has no device")
+	}
+	return platforms[0], devices, err
+}

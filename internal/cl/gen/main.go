@@ -70,7 +70,8 @@ var tables = []struct{ variable, group string }{
 const errorGroup = "Error codes"
 
 var (
-	portable = regexp.MustCompile(`^(CL_VERSION|cl_khr|cl_ext)_`)
+	groupName = regexp.MustCompile(`\bcl_\w+`)
+	portable  = regexp.MustCompile(`^(CL_VERSION|cl_khr|cl_ext)_`)
 	// Graphics interoperation needs another API's objects, which no client here has.
 	unwanted = regexp.MustCompile(`_(gl|egl|d3d1\d|dx9)_|device_fission|unified_svm`)
 )
@@ -121,7 +122,10 @@ func (r registry) constants() []constant {
 			continue
 		}
 		for _, req := range f.Requires {
-			group := strings.TrimSuffix(req.Comment, " - bitfield")
+			group := req.Comment
+			if name := groupName.FindString(group); name != "" {
+				group = name
+			}
 			if group == "Constants" {
 				continue
 			}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"scoria/internal/child"
+	"scoria/internal/cl"
+	"scoria/internal/icd"
+)
+
+// platformName is what Scoria's platform is called.
+const platformName = "Scoria"
+
+// useDriver makes this process see only library: through the loader, or directly if there is none.
+func useDriver(library string) error {
+	for _, variable := range icd.Only(library) {
+		name, value, _ := strings.Cut(variable, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	if cl.Load(cl.SystemLoader) == nil {
+		return nil
+	}
+	return cl.Load(library)
+}
+
+// runSelf runs this tool in a child process, where a driver can crash without taking the report with it.
+func runSelf(ctx context.Context, limit time.Duration, env []string, args ...string) ([]byte, child.Outcome, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, child.Outcome{}, err
+	}
+	var output bytes.Buffer
+	outcome, err := child.Run(ctx, child.Spec{Args: append([]string{self}, args...), Env: env, Stdout: &output, Timeout: limit})
+	return output.Bytes(), outcome, err
+}
+
+// answerMark begins each line of a child's output that is meant for its parent, since drivers print too.
+const answerMark = "scoria-answer: "
+
+// answer sends a value to the parent process.
+func answer[T any](cmd *cobra.Command, value T) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "\n%s%s\n", answerMark, data)
+	}
+	return err
+}
+
+// answers returns the values that a child sent.
+func answers[T any](output []byte) []T {
+	var values []T
+	for line := range bytes.Lines(output) {
+		var value T
+		if data, ok := bytes.CutPrefix(line, []byte(answerMark)); ok && json.Unmarshal(data, &value) == nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// childFailure says in a line why a child gave no answer.
+func childFailure(outcome child.Outcome) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(outcome.Log), "\n")
+	if message, ok := strings.CutPrefix(first, "scoria: "); ok && outcome.Code == 1 {
+		return message
+	}
+	return strings.TrimSuffix(outcome.Reason+": "+first, ": ")
+}
+
+// An identity names a device.
+type identity struct {
+	Platform string `json:"platform"`
+	Device   string `json:"device"`
+	Driver   string `json:"driver"`
+	CPU      bool   `json:"cpu"`
+}
+
+// identify returns the devices of a driver, of which there is at least one.
+func identify(ctx context.Context, library string) ([]identity, error) {
+	output, outcome, err := runSelf(ctx, time.Minute, nil, "identify", library)
+	if err != nil {
+		return nil, err
+	}
+	if devices := answers[identity](output); len(devices) > 0 {
+		return devices, nil
+	}
+	return nil, fmt.Errorf("%s: %s", library, childFailure(outcome))
+}
+
+func init() { register(newIdentifyCommand) }
+
+func newIdentifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "identify LIBRARY",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := useDriver(args[0]); err != nil {
+				return err
+			}
+			platform, devices, err := cl.FirstPlatform()
+			if err != nil {
+				return err
+			}
+			for _, device := range devices {
+				id, err := identityOf(platform, device)
+				if err != nil {
+					return err
+				}
+				if err := answer(cmd, id); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func identityOf(platform cl.Platform, device cl.Device) (id identity, err error) {
+	if id.Platform, err = cl.InfoString(platform, cl.PLATFORM_NAME); err != nil {
+		return id, err
+	}
+	if id.Device, err = cl.InfoString(device, cl.DEVICE_NAME); err != nil {
+		return id, err
+	}
+	kind, err := cl.Info[uint64](device, cl.DEVICE_TYPE)
+	if err != nil {
+		return id, err
+	}
+	id.CPU = kind&cl.DEVICE_TYPE_CPU != 0
+	id.Driver, err = cl.InfoString(device, cl.DRIVER_VERSION)
+	return id, err
+}

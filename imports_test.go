@@ -1,0 +1,109 @@
+package scoria
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// layers says what each tree of packages may import from the module, and "C" if it may use cgo.
+// "x/..." is x and all below it. The first row that matches a package applies.
+var layers = []struct {
+	packages string
+	may      []string
+}{
+	{"icd_export/...", []string{"C", "icd_export/...", "validation", "frontend/...", "packedenums", "backend/...", "internal/..."}},
+	{"validation/...", []string{"frontend/...", "packedenums", "backend", "compiler/layout", "internal/..."}},
+	{"frontend/...", []string{"frontend/...", "packedenums", "backend", "compiler", "compiler/layout", "internal/..."}},
+	{"packedenums/...", nil},
+	{"backend", []string{"compiler/layout", "packedenums"}},
+	{"backend/vk", []string{"backend/...", "compiler/layout", "packedenums", "internal/..."}},
+	{"backend/vk/...", []string{"C", "backend/vk/...", "internal/..."}},
+	{"compiler/layout", nil},
+	{"compiler/spirv/tools", []string{"C", "compiler/spirv/spv"}},
+	{"compiler/...", []string{"compiler/...", "internal/..."}},
+	{"conformance/...", []string{"conformance/...", "internal/..."}},
+	// The client and the harness see the driver only from outside, as an application does.
+	{"internal/cl/...", []string{"C"}},
+	{"internal/cltest/...", []string{"internal/cl", "internal/icd"}},
+	{"internal/...", []string{"C", "internal/..."}},
+	{"cmd/...", []string{"cmd/...", "conformance/...", "compiler/...", "backend/...", "packedenums", "internal/..."}},
+	{"examples/...", nil},
+	{"tests/...", []string{"tests/...", "internal/..."}},
+	{".", nil},
+}
+
+func matches(pattern, pkg string) bool {
+	tree, isTree := strings.CutSuffix(pattern, "/...")
+	return pkg == tree || isTree && strings.HasPrefix(pkg, tree+"/")
+}
+
+func mayImport(pkg, imported string) bool {
+	for _, layer := range layers {
+		if matches(layer.packages, pkg) {
+			return slices.ContainsFunc(layer.may, func(pattern string) bool { return matches(pattern, imported) })
+		}
+	}
+	return false
+}
+
+// TestImportDirections parses the files itself, so that it also sees those of other systems.
+func TestImportDirections(t *testing.T) {
+	checked := 0
+	require.NoError(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "testdata" || path == "build") {
+			return fs.SkipDir
+		}
+		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return nil
+		}
+		for _, imported := range moduleImports(t, path) {
+			checked++
+			assert.True(t, mayImport(filepath.Dir(path), imported), "%s must not import %s", path, imported)
+		}
+		return nil
+	}))
+	assert.Positive(t, checked)
+}
+
+func moduleImports(t *testing.T, path string) []string {
+	t.Helper()
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+	require.NoError(t, err)
+	var imports []string
+	for _, spec := range file.Imports {
+		name, err := strconv.Unquote(spec.Path.Value)
+		require.NoError(t, err)
+		if inside, ok := strings.CutPrefix(name, "scoria/"); ok || name == "C" {
+			imports = append(imports, inside)
+		}
+	}
+	return imports
+}
+
+func TestWrongDirectionsAreRefused(t *testing.T) {
+	for _, edge := range [][2]string{
+		{"frontend", "validation"},
+		{"frontend", "backend/vk"},
+		{"frontend", "C"},
+		{"backend/vk", "frontend"},
+		{"backend/vk", "compiler"},
+		{"backend/vk", "compiler/ir"},
+		{"compiler/passes", "backend"},
+		{"internal/log", "frontend"},
+		{"unlisted", "backend"},
+	} {
+		assert.False(t, mayImport(edge[0], edge[1]), "%s imports %s", edge[0], edge[1])
+	}
+}

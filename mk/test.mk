@@ -1,0 +1,40 @@
+# The demo, the tests and the linter. `make demo` and `make test` install what they need.
+
+BUILD_PACKAGES := gcc g++ libc6-dev opencl-c-headers libvulkan-dev spirv-tools libclc-15
+RUN_PACKAGES   := libvulkan1 mesa-vulkan-drivers ocl-icd-libopencl1 ocl-icd-opencl-dev
+TEST_PACKAGES  := vulkan-validationlayers piglit clinfo clang-15 llvm-spirv-15 spirv-headers pocl-opencl-icd
+
+GOLANGCI_LINT ?= golangci-lint
+GO_TEST       := SCORIA_TEST_LIBRARY=$(abspath $(LIBRARY)) $(GO) test -count=1
+TEST_PROFILES := minimal discrete
+LAVAPIPE      := /usr/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json
+
+.PHONY: deps test-deps demo test test-go test-profiles test-piglit lint
+deps: ## install the Debian packages that building and running need
+	@scripts/install-packages $(BUILD_PACKAGES) $(RUN_PACKAGES)
+
+test-deps:
+	@scripts/install-packages $(BUILD_PACKAGES) $(RUN_PACKAGES) $(TEST_PACKAGES)
+
+demo: deps ## build, then run a checked computation through the system's OpenCL loader
+	@$(MAKE) --no-print-directory all
+	$(CC) -O2 -Wall -o $(BUILD)/matmul examples/matmul/matmul.c -lOpenCL
+	OCL_ICD_VENDORS=$(abspath $(dir $(ICD)))/ $(BUILD)/matmul
+
+test: test-deps ## run the three kinds of test below
+	@$(MAKE) --no-print-directory -j1 test-go test-profiles test-piglit
+
+test-go: all ## run the Go tests
+	$(GO_TEST) ./...
+
+test-profiles: lib ## run the end-to-end tests as other classes of device
+	set -e; for profile in $(TEST_PROFILES); do SCORIA_PROFILE=$$profile $(GO_TEST) ./tests/...; done
+
+# Expectations belong to one Vulkan driver, so this runs on Debian's lavapipe even beside a GPU.
+test-piglit: all ## run piglit's smoke subset against its expectations
+	VK_DRIVER_FILES=$(LAVAPIPE) $(TOOL) conformance --piglit --subset smoke --restart --quiet \
+		--expect conformance/expectations/lavapipe-22.3.txt --out $(BUILD)/piglit-smoke
+
+lint: $(LIBCLC) ## run go vet and golangci-lint
+	$(GO) vet ./...
+	$(GOLANGCI_LINT) run ./...
