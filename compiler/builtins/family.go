@@ -73,7 +73,11 @@ var catalogue struct {
 }
 
 func indexFamilies() {
-	all := slices.Concat[[]family]()
+	all := slices.Concat(
+		workItemFamilies(), integerFamilies(), bitFamilies(), relationalFamilies(), geometricFamilies(),
+		mathsFamilies(), transcendentalFamilies(), approximateFamilies(), loadStoreFamilies(), asyncFamilies(),
+		atomicFamilies(), imageFamilies(), workGroupFamilies(), subgroupFamilies(), dotProductFamilies(), mediaFamilies(),
+	)
 	catalogue.byName = make(map[string][]*family, 2*len(all))
 	for i := range all {
 		for name := range strings.FieldsSeq(all[i].names) {
@@ -84,7 +88,10 @@ func indexFamilies() {
 
 func familiesOf(name string) []*family {
 	catalogue.once.Do(indexFamilies)
-	return catalogue.byName[name]
+	if families := catalogue.byName[name]; families != nil {
+		return families
+	}
+	return conversionFamilies(name)
 }
 
 func (l *Library) hasBase(base ir.Base) bool {

@@ -13,6 +13,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/compiler/spirv"
 )
 
 // Options are the build options that change the library.
@@ -36,12 +37,19 @@ type Library struct {
 	target layout.Target
 	opts   Options
 
-	forms cache[string, []*ir.Builtin]
+	forms        cache[string, []*ir.Builtin]
+	replacements cache[replacementKey, *ir.Func]
+	modules      cache[sourceKey, *ir.Module]
+	scratch      cache[scratchKey, *ir.Global]
+	collectives  cache[collectiveKey, *ir.Native]
+	libclc       func() (*spirv.Module, error)
 }
 
 // New returns the library for a target. It does no work until it is asked for a function.
 func New(target layout.Target, opts Options) *Library {
-	return &Library{target: target, opts: opts}
+	l := &Library{target: target, opts: opts}
+	l.libclc = sync.OnceValues(l.openLibclc)
+	return l
 }
 
 // privatePrefix starts the names that only the library's own sources may call.

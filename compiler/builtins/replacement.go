@@ -1,6 +1,116 @@
 package builtins
 
-import "scoria/compiler/ir"
+import (
+	"fmt"
+
+	"scoria/compiler/ir"
+)
+
+// replacementKey identifies a scalar instruction.
+type replacementKey struct {
+	op              ir.Op
+	result, operand ir.Type
+	fast            bool
+}
 
 // Replacement implements ir.Library.
-func (l *Library) Replacement(op ir.Op, result, operand ir.Type, fast bool) *ir.Func { return nil }
+func (l *Library) Replacement(op ir.Op, result, operand ir.Type, fast bool) *ir.Func {
+	key := replacementKey{op, result, operand, fast}
+	return l.replacements.get(key, func() *ir.Func {
+		write, params := l.replaceConversion(key), []ir.Type{operand}
+		if write == nil {
+			write, params = l.replaceDivision(key), []ir.Type{operand, operand}
+		}
+		if write == nil {
+			return nil
+		}
+		return &ir.Func{
+			Name: fmt.Sprintf("%s%s_%s_%s", privatePrefix, op, operand, result), Params: params, Result: result,
+			Emit: func(b *ir.Builder) { b.Return(write(&emitter{Builder: b, lib: l}, b.Params)) },
+		}
+	})
+}
+
+var int64Divisions = map[ir.Op]string{ir.OpUDiv: "udiv", ir.OpSDiv: "sdiv", ir.OpURem: "urem", ir.OpSRem: "srem"}
+
+func (l *Library) replaceDivision(k replacementKey) body {
+	if name, ok := int64Divisions[k.op]; ok && k.result == ir.I64 && !l.target.Int64 {
+		return sourceCall("int64.cl", 32, name)
+	}
+	switch {
+	case k.op != ir.OpFDiv:
+		return nil
+	case k.result == ir.F16:
+		return binary(func(e *emitter, x, y *ir.Value) *ir.Value {
+			return e.narrow(e.rawDivide(e.widen(x), e.widen(y)), ir.F16)
+		})
+	case l.needsExactDivision(k.result):
+		return sourceCall("divide.cl", k.result.Bits, "divide")
+	case k.fast || l.target.FloatOf(int(k.result.Bits)).ExactDivision:
+		return nil
+	}
+	return binary(fullRangeDivide)
+}
+
+// needsExactDivision reports whether division and square root must be correctly
+// rounded, and the device's are not.
+func (l *Library) needsExactDivision(t ir.Type) bool {
+	return !l.target.FloatOf(int(t.Bits)).ExactDivision && (t.Bits == 64 || l.opts.CorrectlyRoundedDivideSqrt)
+}
+
+// keepsDenormals reports whether single-precision results must be right for denormals.
+func (l *Library) keepsDenormals() bool {
+	return l.target.Float32.PreserveDenormals && !l.opts.DenormsAreZero
+}
+
+// fullRangeDivide scales a divisor whose reciprocal is not a normal number,
+// which is where Vulkan's division promises nothing.
+func fullRangeDivide(e *emitter, x, y *ir.Value) *ir.Value {
+	size := e.call("fabs", y)
+	scale := e.Select(e.Binary(ir.OpFLt, e.Float(ir.F32, 0x1p126), size), e.Float(ir.F32, 0.25), e.Float(ir.F32, 1))
+	if e.lib.keepsDenormals() {
+		scale = e.Select(e.Binary(ir.OpFLt, size, e.Float(ir.F32, 0x1p-126)), e.Float(ir.F32, 0x1p24), scale)
+	}
+	return e.rawDivide(e.fmul(x, scale), e.fmul(y, scale))
+}
+
+// convertsHalves reports whether the device converts between half and float as OpenCL asks.
+func (l *Library) convertsHalves() bool {
+	half := l.target.Float16
+	return half.Supported && half.RoundToEven && half.PreserveDenormals && half.PreserveSignedZeroInfNaN
+}
+
+func (l *Library) replaceConversion(k replacementKey) body {
+	toInteger, fromInteger := k.op == ir.OpFToS || k.op == ir.OpFToU, k.op == ir.OpSToF || k.op == ir.OpUToF
+	switch {
+	case k.op == ir.OpFConvert:
+		return l.replaceFloatConversion(k.operand, k.result)
+	case toInteger && k.operand == ir.F16:
+		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.Op(k.op, k.result, e.widen(x)) })
+	case fromInteger && k.result == ir.F16:
+		// Float holds every integer that does not overflow a half.
+		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.narrow(e.Op(k.op, ir.F32, x), ir.F16) })
+	case l.target.Int64:
+		return nil
+	case toInteger && k.result == ir.I64:
+		return sourceCall("round.cl", k.operand.Bits, "to_long")
+	case fromInteger && k.operand == ir.I64:
+		return unary(func(e *emitter, x *ir.Value) *ir.Value {
+			return e.roundInteger(x, k.op == ir.OpSToF, k.result, nearestEven)
+		})
+	}
+	return nil
+}
+
+func (l *Library) replaceFloatConversion(from, to ir.Type) body {
+	switch {
+	case from == ir.F16 && to == ir.F64:
+		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.convertFloat(e.widen(x), to) })
+	case from == ir.F16 && !l.convertsHalves():
+		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.halfBitsToFloat(e.asInt(x)) })
+	case to == ir.F16 && (from == ir.F64 || !l.convertsHalves()):
+		// Drivers take a double to half by way of float, which rounds twice.
+		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.fromBits(e.narrowedBits(x, to, nearestEven), to) })
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+// The maths functions whose results are exact.
+#include "format.h"
+
+T lib_round(T x) {
+  T whole = trunc(x);
+  return copysign(fabs(whole) + (fabs(x - whole) >= 0.5f ? 1 : 0), x);
+}
+
+T lib_fdim(T x, T y) { return isunordered(x, y) ? AS_T(NAN_BITS) : x > y ? x - y : 0; }
+
+T lib_maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+
+T lib_minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+
+int lib_ilogb(T x) {
+  int e;
+  unpack(x, &e);
+  return !is_special(x) ? e : magnitude(x) == 0 ? FP_ILOGB0 : isnan(x) ? FP_ILOGBNAN : INT_MAX;
+}
+
+T lib_logb(T x) {
+  int e;
+  unpack(x, &e);
+  return !is_special(x) ? (T)e : AS_T(magnitude(x) == 0 ? SIGN_BIT | INF_BITS : magnitude(x));
+}
+
+T lib_frexp(T x, int *exponent) {
+  int e;
+  T fraction = AS_T((unpack(x, &e) + ((U)(BIAS - 2) << MANTISSA)) | (AS_U(x) & SIGN_BIT));
+  *exponent = is_special(x) ? 0 : e + 1;
+  return is_special(x) ? x : fraction;
+}
+
+// Scales in three steps. Only the last can round: had an earlier one left the
+// normal range, the last would take it on to zero or infinity.
+T lib_ldexp(T x, int n) {
+  n = clamp(n, 3 * (1 - BIAS), 3 * BIAS);
+  int last = clamp(n, 1 - BIAS, BIAS), first = (n - last) >> 1;
+  return x * power_of_two(first) * power_of_two(n - last - first) * power_of_two(last);
+}
+
+T lib_modf(T x, T *whole) {
+  *whole = trunc(x);
+  return copysign(isinf(x) ? 0 : x - *whole, x);
+}
+
+// below_one is the greatest result that the caller's type can hold.
+T lib_fract(T x, T *whole, T below_one) {
+  *whole = floor(x);
+  return !is_special(x) ? fmin(x - *whole, below_one) : isnan(x) ? x : AS_T(AS_U(x) & SIGN_BIT);
+}

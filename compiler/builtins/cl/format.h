@@ -1,0 +1,73 @@
+// The floating-point format that a file is compiled for, by WIDTH: its type T,
+// and the integers U and I that hold its bits. Half has no T, because the device
+// may have no such type.
+
+#if WIDTH == 64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double T;
+typedef ulong U;
+typedef long I;
+#define AS_T as_double
+#define AS_U as_ulong
+#define MANTISSA 52
+#define BIAS 1023
+#define U_BITS 64
+#else
+typedef uint U;
+typedef int I;
+#define U_BITS 32
+#if WIDTH == 32
+typedef float T;
+#define AS_T as_float
+#define AS_U as_uint
+#define MANTISSA 23
+#define BIAS 127
+#else
+#define MANTISSA 10
+#define BIAS 15
+#endif
+#endif
+
+#define SIGN_BIT ((U)1 << (WIDTH - 1))
+#define HIDDEN_BIT ((U)1 << MANTISSA)
+#define INF_BITS ((U)(2 * BIAS + 1) << MANTISSA)
+#define NAN_BITS (INF_BITS | HIDDEN_BIT >> 1)
+
+enum { NEAREST_EVEN, TOWARD_ZERO, UPWARD, DOWNWARD };
+
+// Rounds m * 2^(e - U_BITS + 1) and returns its bits. The top bit of m is set,
+// and so is its lowest if any bit below that was lost.
+static U pack(bool negative, int e, U m, int mode) {
+  int shift = U_BITS - 1 - MANTISSA + max(1 - BIAS - e, 0);
+  m = shift < U_BITS ? m : shift == U_BITS ? m >> 1 | (m & 1) : 1;
+  shift = min(shift, U_BITS - 1);
+  U kept = m >> shift, lost = m << (U_BITS - shift);
+  bool away = mode == (negative ? DOWNWARD : UPWARD);
+  bool up = mode == NEAREST_EVEN ? (lost | (kept & 1)) > (U)1 << (U_BITS - 1) : away & (lost != 0);
+  // The hidden bit, and a carry from rounding, add to the exponent.
+  U bits = ((U)max(e + BIAS - 1, 0) << MANTISSA) + kept + up;
+  U overflow = (mode == NEAREST_EVEN) | away ? INF_BITS : INF_BITS - 1;
+  return (e > BIAS ? overflow : bits) | (negative ? SIGN_BIT : 0);
+}
+
+#if WIDTH > 16
+static U magnitude(T x) { return AS_U(x) & ~SIGN_BIT; }
+
+static bool is_negative(T x) { return (I)AS_U(x) < 0; }
+
+// Whether x is zero, infinite or NaN.
+static bool is_special(T x) { return magnitude(x) - 1 >= INF_BITS - 1; }
+
+static T power_of_two(int n) { return AS_T((U)(n + BIAS) << MANTISSA); }
+
+// Returns the m, with HIDDEN_BIT as its top bit, for which |x| = m * 2^(*e - MANTISSA).
+static U unpack(T x, int *e) {
+  U bits = magnitude(x);
+  int shift = max((int)clz(bits) - (U_BITS - 1 - MANTISSA), 0);
+  *e = max((int)(bits >> MANTISSA), 1) - shift - BIAS;
+  return (bits << shift & (HIDDEN_BIT - 1)) | HIDDEN_BIT;
+}
+
+// The number in [1, 2) that has the significand m.
+static T significand(U m) { return AS_T(m + ((U)(BIAS - 1) << MANTISSA)); }
+#endif

@@ -1,0 +1,193 @@
+package builtins
+
+import (
+	"strings"
+
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+)
+
+// shape is how an image type is addressed.
+type shape struct {
+	name                      string
+	dimensions                int
+	layered, depth, unsampled bool
+}
+
+var shapes = [...]shape{
+	layout.Image1D:           {name: "image1d_t", dimensions: 1},
+	layout.Image1DBuffer:     {name: "image1d_buffer_t", dimensions: 1, unsampled: true},
+	layout.Image1DArray:      {name: "image1d_array_t", dimensions: 1, layered: true},
+	layout.Image2D:           {name: "image2d_t", dimensions: 2},
+	layout.Image2DArray:      {name: "image2d_array_t", dimensions: 2, layered: true},
+	layout.Image2DDepth:      {name: "image2d_depth_t", dimensions: 2, depth: true},
+	layout.Image2DArrayDepth: {name: "image2d_array_depth_t", dimensions: 2, layered: true, depth: true},
+	layout.Image3D:           {name: "image3d_t", dimensions: 3},
+}
+
+// imagePrototypes repeats a template for the shapes that keep accepts. In it IMAGE
+// stands for the type, TEXEL for a texel, and # for the lanes of a coordinate.
+func imagePrototypes(template string, keep func(shape) bool) string {
+	var all []string
+	for _, s := range shapes[layout.Image1D:] {
+		if keep(s) {
+			text := strings.ReplaceAll(template, "IMAGE", s.name)
+			text = strings.ReplaceAll(text, "TEXEL", choose(s.depth, "S", "S4"))
+			all = append(all, strings.ReplaceAll(text, "#", [...]string{"", "2", "4"}[s.dimensions-choose(s.layered, 0, 1)]))
+		}
+	}
+	return strings.Join(all, ";")
+}
+
+func imageFamilies() []family {
+	families := imageQueries()
+	for suffix, bases := range map[string][]ir.Base{"f": onlyFloat, "h": onlyHalf, "i": onlyInt, "ui": onlyUInt} {
+		suits := func(s shape) bool { return !s.depth || suffix == "f" }
+		sampled := func(s shape) bool { return suits(s) && !s.unsampled }
+		access := func(name, template string, keep func(shape) bool, b body) family {
+			return define(name+suffix, imagePrototypes(template, keep), bases, scalar, b)
+		}
+		families = append(families,
+			access("read_image", "TEXEL(read_only IMAGE, sampler_t, int#); TEXEL(read_only IMAGE, sampler_t, float#)", sampled, readSampled),
+			access("read_image", "TEXEL(read_only IMAGE, int#); TEXEL(read_write IMAGE, int#)", suits, readUnsampled),
+			access("write_image", "void(write_only IMAGE, int#, TEXEL); void(read_write IMAGE, int#, TEXEL)", suits, writeImage))
+	}
+	return where(hasImages, families...)
+}
+
+func imageQueries() []family {
+	ask := func(name, result string, keep func(shape) bool, queries ...ir.ImageQuery) family {
+		template := result + "(read_only IMAGE);" + result + "(write_only IMAGE);" + result + "(read_write IMAGE)"
+		return plain("get_image_"+name, imagePrototypes(template, keep), func(e *emitter, a []*ir.Value) *ir.Value {
+			return e.vector(e.Func.Result.Lanes, func(i int) *ir.Value {
+				if i >= len(queries) {
+					return e.i32(0)
+				}
+				return e.Resize(e.image(a[0]).query(queries[i]), e.result(), false)
+			})
+		})
+	}
+	from := func(n int) func(shape) bool { return func(s shape) bool { return s.dimensions >= n } }
+	return []family{
+		ask("width", "int", from(1), ir.ImageWidth),
+		ask("height", "int", from(2), ir.ImageHeight),
+		ask("depth", "int", from(3), ir.ImageDepth),
+		ask("dim", "int2", func(s shape) bool { return s.dimensions == 2 }, ir.ImageWidth, ir.ImageHeight),
+		ask("dim", "int4", from(3), ir.ImageWidth, ir.ImageHeight, ir.ImageDepth),
+		ask("array_size", "size_t", func(s shape) bool { return s.layered }, ir.ImageLayers),
+		ask("channel_order", "int", from(1), ir.ChannelOrder),
+		ask("channel_data_type", "int", from(1), ir.ChannelType),
+	}
+}
+
+// image writes the accesses to a function's first argument.
+type image struct {
+	*emitter
+	shape
+	handle *ir.Value
+}
+
+func (e *emitter) image(handle *ir.Value) image {
+	return image{e, shapes[e.form.Params[0].Shape], handle}
+}
+
+func (m image) query(q ir.ImageQuery) *ir.Value {
+	return m.OpInt(ir.OpImageQuery, uint64(q), ir.I32, m.handle)
+}
+
+// size is the extent along one coordinate. The layer follows the dimensions.
+func (m image) size(axis int) *ir.Value {
+	if axis == m.dimensions {
+		return m.query(ir.ImageLayers)
+	}
+	return m.query(ir.ImageWidth + ir.ImageQuery(axis))
+}
+
+// coordinates returns the lanes of a coordinate that have a meaning.
+func (m image) coordinates(coordinate *ir.Value) []*ir.Value {
+	return m.Lanes(coordinate)[:m.dimensions+choose(m.layered, 1, 0)]
+}
+
+// texelType is how the instructions pass texels of the generic type.
+func (m image) texelType() ir.Type {
+	return choose(m.generic.Type().Kind == ir.KindFloat, ir.F32, ir.I32).Vector(4)
+}
+
+func (m image) access(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
+	return m.OpInt(op, choose[uint64](m.signed(), 1, 0), t, append([]*ir.Value{m.handle}, args...)...)
+}
+
+// fetch reads the texel nearest to integer coordinates. outside says whether
+// they miss the image; the layer never does.
+func (m image) fetch(at []*ir.Value) (texel, outside *ir.Value) {
+	clamped := make([]*ir.Value, len(at))
+	outside = m.Bool(false)
+	for axis, i := range at {
+		clamped[axis] = m.min(m.max(i, m.i32(0), true), m.sub(m.size(axis), m.i32(1)), true)
+		if axis < m.dimensions {
+			outside = m.or(outside, m.Binary(ir.OpNe, clamped[axis], i))
+		}
+	}
+	return m.access(ir.OpImageRead, m.texelType(), m.Construct(clamped...)), outside
+}
+
+// returned converts a texel to the function's result.
+func (m image) returned(texel *ir.Value) *ir.Value {
+	if m.depth {
+		return m.Extract(texel, 0)
+	}
+	return m.narrow(texel, m.Func.Result)
+}
+
+func readUnsampled(e *emitter, a []*ir.Value) *ir.Value {
+	m := e.image(a[0])
+	texel, _ := m.fetch(m.coordinates(a[1]))
+	return m.returned(texel)
+}
+
+// The cl_channel_type values of the integer formats that are narrower than a texel's lanes.
+const (
+	signedInt8    = 0x10d7
+	signedInt16   = 0x10d8
+	unsignedInt8  = 0x10da
+	unsignedInt16 = 0x10db
+)
+
+// saturated clamps an integer texel to the image's format, which Vulkan would truncate it to.
+func (m image) saturated(texel *ir.Value) *ir.Value {
+	signed, format := m.signed(), m.query(ir.ChannelType)
+	limit := func(t ir.Type) *ir.Value {
+		_, greatest := limits(t, signed)
+		return m.Bits(ir.I32, greatest)
+	}
+	is := func(channelType int) *ir.Value { return m.Binary(ir.OpEq, format, m.i32(channelType)) }
+	greatest := m.Select(is(choose(signed, signedInt16, unsignedInt16)), limit(ir.I16), limit(ir.I32))
+	greatest = m.Splat(m.Select(is(choose(signed, signedInt8, unsignedInt8)), limit(ir.I8), greatest), 4)
+	if signed {
+		texel = m.max(texel, m.Not(greatest), true)
+	}
+	return m.min(texel, greatest, signed)
+}
+
+func writeImage(e *emitter, a []*ir.Value) *ir.Value {
+	m, texel := e.image(a[0]), a[2]
+	switch {
+	case m.depth:
+		texel = e.Splat(texel, 4)
+	case texel.Type.Kind == ir.KindFloat:
+		texel = e.convertFloat(texel, m.texelType())
+	default:
+		texel = m.saturated(texel)
+	}
+	m.store(m.coordinates(a[1]), texel)
+	return nil
+}
+
+// store drops a write outside the image, as GPUs do and kernels expect.
+func (m image) store(at []*ir.Value, texel *ir.Value) {
+	inside := m.Bool(true)
+	for axis, i := range at {
+		inside = m.and(inside, m.less(i, m.size(axis), false))
+	}
+	m.If(inside, func() { m.access(ir.OpImageWrite, ir.Void, m.Construct(at...), texel) }, nil)
+}

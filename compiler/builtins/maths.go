@@ -1,0 +1,186 @@
+package builtins
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"scoria/compiler/ir"
+	"scoria/compiler/spirv/spv"
+)
+
+var (
+	absolute    = glsl("FAbs", spv.GLSLFAbs)
+	minimum     = glsl("NMin", spv.GLSLNMin)
+	maximum     = glsl("NMax", spv.GLSLNMax)
+	floor       = glsl("Floor", spv.GLSLFloor)
+	ceil        = glsl("Ceil", spv.GLSLCeil)
+	trunc       = glsl("Trunc", spv.GLSLTrunc)
+	roundEven   = glsl("RoundEven", spv.GLSLRoundEven)
+	fusedMad    = glsl("Fma", spv.GLSLFma)
+	squareRoot  = glsl("Sqrt", spv.GLSLSqrt)
+	inverseRoot = glsl("InverseSqrt", spv.GLSLInverseSqrt)
+)
+
+// maths defines functions at every floating-point type, with half computed in float.
+func maths(names, prototypes string, b body) family {
+	return define(names, prototypes, floats, anyLanes, inFloat(b))
+}
+
+// inFloat computes the half forms of a function by its float forms.
+func inFloat(b body) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		if e.generic.Base != ir.BaseHalf {
+			return b(e, a)
+		}
+		result := e.call(e.Func.Name, mapped(a, func(x *ir.Value) *ir.Value {
+			if x.Type.Kind != ir.KindFloat {
+				return x
+			}
+			return e.convertFloat(x, ir.F32.Vector(int(x.Type.Lanes)))
+		})...)
+		return e.narrow(result, e.Func.Result)
+	}
+}
+
+// mathsFamilies are the functions whose results are exact or correctly rounded, and the common functions.
+func mathsFamilies() []family {
+	const withScalar = "T(T, T); T(T, S)"
+	bitwise := func(names, prototypes string, b body) family { return define(names, prototypes, floats, anyLanes, b) }
+	return slices.Concat([]family{
+		bitwise("fabs", "T(T)", unary(fabs)),
+		bitwise("copysign", "T(T, T)", binary(func(e *emitter, x, sign *ir.Value) *ir.Value {
+			return e.Bitcast(e.mergeBits(e.asInt(sign), e.asInt(x), e.Bits(x.Type.AsInt(), x.Type.Mask()>>1)), x.Type)
+		})),
+		bitwise("nan", "T(U)", unary(func(e *emitter, code *ir.Value) *ir.Value {
+			return e.Bitcast(e.or(code, e.Bits(code.Type, ir.FloatBits(e.result(), math.NaN()))), e.result())
+		})),
+		bitwise("nextafter", "T(T, T)", binary(nextAfter)),
+		bitwise("mad", "T(T, T, T)", ternary((*emitter).mad)),
+		bitwise("fma", "T(T, T, T)", ternary(fma)),
+
+		maths("floor", "T(T)", instruction(floor)),
+		maths("ceil", "T(T)", instruction(ceil)),
+		maths("trunc", "T(T)", instruction(trunc)),
+		maths("rint", "T(T)", instruction(roundEven)),
+		maths("fmin min", withScalar, instruction(minimum)),
+		maths("fmax max", withScalar, instruction(maximum)),
+		maths("sqrt", "T(T)", unary(sqrt)),
+		maths("rsqrt", "T(T)", unary(rsqrt)),
+		maths("clamp", "T(T, T, T); T(T, S, S)", ternary(func(e *emitter, x, low, high *ir.Value) *ir.Value {
+			return e.Native(minimum, x.Type, e.Native(maximum, x.Type, x, low), high)
+		})),
+
+		maths("round logb", "T(T)", inSource("basic.cl")),
+		maths("fdim maxmag minmag", "T(T, T)", inSource("basic.cl")),
+		maths("ilogb", "intn(T)", inSource("basic.cl")),
+		maths("ldexp", "T(T, intn); T(T, int)", inSource("basic.cl")),
+
+		maths("degrees radians sign", "T(T)", inSource("common.cl")),
+		maths("mix", "T(T, T, T); T(T, T, S)", inSource("common.cl")),
+		maths("step", "T(T, T); T(S, T)", inSource("common.cl")),
+		maths("smoothstep", "T(T, T, T); T(S, S, T)", inSource("common.cl")),
+	}, twoResultFamilies())
+}
+
+func fabs(e *emitter, x *ir.Value) *ir.Value {
+	if x.Type == ir.F16 {
+		return e.Bitcast(e.magnitudeBits(x), x.Type)
+	}
+	return e.Native(absolute, x.Type, x)
+}
+
+func nextAfter(e *emitter, x, y *ir.Value) *ir.Value {
+	from, to := e.asInt(x), e.asInt(y)
+	toward := e.less(e.magnitudeBits(y), e.magnitudeBits(x), false)
+	next := e.add(from, e.Select(e.or(toward, e.isNegative(e.xor(from, to))), e.Int(from.Type, -1), e.Int(from.Type, 1)))
+	smallest := e.BinaryInt(ir.OpOr, e.xor(to, e.magnitudeBits(y)), 1)
+	next = e.Select(e.isZero(e.magnitudeBits(x)), smallest, next)
+	equal := e.or(e.Binary(ir.OpEq, from, to), e.isZero(e.or(e.magnitudeBits(x), e.magnitudeBits(y))))
+	return e.Bitcast(e.Select(e.isNaN(x), from, e.Select(e.or(equal, e.isNaN(y)), to, next)), x.Type)
+}
+
+func fma(e *emitter, x, y, z *ir.Value) *ir.Value {
+	t := x.Type
+	switch {
+	case e.lib.target.FloatOf(int(t.Bits)).FusedFMA:
+		return e.Native(fusedMad, t, x, y, z)
+	case t == ir.F16:
+		return e.narrow(e.callSource("half.cl", 32, "half_fma", e.widen(x), e.widen(y), e.widen(z)), t)
+	}
+	return e.callSource("fma.cl", t.Bits, "fma", x, y, z)
+}
+
+// nearFMA is fma for the library's own use, where an error far below the last
+// place does no harm and the exact emulation would be long.
+func nearFMA(e *emitter, x, y, z *ir.Value) *ir.Value {
+	if e.lib.target.FloatOf(int(x.Type.Bits)).FusedFMA {
+		return e.Native(fusedMad, x.Type, x, y, z)
+	}
+	return e.callSource("fma.cl", x.Type.Bits, "near_fma", x, y, z)
+}
+
+func sqrt(e *emitter, x *ir.Value) *ir.Value {
+	if e.lib.needsExactDivision(x.Type) {
+		return e.callSource("divide.cl", x.Type.Bits, "sqrt", x)
+	}
+	return e.Native(squareRoot, x.Type, x)
+}
+
+func rsqrt(e *emitter, x *ir.Value) *ir.Value {
+	if x.Type == ir.F64 {
+		return e.Binary(ir.OpFDiv, e.Float(x.Type, 1), sqrt(e, x))
+	}
+	return e.Native(inverseRoot, x.Type, x)
+}
+
+// twoResultFamilies return a second result through their last argument.
+func twoResultFamilies() []family {
+	two := func(names, prototypes string, one body) family {
+		return define(names, prototypes, floats, anyLanes, twoResults(one))
+	}
+	basic := func(e *emitter, a []*ir.Value) *ir.Value {
+		return e.callSource("basic.cl", a[0].Type.Bits, e.Func.Name, a...)
+	}
+	return []family{
+		two("modf", "T(T, writable T*)", basic),
+		two("frexp", "T(T, writable intn*)", basic),
+		two("fract", "T(T, writable T*)", func(e *emitter, a []*ir.Value) *ir.Value {
+			belowOne := 1 - math.Ldexp(1, -precision(e.result()))
+			return basic(e, append(a, e.Float(a[0].Type, belowOne)))
+		}),
+		two("sincos", "T(T, writable T*)", func(e *emitter, a []*ir.Value) *ir.Value {
+			if a[0].Type == ir.F32 && !e.lib.relaxed() {
+				return e.callSource("trigonometric.cl", 32, "sincos", a...)
+			}
+			e.Store(a[1], e.call("cos", a[0]), a[0].Type.Size())
+			return e.call("sin", a[0])
+		}),
+		two("lgamma_r", "T(T, writable intn*)", callLibclc),
+		two("remquo", "T(T, T, writable intn*)", callLibclc),
+	}
+}
+
+// twoResults extends a function of float or double scalars and a private
+// pointer to halves, vectors and every address space.
+func twoResults(one body) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		last := len(a) - 1
+		out := e.form.Params[last].Elem()
+		wide := choose(out.Bits == 16, ir.F32, out.Scalar())
+		cell := e.Alloca(wide.Size(), wide.Size())
+		var seconds []*ir.Value
+		first := e.vector(out.Lanes, func(i int) *ir.Value {
+			result := one(e, append(mapped(e.lane(a[:last], i), e.widen), cell))
+			seconds = append(seconds, e.narrow(e.Load(wide, cell, wide.Size()), out.Scalar()))
+			return e.narrow(result, e.result())
+		})
+		e.Store(a[last], e.Construct(seconds...), paddedSize(out))
+		return first
+	}
+}
+
+// prefixed puts a prefix before each of the names.
+func prefixed(prefix, names string) string {
+	return prefix + strings.ReplaceAll(names, " ", " "+prefix)
+}

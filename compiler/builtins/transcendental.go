@@ -1,0 +1,105 @@
+package builtins
+
+import (
+	"math"
+	"strings"
+
+	"scoria/compiler/ir"
+	"scoria/compiler/spirv/spv"
+)
+
+// Vulkan has these for float only, and with errors that suit graphics.
+var (
+	nativeExp2 = glsl("Exp2", spv.GLSLExp2)
+	nativeLog2 = glsl("Log2", spv.GLSLLog2)
+	nativeSin  = glsl("Sin", spv.GLSLSin)
+	nativeCos  = glsl("Cos", spv.GLSLCos)
+)
+
+func transcendentalFamilies() []family {
+	borrowed := perLane(callLibclc)
+	return []family{
+		maths("exp exp2 exp10 log log2", "T(T)", relaxable(ownFloat("exponential.cl"))),
+		maths("log10", "T(T)", ownFloat("exponential.cl")),
+		maths("pow powr", "T(T, T)", ownFloat("exponential.cl")),
+		maths("sin cos", "T(T)", relaxable(ownFloat("trigonometric.cl"))),
+		maths("tan", "T(T)", ownFloat("trigonometric.cl")),
+		maths(`acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt cosh cospi erf erfc expm1
+			lgamma log1p sinh sinpi tanh tanpi tgamma`, "T(T)", borrowed),
+		maths("atan2 atan2pi fmod hypot remainder", "T(T, T)", borrowed),
+		maths("pown rootn", "T(T, intn)", borrowed),
+
+		define(privatePrefix+"near_fma", "T(T, T, T)", wideFloats, anyLanes, ternary(nearFMA)),
+		define(privatePrefix+"divide", "T(T, T)", wideFloats, scalar, binary((*emitter).rawDivide)),
+		define(privatePrefix+"sqrt", "T(T)", wideFloats, scalar, instruction(squareRoot)),
+	}
+}
+
+// ownFloat takes the float forms from a source file, and the double forms from libclc.
+func ownFloat(file string) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		return choose(e.generic.Base == ir.BaseFloat, inSource(file), perLane(callLibclc))(e, a)
+	}
+}
+
+// relaxed reports whether the device's instructions may stand for the float
+// functions whose relaxed limits in OpenCL are their limits in Vulkan.
+func (l *Library) relaxed() bool { return l.opts.UnsafeMath && l.target.Float32.AccurateNative }
+
+func relaxable(accurate body) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		if e.lib.relaxed() && e.generic.Base == ir.BaseFloat {
+			return e.call("native_"+e.Func.Name, a...)
+		}
+		return accurate(e, a)
+	}
+}
+
+// approximateFamilies are the native_ and half_ functions. Those named half_ must
+// work over a range where Vulkan's instructions do not, so they are the accurate ones.
+func approximateFamilies() []family {
+	approximate := func(names, prototypes string, b body) family {
+		return define(names, prototypes, onlyFloat, anyLanes, b)
+	}
+	exp := func(log2OfBase float64) body {
+		return unary(func(e *emitter, x *ir.Value) *ir.Value {
+			return e.Native(nativeExp2, ir.F32, e.fmul(x, e.Float(ir.F32, log2OfBase)))
+		})
+	}
+	log := func(logOf2 float64) body {
+		return unary(func(e *emitter, x *ir.Value) *ir.Value {
+			return e.fmul(e.Native(nativeLog2, ir.F32, x), e.Float(ir.F32, logOf2))
+		})
+	}
+	accurate := func(e *emitter, a []*ir.Value) *ir.Value {
+		return e.call(strings.TrimPrefix(e.Func.Name, "half_"), a...)
+	}
+	reciprocal := func(divide string) body {
+		return func(e *emitter, a []*ir.Value) *ir.Value { return e.call(divide, e.Float(a[0].Type, 1), a[0]) }
+	}
+	return []family{
+		approximate("native_exp2", "T(T)", instruction(nativeExp2)),
+		approximate("native_exp", "T(T)", exp(math.Log2E)),
+		approximate("native_exp10", "T(T)", exp(math.Ln10/math.Ln2)),
+		approximate("native_log2", "T(T)", instruction(nativeLog2)),
+		approximate("native_log", "T(T)", log(math.Ln2)),
+		approximate("native_log10", "T(T)", log(math.Ln2/math.Ln10)),
+		approximate("native_sin", "T(T)", instruction(nativeSin)),
+		approximate("native_cos", "T(T)", instruction(nativeCos)),
+		approximate("native_tan", "T(T)", unary(func(e *emitter, x *ir.Value) *ir.Value {
+			return e.rawDivide(e.Native(nativeSin, ir.F32, x), e.Native(nativeCos, ir.F32, x))
+		})),
+		approximate("native_powr", "T(T, T)", binary(func(e *emitter, x, y *ir.Value) *ir.Value {
+			return e.Native(nativeExp2, ir.F32, e.fmul(y, e.Native(nativeLog2, ir.F32, x)))
+		})),
+		approximate("native_sqrt half_sqrt", "T(T)", instruction(squareRoot)),
+		approximate("native_rsqrt half_rsqrt", "T(T)", instruction(inverseRoot)),
+		approximate("native_divide", "T(T, T)", binary((*emitter).rawDivide)),
+		approximate("native_recip", "T(T)", reciprocal("native_divide")),
+
+		approximate(prefixed("half_", "exp exp2 exp10 log log2 log10 sin cos tan"), "T(T)", accurate),
+		approximate("half_powr", "T(T, T)", accurate),
+		approximate("half_divide", "T(T, T)", binary(fullRangeDivide)),
+		approximate("half_recip", "T(T)", reciprocal("half_divide")),
+	}
+}
