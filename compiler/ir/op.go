@@ -99,7 +99,7 @@ const (
 	OpImageQuery  // (image): the ImageQuery in Int, as I32
 
 	// Only passes make these.
-	OpInput // Aux is an *Input
+	OpInput // Aux is an *Input; Int, unless 0, has the bits that the value may have set
 	OpGet   // the value of Aux, a *Register
 	OpSet   // (value) into Aux, a *Register
 

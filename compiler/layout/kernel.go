@@ -4,11 +4,17 @@ package layout
 type Variant struct {
 	// WideIndex is needed when a global offset plus the global size reaches 1<<31.
 	WideIndex bool
+	// UnalignedPointers is needed when a pointer argument is not a multiple of
+	// PointerAlignment, as an SVM pointer may be.
+	UnalignedPointers bool
 	// ImageFormats has one byte for each argument: the SPIR-V ImageFormat of a
 	// writable image, else 0. It is empty unless the target needs a format for
 	// one of the kernel's images.
 	ImageFormats string
 }
+
+// PointerAlignment is the alignment, in bytes, that kernels assume of their pointer arguments.
+const PointerAlignment = 16
 
 // Kernel is a Vulkan compute shader and the places of its inputs. It is
 // immutable, and plain data so that it can be cached.
@@ -66,6 +72,10 @@ const (
 	ArgLocalLength                 // a LocalPointer's size in units of SpecConstant.Unit, rounded up
 	ArgChannelOrder                // an image's cl_channel_order
 	ArgChannelType                 // an image's cl_channel_type
+	ArgImageWidth                  // an image's sizes, in the order of ir.ImageQuery
+	ArgImageHeight
+	ArgImageDepth
+	ArgImageLayers
 
 	// Index is a dimension.
 	LocalSize         // of this region
