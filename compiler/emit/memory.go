@@ -1,0 +1,91 @@
+package emit
+
+import (
+	"scoria/compiler/ir"
+	"scoria/compiler/spirv/spv"
+)
+
+// pointer returns a pointer to the t that a load, store or atomic is about.
+func (m *module) pointer(v *ir.Value, t ir.Type, place id) id {
+	if a, ok := v.Aux.(*ir.Array); ok {
+		return m.element(arrayClass(a), t, m.array(a), place)
+	}
+	switch t.Bits {
+	case 8:
+		m.need(spv.CapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage")
+	case 16:
+		m.need(spv.CapabilityStorageBuffer16BitAccess, "")
+	}
+	convert := spv.OpConvertUToPtr
+	if v.Args[0].Type.IsVector() {
+		convert = spv.OpBitcast
+	}
+	const class = spv.StorageClassPhysicalStorageBuffer
+	block := m.op(convert, m.pointerTo(class, m.blockOf(t, v.Flags)), place)
+	return m.element(class, t, block, m.word(0))
+}
+
+// blockOf returns a block whose one member is a t. Drivers expect a device
+// address to point at a block, and only a member can carry these decorations.
+func (m *module) blockOf(t ir.Type, flags ir.Flags) id {
+	flags &= ir.ReadOnly | ir.Coherent | ir.Volatile
+	if m.memoryModel {
+		flags &= ir.ReadOnly
+	}
+	member := m.typeOf(t)
+	block, isNew := m.lookUp(spv.OpMemberDecorate, []id{member, id(flags)})
+	if !isNew {
+		return block
+	}
+	m.declarations.add(spv.OpTypeStruct, block, member)
+	m.decorate(block, spv.DecorationBlock)
+	m.decorateMember(block, 0, spv.DecorationOffset, 0)
+	if flags&ir.ReadOnly != 0 {
+		m.decorateMember(block, 0, spv.DecorationNonWritable)
+	}
+	if flags&(ir.Coherent|ir.Volatile) != 0 {
+		m.decorateMember(block, 0, spv.DecorationCoherent)
+	}
+	if flags&ir.Volatile != 0 {
+		m.decorateMember(block, 0, spv.DecorationVolatile)
+	}
+	return block
+}
+
+func (m *module) access(v *ir.Value, args []id) id {
+	if v.Op == ir.OpLoad {
+		return m.op(spv.OpLoad, m.typeOf(v.Type), m.withOperands(v, spv.MemoryAccessMakePointerVisible, m.pointer(v, v.Type, args[0]))...)
+	}
+	m.code.add(spv.OpStore, m.withOperands(v, spv.MemoryAccessMakePointerAvailable, m.pointer(v, v.Args[1].Type, args[0]), args[1])...)
+	return 0
+}
+
+// withOperands appends an access's memory operands. Under the memory model,
+// barriers publish what non-private accesses did, and volatile ones publish themselves.
+func (m *module) withOperands(v *ir.Value, publish spv.MemoryAccess, operands ...id) []id {
+	array, _ := v.Aux.(*ir.Array)
+	if array != nil && array.Space == ir.Private {
+		return operands
+	}
+	var mask spv.MemoryAccess
+	var extra []id
+	scope := spv.ScopeWorkgroup
+	if array == nil {
+		mask, extra, scope = spv.MemoryAccessAligned, []id{v.Align}, spv.ScopeDevice
+	}
+	volatile := v.Flags&ir.Volatile != 0
+	if volatile {
+		mask |= spv.MemoryAccessVolatile
+	}
+	if m.memoryModel && (array != nil || volatile || v.Flags&ir.Coherent != 0) {
+		mask |= spv.MemoryAccessNonPrivatePointer
+		if volatile {
+			mask |= publish
+			extra = append(extra, m.word(uint32(scope)))
+		}
+	}
+	if mask == 0 {
+		return operands
+	}
+	return append(append(operands, id(mask)), extra...)
+}

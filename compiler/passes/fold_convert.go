@@ -1,0 +1,93 @@
+package passes
+
+import "scoria/compiler/ir"
+
+func isExtension(v *ir.Value) bool { return v.Op == ir.OpZExt || v.Op == ir.OpSExt }
+
+func (f *folder) convert(v *ir.Value) *ir.Value {
+	x, t := v.Args[0], v.Type
+	if x.Type.IsVector() || t.IsVector() {
+		return nil
+	}
+	switch v.Op {
+	case ir.OpTrunc:
+		return f.truncate(x, t)
+	case ir.OpZExt:
+		if x.Op == ir.OpZExt {
+			return f.Op(ir.OpZExt, t, x.Args[0])
+		}
+		if x.Op == ir.OpTrunc && x.Args[0].Type == t && (t == ir.I32 || possibleBits(x.Args[0])&^x.Type.Mask() == 0) {
+			return f.Binary(ir.OpAnd, x.Args[0], f.Const(t, x.Type.Mask()))
+		}
+	case ir.OpSExt:
+		if isExtension(x) {
+			return f.Op(x.Op, t, x.Args[0])
+		}
+		if isNonNegative(x) {
+			return f.Op(ir.OpZExt, t, x)
+		}
+	case ir.OpBitcast:
+		if x.Op == ir.OpBitcast && !x.Args[0].Type.IsVector() {
+			return f.Bitcast(x.Args[0], t)
+		}
+	case ir.OpFConvert:
+		// Widening is exact, so it changes nothing that follows.
+		if x.Op == ir.OpFConvert && x.Args[0].Type == t && t.Bits < x.Type.Bits {
+			return x.Args[0]
+		}
+	case ir.OpSToF, ir.OpUToF:
+		if x.Type == ir.I64 && (x.Op == ir.OpZExt || x.Op == ir.OpSExt && v.Op == ir.OpSToF) {
+			op := ir.OpUToF
+			if x.Op == ir.OpSExt {
+				op = ir.OpSToF
+			}
+			return f.OpFlags(op, v.Flags, t, f.Resize(x, ir.I32, false))
+		}
+	default:
+	}
+	return nil
+}
+
+func (f *folder) truncate(x *ir.Value, t ir.Type) *ir.Value {
+	switch {
+	case x.Op == ir.OpTrunc || isExtension(x):
+		return f.Resize(x.Args[0], t, x.Op == ir.OpSExt)
+	case possibleBits(x)&t.Mask() == 0:
+		return f.Zero(t)
+	}
+	if other := withoutIdleSide(x, t.Mask()); other != nil {
+		return f.Op(ir.OpTrunc, t, other)
+	}
+	if inner, c, ok := withConstant(x, ir.OpAnd); ok && c.Int&t.Mask() == t.Mask() {
+		return f.Op(ir.OpTrunc, t, inner)
+	}
+	// Index arithmetic is written in size_t but mostly wanted in 32 bits.
+	if t == ir.I32 && narrowable(x, narrowDepth) {
+		return f.Binary(x.Op, f.Op(ir.OpTrunc, t, x.Args[0]), f.Op(ir.OpTrunc, t, x.Args[1]))
+	}
+	return nil
+}
+
+const narrowDepth = 5
+
+// narrowable reports whether the low word of v can be computed from low words,
+// with at least one of them to be had for nothing.
+func narrowable(v *ir.Value, depth int) bool {
+	switch v.Op {
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
+	case ir.OpShl:
+		if count := v.Args[1]; !count.IsConst() || count.Int >= 32 {
+			return false
+		}
+	case ir.OpLShr:
+		return v.Args[1].IsConst() && v.Args[1].Int < 32 && possibleBits(v.Args[0])>>32 == 0
+	default:
+		return false
+	}
+	for _, a := range v.Args {
+		if isExtension(a) || depth > 0 && narrowable(a, depth-1) {
+			return true
+		}
+	}
+	return false
+}

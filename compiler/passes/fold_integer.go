@@ -1,0 +1,231 @@
+package passes
+
+import (
+	"math"
+	"math/bits"
+
+	"scoria/compiler/ir"
+)
+
+const allOnes = math.MaxUint64
+
+// exponent returns n if v is the constant 1<<n.
+func exponent(v *ir.Value) (n int64, ok bool) {
+	return int64(bits.TrailingZeros64(v.Int)), v.IsConst() && bits.OnesCount64(v.Int) == 1
+}
+
+func (f *folder) arithmetic(v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	switch v.Op {
+	case ir.OpAdd:
+		return f.add(v, x, y)
+	case ir.OpSub:
+		return f.subtract(v, x, y)
+	case ir.OpMul:
+		return f.multiply(v, x, y)
+	case ir.OpUMulHi, ir.OpSMulHi:
+		if y.Is(0) || v.Op == ir.OpUMulHi && y.Is(1) {
+			return f.Zero(v.Type)
+		}
+		return nil
+	default:
+		return f.divide(v, x, y)
+	}
+}
+
+func (f *folder) add(v, x, y *ir.Value) *ir.Value {
+	if y.Is(0) {
+		return x
+	}
+	if inner, c, ok := withConstant(x, ir.OpAdd); ok && y.IsConst() {
+		sum := f.Const(v.Type, c.Int+y.Int)
+		flags := v.Flags & x.Flags
+		if v.Type.Bits == 64 || sum.Signed() != c.Signed()+y.Signed() {
+			flags = 0
+		}
+		return f.OpFlags(ir.OpAdd, flags, v.Type, inner, sum)
+	}
+	return nil
+}
+
+func (f *folder) subtract(v, x, y *ir.Value) *ir.Value {
+	switch {
+	case x == y:
+		return f.Zero(v.Type)
+	case y.IsConst() && y.Int != signBit(v.Type):
+		return f.OpFlags(ir.OpAdd, v.Flags, v.Type, x, f.Const(v.Type, -y.Int))
+	case x.Op == ir.OpAdd && x.Args[0] == y:
+		return x.Args[1]
+	case x.Op == ir.OpAdd && x.Args[1] == y:
+		return x.Args[0]
+	case x.Op == ir.OpPtrToInt && y.Op == ir.OpPtrToInt:
+		return f.pointerDifference(x.Args[0], y.Args[0])
+	}
+	return nil
+}
+
+func (f *folder) multiply(v, x, y *ir.Value) *ir.Value {
+	if y.Is(0) {
+		return y
+	}
+	if n, ok := exponent(y); ok {
+		flags := v.Flags
+		if y.Signed() < 0 {
+			flags = 0
+		}
+		return f.OpFlags(ir.OpShl, flags, v.Type, x, f.Int(v.Type, n))
+	}
+	if inner, c, ok := withConstant(x, ir.OpMul); ok && y.IsConst() {
+		return f.Binary(ir.OpMul, inner, f.Const(v.Type, c.Int*y.Int))
+	}
+	return nil
+}
+
+func (f *folder) divide(v, x, y *ir.Value) *ir.Value {
+	remainder := v.Op == ir.OpURem || v.Op == ir.OpSRem
+	unsigned := ir.OpUDiv
+	if remainder {
+		unsigned = ir.OpURem
+	}
+	n, power := exponent(y)
+	switch {
+	case y.Is(0) || y.Is(1) && remainder:
+		return f.Zero(v.Type)
+	case y.Is(1):
+		return x
+	case v.Op != unsigned && isNonNegative(x) && isNonNegative(y):
+		return f.Binary(unsigned, x, y)
+	case v.Op == ir.OpUDiv && power:
+		return f.BinaryInt(ir.OpLShr, x, n)
+	case v.Op == ir.OpURem && power:
+		return f.Binary(ir.OpAnd, x, f.Const(v.Type, y.Int-1))
+	case v.Op == ir.OpSDiv && power && y.Signed() > 0 && possibleBits(x)&(y.Int-1) == 0:
+		return f.BinaryInt(ir.OpAShr, x, n)
+	case v.Op == unsigned && v.Type == ir.I64 && (possibleBits(x)|possibleBits(y))>>32 == 0:
+		// Indices are size_t, and GPUs divide 64-bit numbers very slowly.
+		return f.Op(ir.OpZExt, ir.I64, f.Binary(v.Op, f.Resize(x, ir.I32, false), f.Resize(y, ir.I32, false)))
+	}
+	return nil
+}
+
+func (f *folder) logic(v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	switch {
+	case x == y && v.Op == ir.OpXor:
+		return f.Zero(v.Type)
+	case x == y:
+		return x
+	case y.IsConst():
+		return f.logicConstant(v, x, y)
+	case x.Op == y.Op && (x.Op == ir.OpZExt || x.Op == ir.OpSExt) && x.Args[0].Type == ir.Bool && y.Args[0].Type == ir.Bool:
+		return f.Op(x.Op, v.Type, f.Binary(v.Op, x.Args[0], y.Args[0]))
+	case v.Op == ir.OpOr && v.Type == ir.I64:
+		return rejoined(v)
+	}
+	return nil
+}
+
+// halvesOf matches a 64-bit integer that is put together from two words.
+func halvesOf(v *ir.Value) (low, high *ir.Value, ok bool) {
+	if v.Op != ir.OpOr || v.Type != ir.I64 {
+		return nil, nil, false
+	}
+	isWord := func(w *ir.Value) bool { return w.Op == ir.OpZExt && w.Args[0].Type == ir.I32 }
+	for i, low := range v.Args {
+		if high, c, ok := withConstant(v.Args[1-i], ir.OpShl); ok && c.Is(32) && isWord(low) && isWord(high) {
+			return low.Args[0], high.Args[0], true
+		}
+	}
+	return nil, nil, false
+}
+
+// rejoined returns x if v puts together the two halves of x.
+func rejoined(v *ir.Value) *ir.Value {
+	low, high, ok := halvesOf(v)
+	if !ok || low.Op != ir.OpTrunc || high.Op != ir.OpTrunc {
+		return nil
+	}
+	if x, c, ok := withConstant(high.Args[0], ir.OpLShr); ok && c.Is(32) && x == low.Args[0] {
+		return x
+	}
+	return nil
+}
+
+func (f *folder) logicConstant(v, x, c *ir.Value) *ir.Value {
+	if inner, d, ok := withConstant(x, v.Op); ok {
+		return f.Binary(v.Op, inner, f.Binary(v.Op, c, d))
+	}
+	switch {
+	case v.Op == ir.OpAnd:
+		return f.mask(x, c)
+	case c.Is(0):
+		return x
+	case v.Op == ir.OpOr && c.Is(allOnes):
+		return c
+	case v.Op == ir.OpXor && v.Type == ir.Bool:
+		return f.invert(x)
+	}
+	return nil
+}
+
+func (f *folder) mask(x, c *ir.Value) *ir.Value {
+	switch possible := possibleBits(x); {
+	case possible&c.Int == 0:
+		return f.Zero(x.Type)
+	case possible&^c.Int == 0:
+		return x
+	}
+	if other := withoutIdleSide(x, c.Int); other != nil {
+		return f.Binary(ir.OpAnd, other, c)
+	}
+	return nil
+}
+
+// withoutIdleSide returns one side of an Or whose other side has none of the wanted bits.
+func withoutIdleSide(v *ir.Value, wanted uint64) *ir.Value {
+	if v.Op != ir.OpOr {
+		return nil
+	}
+	for i, side := range v.Args {
+		if possibleBits(side)&wanted == 0 {
+			return v.Args[1-i]
+		}
+	}
+	return nil
+}
+
+func (f *folder) shift(v *ir.Value) *ir.Value {
+	x, count, width := v.Args[0], v.Args[1], uint64(v.Type.Bits)
+	switch {
+	case count.Is(0) || x.Is(0):
+		return x
+	case !count.IsConst():
+		return nil
+	case count.Int >= width:
+		return f.Zero(v.Type)
+	case v.Op == ir.OpAShr && isNonNegative(x):
+		return f.Binary(ir.OpLShr, x, count)
+	case v.Op == ir.OpAShr && x.Op == ir.OpSExt && x.Args[0].Type == ir.Bool:
+		return x
+	}
+	if inner, c, ok := withConstant(x, v.Op); ok && c.Int < width {
+		total := c.Int + count.Int
+		if v.Op == ir.OpAShr {
+			total = min(total, width-1)
+		}
+		return f.Binary(v.Op, inner, f.Const(v.Type, total))
+	}
+	if v.Op != ir.OpLShr {
+		return nil
+	}
+	if possibleBits(x)>>count.Int == 0 {
+		return f.Zero(v.Type)
+	}
+	if inner, c, ok := withConstant(x, ir.OpShl); ok && c == count {
+		return f.Binary(ir.OpAnd, inner, f.Const(v.Type, v.Type.Mask()>>c.Int))
+	}
+	if other := withoutIdleSide(x, allOnes<<count.Int); other != nil {
+		return f.Binary(ir.OpLShr, other, count)
+	}
+	return nil
+}

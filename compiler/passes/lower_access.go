@@ -1,0 +1,135 @@
+package passes
+
+import (
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+)
+
+// accessDevice lowers an access to global memory, whose address is already an
+// integer. Without narrow storage, a narrow access goes through its word.
+func accessDevice(b *ir.Builder, v *ir.Value, target *layout.Target) *ir.Value {
+	t := accessType(v)
+	if t.Bits >= 32 || t == ir.I8 && target.Int8 && target.Storage8 || t == ir.I16 && target.Int16 && target.Storage16 {
+		return nil
+	}
+	address, within := v.Args[0], b.Zero(ir.I32)
+	if v.Align < 4 {
+		within = b.BinaryInt(ir.OpAnd, b.Resize(address, ir.I32, false), 3)
+		address = b.BinaryInt(ir.OpAnd, address, -4)
+	}
+	word := wordAccess{b: b, like: v, t: ir.I32, place: address, shared: true}
+	if v.Op == ir.OpLoad {
+		return word.loadPart(t, within)
+	}
+	word.storePart(v.Args[1], within)
+	return dropped
+}
+
+// accessArray lowers an access to private or local memory to the elements that it touches.
+func accessArray(b *ir.Builder, v *ir.Value, a *arena) *ir.Value {
+	offset := b.BinaryInt(ir.OpAdd, v.Args[0], int64(-a.base))
+	t, elem := accessType(v), a.Elem
+	v.Aux = &a.Array
+	if t.ElemSize() < elem.ElemSize() {
+		return accessWithinElement(b, v, offset, a)
+	}
+	index := divideExactly(b, offset, log2(elem.Size()), divideDepth)
+	switch {
+	case v.Op == ir.OpAtomic && a.Space == ir.Private:
+		failAt(v, "an atomic operation is applied to private memory")
+	case t == elem:
+		v.Args[0] = index
+		return nil
+	case v.Op == ir.OpAtomic:
+		failAt(v, "this atomic operation is not available on local memory")
+	case v.Op == ir.OpStore:
+		for i, part := range repack(b, b.Lanes(v.Args[1]), elem) {
+			storeLike(b, v, b.BinaryInt(ir.OpAdd, index, int64(i)), part, elem.Size())
+		}
+		return dropped
+	}
+	parts := make([]*ir.Value, t.Size()/elem.Size())
+	for i := range parts {
+		parts[i] = loadLike(b, v, elem, b.BinaryInt(ir.OpAdd, index, int64(i)), elem.Size())
+	}
+	return b.Construct(repack(b, parts, t.Scalar())...)
+}
+
+func accessWithinElement(b *ir.Builder, v, offset *ir.Value, a *arena) *ir.Value {
+	t := accessType(v)
+	if v.Op == ir.OpAtomic {
+		failAt(v, "32-bit and 64-bit atomic operations are mixed on local memory that cannot be told apart")
+	}
+	lanes := make([]*ir.Value, t.Lanes)
+	for i := range lanes {
+		at := b.BinaryInt(ir.OpAdd, offset, int64(i*t.ElemSize()))
+		within := b.BinaryInt(ir.OpAnd, at, int64(a.Elem.Size()-1))
+		word := wordAccess{b: b, like: v, t: a.Elem, place: b.BinaryInt(ir.OpLShr, at, log2(a.Elem.Size())), shared: a.Space == ir.Local}
+		if v.Op == ir.OpLoad {
+			lanes[i] = word.loadPart(t.Scalar(), within)
+		} else {
+			word.storePart(b.Extract(v.Args[1], i), within)
+		}
+	}
+	if v.Op == ir.OpStore {
+		return dropped
+	}
+	return b.Construct(lanes...)
+}
+
+const divideDepth = 8
+
+// divideExactly divides an offset by the 1<<shift that it is a multiple of,
+// undoing the multiplication that made it where it can.
+func divideExactly(b *ir.Builder, v *ir.Value, shift int64, depth int) *ir.Value {
+	multiple := func(x *ir.Value) bool { return possibleBits(x)&(1<<shift-1) == 0 }
+	switch {
+	case shift == 0 || depth == 0:
+	case (v.Op == ir.OpAdd || v.Op == ir.OpSub) && (multiple(v.Args[0]) || multiple(v.Args[1])):
+		return b.Binary(v.Op, divideExactly(b, v.Args[0], shift, depth-1), divideExactly(b, v.Args[1], shift, depth-1))
+	case v.Op == ir.OpMul && v.Args[1].IsConst() && multiple(v.Args[1]):
+		return b.BinaryInt(ir.OpMul, v.Args[0], v.Args[1].Signed()>>shift)
+	case v.Op == ir.OpShl && v.Args[1].IsConst() && v.Args[1].Signed() >= shift:
+		return b.BinaryInt(ir.OpShl, v.Args[0], v.Args[1].Signed()-shift)
+	}
+	return b.BinaryInt(ir.OpAShr, v, shift)
+}
+
+// wordAccess reads and writes parts of one integer in memory.
+type wordAccess struct {
+	b     *ir.Builder
+	like  *ir.Value // the access that is being lowered
+	t     ir.Type
+	place *ir.Value
+	// shared is set if other work-items may be storing to the rest of the word.
+	shared bool
+}
+
+func (w wordAccess) load() *ir.Value { return loadLike(w.b, w.like, w.t, w.place, w.t.Size()) }
+
+func (w wordAccess) shift(byteOffset *ir.Value) *ir.Value {
+	return w.b.Resize(w.b.BinaryInt(ir.OpShl, byteOffset, 3), w.t, false)
+}
+
+func (w wordAccess) loadPart(t ir.Type, byteOffset *ir.Value) *ir.Value {
+	b := w.b
+	return b.Bitcast(b.Resize(b.Binary(ir.OpLShr, w.load(), w.shift(byteOffset)), t.AsInt(), false), t)
+}
+
+func (w wordAccess) storePart(x, byteOffset *ir.Value) {
+	b, shift := w.b, w.shift(byteOffset)
+	keep := b.Not(b.Binary(ir.OpShl, b.Const(w.t, x.Type.Mask()), shift))
+	part := b.Binary(ir.OpShl, shiftBytes(b, x, 0, w.t), shift)
+	if !w.shared {
+		storeLike(b, w.like, w.place, b.Binary(ir.OpOr, b.Binary(ir.OpAnd, w.load(), keep), part), w.t.Size())
+		return
+	}
+	// Clearing only the bits that must be zero means that work-items which all
+	// store one value, as when setting a flag, never expose another.
+	w.atomic(ir.AtomicAnd, b.Binary(ir.OpOr, keep, part))
+	w.atomic(ir.AtomicOr, part)
+}
+
+func (w wordAccess) atomic(op ir.AtomicOp, operand *ir.Value) {
+	w.b.Atomic(op, w.t, w.place, int32Const(w.b, ir.Relaxed), int32Const(w.b, ir.ScopeDevice), operand).Aux = w.like.Aux
+}

@@ -1,0 +1,115 @@
+package passes
+
+import "slices"
+
+// pass is one transformation. It reports whether it changed the body.
+type pass struct {
+	name string
+	run  func(*unit) bool
+	// An optional pass only makes code faster, and layout.Target.DisabledPasses can name it.
+	optional bool
+}
+
+var (
+	// functionPasses prepare each function for inlining, callees first.
+	functionPasses []pass
+	// kernelPasses take a kernel from its prepared body to what emit accepts.
+	kernelPasses []pass
+	// tidyPasses repeat for as long as they find work.
+	tidyPasses []pass
+)
+
+// The tables are filled here because some passes refer to them.
+func init() {
+	tidyPasses = []pass{
+		{name: "simplify", run: simplify},
+		{name: "dead-code", run: removeDeadCode},
+		{name: "promote", run: promoteMemory},
+		{name: "branches", run: simplifyBranches},
+		{name: "flatten", run: flattenBranches, optional: true},
+	}
+	tidy := pass{name: "tidy", run: tidy}
+
+	functionPasses = []pass{
+		{name: "resolve-globals", run: resolveGlobals},
+		{name: "reducible", run: makeReducible},
+		{name: "scalarize", run: scalarize},
+		{name: "promote", run: promoteMemory},
+		tidy,
+		{name: "substitute", run: substitute},
+		{name: "inline", run: inlineAndTidy},
+	}
+
+	kernelPasses = []pass{
+		{name: "arguments", run: lowerArguments},
+		{name: "work-items", run: lowerWorkItems},
+		tidy,
+		{name: "unroll", run: unrollLoops, optional: true},
+		{name: "printf", run: lowerPrintf},
+		{name: "images", run: lowerImages},
+		{name: "copies", run: lowerCopies},
+		{name: "generic", run: lowerGeneric},
+		{name: "access", run: classifyAccesses},
+		{name: "bounds", run: checkBounds},
+		{name: "combine", run: combineAccesses, optional: true},
+		{name: "split", run: splitAccesses},
+		{name: "memory", run: lowerMemory},
+		tidy,
+		{name: "inputs", run: placeInputs},
+		{name: "legalize", run: legalize},
+		{name: "structurize", run: structurize},
+	}
+}
+
+// OptionalPasses returns the names that layout.Target.DisabledPasses accepts.
+func OptionalPasses() []string {
+	var names []string
+	for _, p := range slices.Concat(tidyPasses, functionPasses, kernelPasses) {
+		if p.optional {
+			names = append(names, p.name)
+		}
+	}
+	return names
+}
+
+// maxTidyRounds keeps tidy linear; real code settles in three or four rounds.
+const maxTidyRounds = 24
+
+// tidy repeats the clean-up passes. Simplification does all that it can in one
+// walk, so another round is needed only if a later pass found something.
+func tidy(u *unit) bool {
+	const cheap = 2
+	changed := u.run(tidyPasses[:cheap])
+	for range maxTidyRounds {
+		if !u.run(tidyPasses[cheap:]) {
+			break
+		}
+		changed = true
+		u.run(tidyPasses[:cheap])
+	}
+	return changed
+}
+
+func inlineAndTidy(u *unit) bool {
+	if !inlineCalls(u) {
+		return false
+	}
+	u.check("inlining")
+	tidy(u)
+	return true
+}
+
+// legalize leaves only the types and operations that the target has.
+func legalize(u *unit) bool {
+	if u.run(legalizePasses) {
+		tidy(u)
+	}
+	packWords(u)
+	return true
+}
+
+var legalizePasses = []pass{
+	{name: "switches", run: widenSwitches},
+	{name: "narrow-integers", run: lowerNarrowIntegers},
+	{name: "int64", run: lowerInt64},
+}

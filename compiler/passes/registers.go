@@ -1,0 +1,197 @@
+package passes
+
+import (
+	"slices"
+
+	"scoria/compiler/ir"
+)
+
+// registers makes the ir.Registers of one body, numbered from 0.
+type registers []*ir.Register
+
+func (r *registers) add(t ir.Type) *ir.Register {
+	reg := &ir.Register{ID: len(*r), Type: t}
+	*r = append(*r, reg)
+	return reg
+}
+
+func newGet(f *ir.Body, r *ir.Register) *ir.Value {
+	v := f.NewValue(ir.OpGet, r.Type)
+	v.Aux = r
+	return v
+}
+
+func newSet(f *ir.Body, r *ir.Register, x *ir.Value) *ir.Value {
+	v := f.NewValue(ir.OpSet, ir.Void, x)
+	v.Aux = r
+	return v
+}
+
+// demote sends values through registers wherever far says that a use, in a
+// block, cannot reach the definition directly. Phis use a value in the predecessor.
+func (r *registers) demote(f *ir.Body, far func(def, use *ir.Block) bool) {
+	homes := make([]*ir.Register, f.NumValues())
+	reach := func(v *ir.Value, at *ir.Block) *ir.Value {
+		if v == nil || v.Block == nil || v.Block == at || !far(v.Block, at) {
+			return v
+		}
+		if homes[v.ID] == nil {
+			homes[v.ID] = r.add(v.Type)
+		}
+		return at.Append(newGet(f, homes[v.ID]))
+	}
+	for _, b := range f.Blocks {
+		values := b.Values
+		b.Values = make([]*ir.Value, 0, len(values))
+		for _, v := range values {
+			for i, a := range v.Args {
+				if v.Op != ir.OpPhi {
+					v.Args[i] = reach(a, b)
+				}
+			}
+			b.Append(v)
+		}
+		b.Control = reach(b.Control, b)
+	}
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis() {
+			for i, a := range phi.Args {
+				phi.Args[i] = reach(a, b.Preds[i])
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if int(v.ID) < len(homes) && homes[v.ID] != nil {
+				b.Append(newSet(f, homes[v.ID], v))
+			}
+		}
+	}
+}
+
+// promote turns the registers into SSA values, with phis at the iterated
+// dominance frontiers of their assignments. One that was never set is zero.
+func (r registers) promote(f *ir.Body) {
+	dom := f.Dominators()
+	p := renamer{f: f, dom: dom, current: make([]*ir.Value, len(r))}
+	r.placePhis(f, dom)
+	p.rename(f.Entry())
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis() {
+			phi.Aux = nil
+		}
+	}
+	f.Settle()
+}
+
+// placePhis adds empty phis, each with its register in Aux.
+func (r registers) placePhis(f *ir.Body, dom *ir.Dominators) {
+	setIn := make([][]*ir.Block, len(r))
+	crosses := make([]bool, len(r)) // whether a block reads it before setting it
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			reg, ok := v.Aux.(*ir.Register)
+			if !ok || len(setIn[reg.ID]) > 0 && setIn[reg.ID][len(setIn[reg.ID])-1] == b {
+				continue
+			}
+			if v.Op == ir.OpSet {
+				setIn[reg.ID] = append(setIn[reg.ID], b)
+			} else {
+				crosses[reg.ID] = true
+			}
+		}
+	}
+	frontiers := dominanceFrontiers(f, dom)
+	phis := make([][]*ir.Value, f.NumBlocks())
+	for _, reg := range r {
+		for work := setIn[reg.ID]; crosses[reg.ID] && len(work) > 0; {
+			b := work[len(work)-1]
+			work = work[:len(work)-1]
+			for _, join := range frontiers[b.ID] {
+				if have := phis[join.ID]; len(have) > 0 && have[len(have)-1].Aux == reg {
+					continue
+				}
+				phi := f.NewValue(ir.OpPhi, reg.Type)
+				phi.Aux, phi.Args = reg, slices.Grow(phi.Args, len(join.Preds))[:len(join.Preds)]
+				phis[join.ID] = append(phis[join.ID], phi)
+				work = append(work, join)
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		b.Prepend(phis[b.ID]...)
+	}
+}
+
+func dominanceFrontiers(f *ir.Body, dom *ir.Dominators) [][]*ir.Block {
+	frontiers := make([][]*ir.Block, f.NumBlocks())
+	for _, join := range f.Blocks {
+		for _, b := range join.Preds {
+			for ; b != dom.Parent(join); b = dom.Parent(b) {
+				if have := frontiers[b.ID]; len(have) > 0 && have[len(have)-1] == join {
+					break
+				}
+				frontiers[b.ID] = append(frontiers[b.ID], join)
+			}
+		}
+	}
+	return frontiers
+}
+
+// renamer walks the dominator tree with each register's present value.
+type renamer struct {
+	f       *ir.Body
+	dom     *ir.Dominators
+	current []*ir.Value
+	undo    []assignment
+}
+
+type assignment struct {
+	register int
+	previous *ir.Value
+}
+
+func (p *renamer) value(r *ir.Register) *ir.Value {
+	if v := p.current[r.ID]; v != nil {
+		return v
+	}
+	return p.f.Const(r.Type, 0)
+}
+
+func (p *renamer) assign(r *ir.Register, v *ir.Value) {
+	p.undo = append(p.undo, assignment{r.ID, p.current[r.ID]})
+	p.current[r.ID] = v
+}
+
+func (p *renamer) rename(b *ir.Block) {
+	mark := len(p.undo)
+	b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool {
+		reg, ok := v.Aux.(*ir.Register)
+		switch {
+		case !ok:
+			return false
+		case v.Op == ir.OpGet:
+			v.ReplaceWith(p.value(reg))
+		case v.Op == ir.OpSet:
+			p.assign(reg, v.Args[0].Resolve())
+		default:
+			p.assign(reg, v)
+		}
+		return v.Op != ir.OpPhi
+	})
+	for _, s := range b.Succs {
+		edge := s.PredIndex(b)
+		for _, phi := range s.Phis() {
+			if reg, ok := phi.Aux.(*ir.Register); ok {
+				phi.Args[edge] = p.value(reg)
+			}
+		}
+	}
+	for _, child := range p.dom.Children(b) {
+		p.rename(child)
+	}
+	for _, a := range slices.Backward(p.undo[mark:]) {
+		p.current[a.register] = a.previous
+	}
+	p.undo = p.undo[:mark]
+}

@@ -1,0 +1,90 @@
+package passes
+
+import (
+	"encoding/binary"
+
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+)
+
+// segment lays out variables in one buffer.
+type segment struct {
+	module  *ir.Module
+	offsets map[*ir.Global]int
+	placed  []*ir.Global
+	size    int
+}
+
+func newSegment(module *ir.Module) *segment {
+	return &segment{module: module, offsets: map[*ir.Global]int{}}
+}
+
+// place returns g's offset, adding g and all that its value points at if they are new.
+func (s *segment) place(g *ir.Global) int {
+	for work := []*ir.Global{g}; len(work) > 0; work = work[1:] {
+		next := work[0]
+		if _, ok := s.offsets[next]; ok {
+			continue
+		}
+		s.size = roundUp(s.size, max(next.Align, layout.PointerAlignment))
+		s.offsets[next] = s.size
+		s.size += max(next.Size, 1)
+		s.placed = append(s.placed, next)
+		for _, ref := range next.Refs {
+			if target := s.module.Variable(ref.Target); target != nil {
+				work = append(work, target)
+			}
+		}
+	}
+	return s.offsets[g]
+}
+
+// data returns the buffer's content, or nil if it is empty or beyond MaxDataSize.
+func (s *segment) data() *layout.Data {
+	if s.size == 0 || s.size > MaxDataSize {
+		return nil
+	}
+	// Narrow loads may read the whole word that they are in.
+	data := &layout.Data{Bytes: make([]byte, roundUp(s.size, 4))}
+	for _, g := range s.placed {
+		start := s.offsets[g]
+		copy(data.Bytes[start:start+g.Size], g.Init)
+		for _, ref := range g.Refs {
+			target := int64(s.offsets[s.module.Variable(ref.Target)]) + ref.Addend
+			binary.LittleEndian.PutUint64(data.Bytes[start+ref.Offset:], uint64(target))
+			data.Relocations = append(data.Relocations, uint32(start+ref.Offset))
+		}
+	}
+	return data
+}
+
+// resolveGlobals replaces each imported variable by its definition.
+func resolveGlobals(u *unit) bool {
+	changed := false
+	resolve := func(v *ir.Value) {
+		if v == nil || v.Op != ir.OpGlobal {
+			return
+		}
+		g := v.Aux.(*ir.Global)
+		def := u.module.Variable(g)
+		if def == nil || def.Space != g.Space {
+			fail("variable '%s' is not defined in the address space that it is declared in", g.Name)
+		}
+		if def != g {
+			v.ReplaceWith(u.f.Address(def))
+			changed = true
+		}
+	}
+	for _, b := range u.f.Blocks {
+		resolve(b.Control)
+		for _, v := range b.Values {
+			for _, a := range v.Args {
+				resolve(a)
+			}
+		}
+	}
+	if changed {
+		u.f.Settle()
+	}
+	return changed
+}

@@ -1,0 +1,101 @@
+package passes
+
+import (
+	"slices"
+
+	"scoria/compiler/ir"
+)
+
+// simplify folds every instruction, and reuses a pure one that an equal one dominates.
+//
+//	v1 = mul p0 4        v1 = shl p0 2
+//	v2 = shl p0 2    →   return 0
+//	v3 = sub v1 v2
+//	return v3
+func simplify(u *unit) bool {
+	dom := u.f.Dominators()
+	table := newValueTable(u.f.Size())
+	b := foldingBuilder(u.f)
+	fold := b.Fold
+	b.Fold = func(v *ir.Value) *ir.Value {
+		if w := fold(v); w != nil || !v.IsPure() {
+			return w
+		}
+		slot := table.find(v)
+		if old := *slot; old != nil && dom.Dominates(old.Block, b.Block) {
+			old.Flags &= v.Flags | ir.Raw
+			return old
+		}
+		*slot = v
+		return nil
+	}
+	changed := rewrite(b, func(*ir.Value) *ir.Value { return nil })
+	// A phi at the head of a loop may turn out trivial only once the body is seen.
+	for foldPhis(u.f) {
+		changed = true
+	}
+	return changed
+}
+
+func foldPhis(f *ir.Body) bool {
+	changed := false
+	for _, b := range slices.Backward(f.Blocks) {
+		for _, phi := range b.Phis() {
+			if only := foldPhi(phi); only != nil {
+				phi.ReplaceWith(only)
+				changed = true
+			}
+		}
+	}
+	if changed {
+		f.Settle()
+	}
+	return changed
+}
+
+// valueTable is an open-addressed set of instructions, equal if they compute the same.
+type valueTable struct {
+	slots []*ir.Value
+	used  int
+}
+
+func newValueTable(expected int) *valueTable {
+	size := 16
+	for size < 2*expected {
+		size *= 2
+	}
+	return &valueTable{slots: make([]*ir.Value, size)}
+}
+
+// find returns the slot that holds v's equal, or else an empty one that the caller fills.
+func (t *valueTable) find(v *ir.Value) **ir.Value {
+	if 4*t.used > 3*len(t.slots) {
+		old := t.slots
+		*t = *newValueTable(len(old))
+		for _, w := range old {
+			if w != nil {
+				*t.find(w) = w
+			}
+		}
+	}
+	const multiplier = 0x9e3779b97f4a7c15
+	hash := (v.Int<<16 ^ uint64(v.Op)<<8 ^ uint64(v.Type.Bits)) * multiplier
+	for _, a := range v.Args {
+		hash = (hash>>29 ^ hash ^ uint64(a.ID)) * multiplier
+	}
+	for i := int(hash >> 33); ; i++ {
+		slot := &t.slots[i&(len(t.slots)-1)]
+		if *slot == nil {
+			t.used++
+			return slot
+		}
+		if sameComputation(*slot, v) {
+			return slot
+		}
+	}
+}
+
+func sameComputation(v, w *ir.Value) bool {
+	return v.Op == w.Op && v.Type == w.Type && v.Int == w.Int && slices.Equal(v.Args, w.Args) && v.Aux == w.Aux &&
+		v.Flags&ir.Raw == w.Flags&ir.Raw
+}

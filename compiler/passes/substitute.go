@@ -1,0 +1,48 @@
+package passes
+
+import "scoria/compiler/ir"
+
+// substitute replaces the instructions that Vulkan lacks, or computes too
+// loosely, by calls of the library or by other instructions.
+//
+//	v = fdiv f32 x y    →   v = call @divide x y
+func substitute(u *unit) bool {
+	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Op == ir.OpUMulHi || v.Op == ir.OpSMulHi {
+			return multiplyHigh(b, v)
+		}
+		if v.Flags&ir.Raw != 0 || u.library == nil {
+			return nil
+		}
+		if f := u.library.Replacement(v.Op, v.Type, v.Args[0].Type, v.Flags&ir.Fast != 0); f != nil {
+			return b.Call(f, v.Args...)
+		}
+		return nil
+	}, ir.OpUMulHi, ir.OpSMulHi, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem, ir.OpFDiv,
+		ir.OpFConvert, ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF)
+}
+
+// multiplyHigh leaves only the 32-bit form, which every driver has.
+func multiplyHigh(b *ir.Builder, v *ir.Value) *ir.Value {
+	x, y, signed := v.Args[0], v.Args[1], v.Op == ir.OpSMulHi
+	switch v.Type {
+	case ir.I32:
+		return nil
+	case ir.I64:
+	default:
+		product := b.Binary(ir.OpMul, b.Resize(x, ir.I32, signed), b.Resize(y, ir.I32, signed))
+		return b.Resize(b.BinaryInt(ir.OpLShr, product, int64(v.Type.Bits)), v.Type, false)
+	}
+	low := func(w *ir.Value) *ir.Value { return b.Resize(b.Resize(w, ir.I32, false), ir.I64, false) }
+	high := func(w *ir.Value) *ir.Value { return b.BinaryInt(ir.OpLShr, w, 32) }
+	mad := func(p, q, r *ir.Value) *ir.Value { return b.Binary(ir.OpAdd, b.Binary(ir.OpMul, p, q), r) }
+	first := mad(high(x), low(y), high(b.Binary(ir.OpMul, low(x), low(y))))
+	second := mad(low(x), high(y), low(first))
+	result := b.Binary(ir.OpAdd, mad(high(x), high(y), high(first)), high(second))
+	if signed {
+		for i, factor := range v.Args {
+			result = b.Binary(ir.OpSub, result, b.Binary(ir.OpAnd, b.BinaryInt(ir.OpAShr, factor, 63), v.Args[1-i]))
+		}
+	}
+	return result
+}
