@@ -8,6 +8,7 @@ import (
 	"scoria/compiler/builtins"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/compiler/passes"
 )
 
 // summary is what an executable tells without lowering a kernel.
@@ -19,7 +20,7 @@ type summary struct {
 // linked is the IR of an executable.
 type linked struct {
 	module  *ir.Module
-	lowerer *pendingLowerer
+	lowerer *passes.Lowerer
 }
 
 // link makes a library or an executable of units.
@@ -80,8 +81,8 @@ func (p *Program) linkIR() (*linked, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := pendingOptions{Check: c.config.Check, Dump: p.passDumper()}
-	return &linked{module, newPendingLowerer(module, c.library(library), c.target, options)}, nil
+	options := passes.Options{Check: c.config.Check, Dump: p.passDumper()}
+	return &linked{module, passes.NewLowerer(module, c.library(library), c.target, options)}, nil
 }
 
 // strictest returns the library options that satisfy every unit. Once functions
