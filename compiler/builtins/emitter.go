@@ -89,11 +89,6 @@ func instruction(n *ir.Native) body {
 	return perLane(func(e *emitter, a []*ir.Value) *ir.Value { return e.Native(n, a[0].Type, a...) })
 }
 
-// alias is a body that calls another built-in function.
-func alias(name string) body {
-	return func(e *emitter, a []*ir.Value) *ir.Value { return e.call(name, a...) }
-}
-
 func glsl(name string, number spv.GLSL) *ir.Native {
 	return &ir.Native{Name: name, GLSL: uint32(number)}
 }

@@ -20,6 +20,8 @@ func hasSubgroups(t *layout.Target) bool {
 		t.SubgroupOps.Has(layout.SubgroupBasic|layout.SubgroupVote|layout.SubgroupBallot|layout.SubgroupShuffle)
 }
 
+func hasSubgroupsAndImages(t *layout.Target) bool { return hasSubgroups(t) && hasImages(t) }
+
 // offer is a set of names, separated by spaces, and the targets that have them.
 type offer struct {
 	needs requirement
@@ -41,6 +43,7 @@ var extensions = []offer{
 	{hasSubgroups, `cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
 		cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
 		cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate`},
+	{hasSubgroupsAndImages, "cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_short cl_intel_subgroups_long"},
 }
 
 var features = []offer{

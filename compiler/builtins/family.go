@@ -76,7 +76,8 @@ func indexFamilies() {
 	all := slices.Concat(
 		workItemFamilies(), integerFamilies(), bitFamilies(), relationalFamilies(), geometricFamilies(),
 		mathsFamilies(), transcendentalFamilies(), approximateFamilies(), loadStoreFamilies(), asyncFamilies(),
-		atomicFamilies(), imageFamilies(), workGroupFamilies(), subgroupFamilies(), dotProductFamilies(), mediaFamilies(),
+		atomicFamilies(), imageFamilies(), workGroupFamilies(), subgroupFamilies(), blockFamilies(),
+		dotProductFamilies(), mediaFamilies(),
 	)
 	catalogue.byName = make(map[string][]*family, 2*len(all))
 	for i := range all {

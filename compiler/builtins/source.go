@@ -55,8 +55,10 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 	float := l.target.FloatOf(int(key.width))
 	m, log, err := openclc.Compile(key.file, readSource(key.file), &openclc.Config{
 		Library:    inside{l},
+		Version:    openclc.CL30,
 		NoContract: true,
-		Extensions: choose(key.width == 64, []string{"cl_khr_fp64"}, nil),
+		NoWarnings: true,
+		Extensions: append(Extensions(l.target), Features(l.target)...),
 		Headers:    map[string]string{"format.h": readSource("format.h")},
 		Macros: []openclc.Macro{
 			{Name: "WIDTH", Value: strconv.Itoa(int(key.width))},

@@ -28,7 +28,7 @@ func subgroupNative(op spv.Op, capability spv.Capability) *ir.Native {
 
 func subgroupFamilies() []family {
 	return where(hasSubgroups, slices.Concat(
-		subgroupQueries(), subgroupVotes(), subgroupShuffles(), subgroupBallots(), subgroupArithmetic(),
+		subgroupQueries(), subgroupVotes(), subgroupShuffles(), subgroupBallots(), subgroupArithmetic(), intelFamilies(),
 	)...)
 }
 

@@ -25,8 +25,9 @@ func transcendentalFamilies() []family {
 		maths("sin cos", "T(T)", relaxable(ownFloat("trigonometric.cl"))),
 		maths("tan", "T(T)", ownFloat("trigonometric.cl")),
 		maths(`acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt cosh cospi erf erfc expm1
-			lgamma log1p sinh sinpi tanh tanpi tgamma`, "T(T)", borrowed),
+			lgamma log1p sinh sinpi tanh tanpi`, "T(T)", borrowed),
 		maths("atan2 atan2pi fmod hypot remainder", "T(T, T)", borrowed),
+		maths("tgamma", "T(T)", inSource("gamma.cl")),
 		maths("pown rootn", "T(T, intn)", borrowed),
 
 		define(privatePrefix+"near_fma", "T(T, T, T)", wideFloats, anyLanes, ternary(nearFMA)),

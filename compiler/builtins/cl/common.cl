@@ -1,12 +1,6 @@
 // The common functions.
 #include "format.h"
 
-#if WIDTH == 64
-#define CONSTANT(x) x
-#else
-#define CONSTANT(x) x##f
-#endif
-
 T lib_degrees(T radians) { return radians * CONSTANT(57.295779513082320877); }
 
 T lib_radians(T degrees) { return degrees * CONSTANT(0.017453292519943295769); }

@@ -1,6 +1,8 @@
 // The floating-point format that a file is compiled for, by WIDTH: its type T,
 // and the integers U and I that hold its bits. Half has no T, because the device
 // may have no such type.
+//
+// The sources join conditions with & and |, which unlike && and || make no branches.
 
 #if WIDTH == 64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -9,6 +11,7 @@ typedef ulong U;
 typedef long I;
 #define AS_T as_double
 #define AS_U as_ulong
+#define CONSTANT(x) x
 #define MANTISSA 52
 #define BIAS 1023
 #define U_BITS 64
@@ -20,6 +23,7 @@ typedef int I;
 typedef float T;
 #define AS_T as_float
 #define AS_U as_uint
+#define CONSTANT(x) x##f
 #define MANTISSA 23
 #define BIAS 127
 #else
