@@ -34,6 +34,10 @@ var layers = []struct {
 	// The client and the harness see the driver only from outside, as an application does.
 	{"internal/cl/...", []string{"C"}},
 	{"internal/cltest/...", []string{"internal/cl", "internal/icd"}},
+	// These serve the tool.
+	{"internal/barevk", []string{"backend/vk/vulkan", "compiler/spirv/..."}},
+	{"internal/bench", []string{"backend/vk/vulkan", "internal/..."}},
+	{"internal/doctor", []string{"backend/...", "internal/..."}},
 	{"internal/...", []string{"C", "internal/..."}},
 	{"cmd/...", []string{"cmd/...", "conformance/...", "compiler/...", "backend/...", "packedenums", "internal/..."}},
 	{"examples/...", nil},

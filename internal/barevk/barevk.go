@@ -1,0 +1,199 @@
+// Package barevk runs hand-written shaders on Vulkan, with none of Scoria's compiler or runtime in
+// between. It gives the benchmarks their floor, and lets the probes see what a driver itself does.
+//
+// It is meant for a short-lived process, and releases nothing.
+package barevk
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"time"
+
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/spirv/spv"
+	"scoria/compiler/spirv/tools"
+)
+
+// A Device is an open device, with double, 8-bit storage and float controls if it has them.
+type Device struct {
+	*vulkan.PhysicalDevice
+	vk       *vulkan.Device
+	commands *vulkan.Commands
+	fence    vulkan.Fence
+}
+
+// Open opens the first device that wanted accepts.
+func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
+	instance, err := vulkan.NewInstance(vulkan.Version12, false)
+	if err != nil {
+		return nil, err
+	}
+	all, err := instance.PhysicalDevices()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(all, func(p *vulkan.PhysicalDevice) bool { return wanted(&p.Properties) })
+	if i < 0 {
+		return nil, errors.New("Vulkan does not list the device") //nolint:staticcheck // a proper noun
+	}
+	d := &Device{PhysicalDevice: all[i]}
+	var extensions []vulkan.Extension
+	if d.Has(vulkan.ExtFloatControls) {
+		extensions = append(extensions, vulkan.ExtFloatControls)
+	}
+	if d.vk, err = d.NewDevice(vulkan.Features{Float64: d.Features.Float64, Storage8: d.Features.Storage8}, extensions); err != nil {
+		return nil, err
+	}
+	if d.commands, err = d.vk.NewCommands(); err != nil {
+		return nil, err
+	}
+	d.fence, err = d.vk.NewFence()
+	return d, err
+}
+
+// Assemble turns SPIR-V 1.3 assembly into a valid module.
+func Assemble(assembly string) ([]uint32, error) {
+	version := spv.Version(1, 3)
+	words, err := tools.Assemble(assembly, version)
+	if err != nil {
+		return nil, err
+	}
+	return words, tools.Validate(words, tools.VulkanFor(version))
+}
+
+// A Shader is a pipeline with its data. The entry point is "main"; the data is a storage buffer in
+// device memory, at binding 0; there is one word of push constants.
+type Shader struct {
+	d             *Device
+	layout        vulkan.PipelineLayout
+	pipeline      vulkan.Pipeline
+	set           vulkan.Set
+	data, staging vulkan.Buffer
+	mapped        []byte
+}
+
+// NewShader assembles a shader, and gives it a copy of data.
+func (d *Device) NewShader(assembly string, data []byte) (*Shader, error) {
+	s := &Shader{d: d}
+	if err := s.allocate(uint64(len(data))); err != nil {
+		return nil, err
+	}
+	if err := s.compile(assembly); err != nil {
+		return nil, err
+	}
+	copy(s.mapped, data)
+	return s, s.copy(s.data, s.staging)
+}
+
+func (s *Shader) allocate(size uint64) (err error) {
+	if s.data, _, err = s.d.newBuffer(size, vulkan.DeviceLocal); err != nil {
+		return err
+	}
+	var memory vulkan.Memory
+	if s.staging, memory, err = s.d.newBuffer(size, vulkan.HostVisible|vulkan.HostCoherent); err != nil {
+		return err
+	}
+	s.mapped, err = s.d.vk.Map(memory, size)
+	return err
+}
+
+func (d *Device) newBuffer(size uint64, flags vulkan.MemoryFlags) (vulkan.Buffer, vulkan.Memory, error) {
+	buffer, err := d.vk.NewBuffer(size, 0)
+	if err != nil {
+		return 0, 0, err
+	}
+	needs := d.vk.BufferRequirements(buffer)
+	for i, kind := range d.MemoryTypes {
+		if needs.Types&(1<<i) != 0 && kind.Flags&flags == flags {
+			memory, err := d.vk.Allocate(needs.Size, i, vulkan.External{})
+			if err == nil {
+				_, err = d.vk.BindBuffer(buffer, memory)
+			}
+			return buffer, memory, err
+		}
+	}
+	return 0, 0, errors.New("no memory type suits a buffer")
+}
+
+func (s *Shader) compile(assembly string) error {
+	words, err := Assemble(assembly)
+	if err != nil {
+		return err
+	}
+	vk := s.d.vk
+	bindings := []vulkan.Descriptor{{Type: vulkan.StorageBuffer, Object: uint64(s.data), Range: uint64(len(s.mapped))}}
+	setLayout, err := vk.NewSetLayout(bindings)
+	if err != nil {
+		return err
+	}
+	pool, err := vk.NewDescriptorPool(1, 1)
+	if err != nil {
+		return err
+	}
+	if s.set, err = vk.NewSet(pool, setLayout, bindings); err != nil {
+		return err
+	}
+	if s.layout, err = vk.NewPipelineLayout([]vulkan.SetLayout{setLayout}, 4); err != nil {
+		return err
+	}
+	module, err := vk.NewShader(words)
+	if err != nil {
+		return err
+	}
+	s.pipeline, err = vk.NewPipeline(&vulkan.PipelineInfo{Shader: module, Entry: "main", Layout: s.layout})
+	return err
+}
+
+// Run dispatches one work-group for each push constant, each after the one before, and waits for them.
+func (s *Shader) Run(constants ...uint32) error {
+	return s.d.submit(func(c *vulkan.Commands) {
+		c.BindSet(s.layout, 0, s.set)
+		var push [4]byte
+		for _, constant := range constants {
+			binary.NativeEndian.PutUint32(push[:], constant)
+			c.Dispatch(s.pipeline, s.layout, push[:], [3]uint32{1, 1, 1})
+			c.Barrier(vulkan.ComputeStage, vulkan.ComputeStage)
+		}
+	})
+}
+
+// Read returns the data as it now is.
+func (s *Shader) Read() ([]byte, error) {
+	err := s.copy(s.staging, s.data)
+	return slices.Clone(s.mapped), err
+}
+
+func (s *Shader) copy(dst, src vulkan.Buffer) error {
+	return s.d.submit(func(c *vulkan.Commands) {
+		c.Barrier(vulkan.ComputeStage|vulkan.TransferStage, vulkan.TransferStage)
+		c.CopyBuffer(dst, src, vulkan.BufferCopy{Size: uint64(len(s.mapped))})
+		c.Barrier(vulkan.TransferStage, vulkan.ComputeStage|vulkan.HostStage)
+	})
+}
+
+func (d *Device) submit(record func(*vulkan.Commands)) error {
+	if err := d.commands.Begin(false); err != nil {
+		return err
+	}
+	record(d.commands)
+	if err := d.commands.End(); err != nil {
+		return err
+	}
+	if err := d.vk.Submit(&vulkan.Submission{Commands: d.commands, Fence: d.fence}); err != nil {
+		return err
+	}
+	spin := time.Second
+	if d.Type == vulkan.CPU {
+		spin = 0 // the driver needs the core
+	}
+	for {
+		done, err := d.vk.WaitFence(d.fence, spin, time.Second)
+		if err != nil {
+			return err
+		}
+		if done {
+			return d.vk.ResetFence(d.fence)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package bench
+
+import (
+	"crypto/sha1"
+	"encoding/binary"
+	"math"
+
+	"scoria/internal/cl"
+)
+
+// The kernels in this file are limited by arithmetic.
+
+func sgemm(s *session) workload {
+	n := s.size(4096, 256)
+	a, b := noise[float32](n*n, 8, 1), noise[float32](n*n, 8, 2)
+	c := zeros[float32](s, n*n)
+	return workload{
+		operations: 2 * math.Pow(float64(n), 3),
+		step:       s.launcher("sgemm", tiles(n), c, buffer(s, a), buffer(s, b), integer(n)),
+		check: func() error {
+			// Cx = A(Bx) for a random x involves every element, at the cost of reading them.
+			x := make([]float64, n)
+			for i, v := range noise[uint32](n, 1000, 3) {
+				x[i] = float64(v + 1)
+			}
+			want := apply(a, apply(b, x))
+			return equal(apply(read[float32](s, c, n*n), x), func(i int) float64 { return want[i] })
+		},
+	}
+}
+
+func apply(matrix []float32, x []float64) []float64 {
+	y := make([]float64, len(x))
+	for row := range y {
+		for column, v := range x {
+			y[row] += float64(matrix[row*len(x)+column]) * v
+		}
+	}
+	return y
+}
+
+func maths(s *session) workload {
+	const steps = 64
+	n := s.size(4<<20, 8<<10)
+	in := noise[float32](n, 4096, 1)
+	out := zeros[float32](s, n)
+	return workload{
+		operations: float64(n * steps),
+		step:       s.launcher("maths", cl.Global(n), out, buffer(s, in), integer(steps)),
+		check: func() error {
+			// Each of the 64 additions may be off by half a unit in the last place of a sum below 2048.
+			return near(read[float32](s, out, n), steps*0x1p-13, func(i int) (total float64) {
+				for k := range steps {
+					x := float64(in[i])/1024 + float64(k+1)/16
+					total += math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Pow(x, 1.25) + math.Sqrt(x)
+				}
+				return total
+			})
+		},
+	}
+}
+
+func hash(s *session) workload {
+	const repeats = 16
+	n := s.size(4<<20, 8<<10)
+	out := zeros[uint32](s, n)
+	return workload{
+		operations: float64(n * repeats),
+		step:       s.launcher("hash", cl.Global(n), out, integer(repeats)),
+		check: func() error {
+			return near(read[uint32](s, out, n), 0, func(i int) float64 {
+				var digest [sha1.Size]byte
+				binary.BigEndian.PutUint32(digest[:], uint32(i))
+				for range repeats {
+					digest = sha1.Sum(digest[:])
+				}
+				return float64(binary.BigEndian.Uint32(digest[:]))
+			})
+		},
+	}
+}
+
+func blur(s *session) workload {
+	const channels, radius = 4, 2
+	side := s.size(4096, 256)
+	pixels, got := noise[uint8](side*side*channels, 256, 1), make([]byte, side*side*channels)
+	format := cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT8}
+	in, out := s.Image(cl.MEM_READ_ONLY, format, side, side, pixels), s.Image(cl.MEM_WRITE_ONLY, format, side, side, got)
+	clamp := func(v int) int { return min(max(v, 0), side-1) }
+	return workload{
+		operations: float64(side * side),
+		step:       s.launcher("blur", cl.Global(side, side), out, in),
+		check: func() error {
+			s.Note(s.Queue.ReadImage(out, cl.Rect{}, [3]int{side, side, 1}, got))
+			return near(got, 1, func(i int) (total float64) {
+				x, y := i/channels%side, i/channels/side
+				for dy := -radius; dy <= radius; dy++ {
+					for dx := -radius; dx <= radius; dx++ {
+						total += float64(pixels[(clamp(y+dy)*side+clamp(x+dx))*channels+i%channels])
+					}
+				}
+				return total / 25
+			})
+		},
+	}
+}

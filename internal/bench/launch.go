@@ -1,0 +1,122 @@
+package bench
+
+import (
+	"unsafe"
+
+	"scoria/internal/cl"
+	"scoria/internal/clrun"
+)
+
+const (
+	chainLength = 2000
+	chainWidth  = 64 // work-items in a launch
+)
+
+var chainRange = cl.Global(chainWidth).In(chainWidth)
+
+// advance is what kernels/advance.cl does. Launches that are lost or reordered change the result.
+func advance(x, k uint32) uint32 { return x*3 + k }
+
+// A chain is a buffer with a kernel that advances it, and the value that it should then hold.
+type chain struct {
+	s      *session
+	kernel cl.Kernel
+	data   cl.Mem
+	want   uint32
+}
+
+func newChain(s *session, program cl.Program) *chain {
+	data := zeros[uint32](s, chainWidth)
+	return &chain{s: s, kernel: s.Kernel(program, "advance", data), data: data}
+}
+
+func (c *chain) launch(k uint32) {
+	c.s.Note(c.kernel.SetArg(1, cl.Value(k)))
+	c.s.Launch(c.kernel, chainRange)
+	c.want = advance(c.want, k)
+}
+
+func (c *chain) check() error {
+	return equal(read[uint32](c.s, c.data, chainWidth), func(int) uint32 { return c.want })
+}
+
+func launchChain(s *session) workload {
+	c := newChain(s, s.program("advance"))
+	return workload{operations: chainLength, check: c.check, step: func() {
+		for k := range uint32(chainLength) {
+			c.launch(k)
+		}
+		s.Finish()
+	}}
+}
+
+func launchAndWait(s *session) workload {
+	c := newChain(s, s.program("advance"))
+	return workload{operations: 1, check: c.check, step: func() {
+		c.launch(1)
+		s.Finish()
+	}}
+}
+
+func launchIndependent(s *session) workload {
+	program := s.program("advance")
+	chains := make([]*chain, 100)
+	for i := range chains {
+		chains[i] = newChain(s, program)
+	}
+	return workload{
+		operations: chainLength,
+		step: func() {
+			for k := range chainLength {
+				chains[k%len(chains)].launch(uint32(k))
+			}
+			s.Finish()
+		},
+		check: func() error {
+			for _, c := range chains {
+				if err := c.check(); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func launchRecorded(s *session) workload {
+	if !s.Device.Has("cl_khr_command_buffer") {
+		// This is what an application would have to do there.
+		w := launchChain(s)
+		w.note = "plain launches, for want of cl_khr_command_buffer"
+		return w
+	}
+	entry := func(name string) cl.Func {
+		return clrun.Make(s.Session, func() (cl.Func, error) { return s.Platform.Extension(name) })
+	}
+	create, record := entry("clCreateCommandBufferKHR"), entry("clCommandNDRangeKernelKHR")
+	finalize, enqueue := entry("clFinalizeCommandBufferKHR"), entry("clEnqueueCommandBufferKHR")
+
+	c := newChain(s, s.program("advance"))
+	commands := clrun.Make(s.Session, func() (uintptr, error) { return create.Create(1, uintptr(unsafe.Pointer(&s.Queue)), 0) })
+	var before []uint32 // the sync point of the previous launch
+	for k := range uint32(chainLength) {
+		point := make([]uint32, 1)
+		s.Do(func() error { return c.kernel.SetArg(1, cl.Value(k)) })
+		s.Do(func() error {
+			return record.Call(commands, 0, 0, uintptr(c.kernel), 1, 0,
+				uintptr(cl.Pointer(chainRange.Global)), uintptr(cl.Pointer(chainRange.Local)),
+				uintptr(len(before)), uintptr(cl.Pointer(before)), uintptr(cl.Pointer(point)), 0)
+		})
+		before = point
+	}
+	s.Do(func() error { return finalize.Call(commands) })
+	return workload{operations: chainLength, check: c.check, step: func() {
+		var done cl.Event
+		s.Do(func() error { return enqueue.Call(0, 0, commands, 0, 0, uintptr(unsafe.Pointer(&done))) })
+		for k := range uint32(chainLength) {
+			c.want = advance(c.want, k)
+		}
+		s.Do(func() error { return cl.Wait(done) })
+		s.Do(done.Release)
+	}}
+}
