@@ -7,6 +7,7 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -37,6 +38,8 @@ type Config struct {
 	Cache *cache.Cache
 	// DumpDir, if set, is a folder that receives every stage of every program.
 	DumpDir string
+	// SourceName is what diagnostics call a program's source. Empty means program.cl.
+	SourceName string
 	// Check runs the IR checker after every pass and SPIRV-Tools on every kernel.
 	Check bool
 }
@@ -60,6 +63,7 @@ func New(target layout.Target, config Config) *Compiler {
 	if !target.DeviceAddresses {
 		config.Backend = Clspv
 	}
+	config.SourceName = cmp.Or(config.SourceName, "program.cl")
 	c := &Compiler{target: target, config: config, builtin: builtinCapabilities(target), libraries: map[builtins.Options]*builtins.Library{}}
 	c.caps = c.builtin
 	if config.Backend == Clspv {

@@ -10,9 +10,6 @@ import (
 	"scoria/compiler/openclc"
 )
 
-// sourceName is what diagnostics call a program's source.
-const sourceName = "program.cl"
-
 // unit is one translation unit as a binary stores it. It belongs to one Compiler.
 type unit struct {
 	format        tag
@@ -46,7 +43,7 @@ func (c *Compiler) compileSource(source string, o *options, headers map[string]s
 	// The preprocessed text stands for the included files, and the source for the lines that warnings quote.
 	entry := func(u *unit) entry { return c.entry("unit", u.appendSections(nil), []byte(source)) }
 	if c.caching() {
-		if text, log, err := openclc.Preprocess(sourceName, source, config); err == nil {
+		if text, log, err := openclc.Preprocess(c.config.SourceName, source, config); err == nil {
 			if u := newUnit(tagSource, o, []byte(text)); entry(u).load(&log) {
 				return u, log, nil
 			}
@@ -54,7 +51,7 @@ func (c *Compiler) compileSource(source string, o *options, headers map[string]s
 	}
 	var text bytes.Buffer
 	config.Preprocessed = &text
-	module, log, err := compileOpenCLC(source, config, o)
+	module, log, err := c.compileOpenCLC(source, config, o)
 	if err != nil {
 		c.dumpFailure(source, log)
 		return nil, log, firstError(log)
@@ -65,8 +62,8 @@ func (c *Compiler) compileSource(source string, o *options, headers map[string]s
 	return u, log, nil
 }
 
-func compileOpenCLC(source string, config *openclc.Config, o *options) (*ir.Module, string, error) {
-	module, log, err := openclc.Compile(sourceName, source, config)
+func (c *Compiler) compileOpenCLC(source string, config *openclc.Config, o *options) (*ir.Module, string, error) {
+	module, log, err := openclc.Compile(c.config.SourceName, source, config)
 	if err == nil && o.has(nonUniformGroups) && !o.has(uniformGroups) {
 		for _, f := range module.Kernels() {
 			f.Kernel.NonUniformGroups = true
@@ -100,7 +97,7 @@ func (c *Compiler) translate(u *unit) (*ir.Module, error) {
 	case u.format == tagSource:
 		// A later release may warn of more, which must not make a stored program fail.
 		o.flags = o.flags&^warningsAsErrors | noWarnings
-		module, log, failure := compileOpenCLC(string(u.code), c.sourceConfig(o), o)
+		module, log, failure := c.compileOpenCLC(string(u.code), c.sourceConfig(o), o)
 		if failure != nil {
 			return nil, errors.New(strings.TrimSpace(log))
 		}

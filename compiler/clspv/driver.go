@@ -46,7 +46,8 @@ func Find(name string) (*Driver, error) {
 }
 
 // Compile turns OpenCL C into LLVM bitcode. The source's #include directives find headers by their names.
-func (d *Driver) Compile(name, source string, headers map[string]string, args []string) (bitcode []byte, log string, err error) {
+func (d *Driver) Compile(source string, headers map[string]string, args []string) (bitcode []byte, log string, err error) {
+	const name = "program.cl"
 	files := map[string]string{name: source}
 	for header, text := range headers {
 		if !filepath.IsLocal(header) {
