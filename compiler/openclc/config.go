@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"scoria/compiler/ir"
+	"scoria/compiler/openclc/check"
 )
 
 // Version is a version of OpenCL C, numbered as __OPENCL_C_VERSION__.
@@ -74,4 +75,24 @@ func (c *Config) has(extension string) bool { return slices.Contains(c.Extension
 // hasFeature reports whether a feature that came with OpenCL C 2.0 is there.
 func (c *Config) hasFeature(feature string) bool { return c.version() >= CL20 && c.has(feature) }
 
-func (c *Config) hasDouble() bool { return c.has("cl_khr_fp64") || c.has("__opencl_c_fp64") }
+func (c *Config) language() *check.Language {
+	return &check.Language{
+		Version: int(c.version()), Library: c.Library,
+		Double: c.has("cl_khr_fp64") || c.has("__opencl_c_fp64"), Half: c.has("cl_khr_fp16"),
+		Images: c.has("__opencl_c_images"), ReadWriteImages: c.hasFeature("__opencl_c_read_write_images"),
+		Generic:          c.hasFeature("__opencl_c_generic_address_space"),
+		ProgramVariables: c.hasFeature("__opencl_c_program_scope_global_variables"),
+		NonUniformGroups: c.version() >= CL20 && !c.UniformWorkGroups,
+		Contract:         !c.NoContract, SinglePrecisionConstant: c.SinglePrecisionConstant,
+	}
+}
+
+func (c *Config) floatFlags() ir.Flags {
+	switch {
+	case c.FastRelaxedMath || c.UnsafeMath:
+		return ir.Fast | ir.Contract
+	case c.MadEnable:
+		return ir.Contract
+	}
+	return 0
+}

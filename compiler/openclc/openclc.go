@@ -12,9 +12,13 @@ import (
 	"strings"
 
 	"scoria/compiler/ir"
+	"scoria/compiler/openclc/check"
 	"scoria/compiler/openclc/cpp"
+	"scoria/compiler/openclc/irgen"
 	"scoria/compiler/openclc/source"
+	"scoria/compiler/openclc/syntax"
 	"scoria/compiler/openclc/token"
+	"scoria/compiler/openclc/tree"
 )
 
 // ErrFailed says that the source has errors, which the build log describes.
@@ -39,10 +43,17 @@ func Preprocess(name, src string, cfg *Config) (text, log string, err error) {
 // Compile checks src and returns it as a module that is yet to be linked. The
 // log has the warnings, and the errors if err is ErrFailed.
 func Compile(name, src string, cfg *Config) (module *ir.Module, log string, err error) {
-	log, err = run(name, src, cfg, cfg.Preprocessed, func(_ *cpp.Preprocessor, l *source.Log) {
-		l.Errorf(source.Pos{}, "the parser is not connected yet")
+	var unit *tree.Unit
+	var positions *source.Map
+	log, err = run(name, src, cfg, cfg.Preprocessed, func(p *cpp.Preprocessor, log *source.Log) {
+		language := cfg.language()
+		parser := syntax.NewParser(p.Next, language.IsTypeName, log)
+		unit, positions = check.Check(parser.Declarations, language, log), log.Map
 	})
-	return nil, log, err
+	if err != nil {
+		return nil, log, err
+	}
+	return irgen.Module(unit, positions, cfg.floatFlags()), log, nil
 }
 
 // run lets consume read the tokens of src, and returns the build log.
@@ -52,7 +63,7 @@ func run(name, src string, cfg *Config, output io.Writer, consume func(*cpp.Prep
 	ok := log.Run(func() {
 		p = cpp.New(cpp.Input{Name: name, Text: src}, cpp.Config{
 			Prelude: cfg.prelude(), IncludeDirs: cfg.IncludeDirs, Headers: cfg.Headers, Output: output,
-			HasBuiltin: func(string) bool { return false }, HasAttribute: func(string) bool { return false },
+			HasBuiltin: cfg.language().HasBuiltin, HasAttribute: check.HasAttribute,
 		}, token.NewTable(), log)
 		consume(p, log)
 	})

@@ -21,6 +21,8 @@ var (
 	Nesting         = Limit{"nesting of expressions, statements and declarations", 10_000}
 	TypeDepth       = Limit{"nesting of types", 256}
 	Parameters      = Limit{"parameters of a function or macro", 4096}
+	Overloads       = Limit{"overloads of one name", 4096}
+	Initializers    = Limit{"initialised elements", 8 << 20}
 	ObjectSize      = Limit{"size of an object in bytes", 1<<31 - 1}
 	InitializerSize = Limit{"total size of initialised objects in bytes", 256 << 20}
 )

@@ -100,13 +100,14 @@ type Scopes[T any] struct {
 }
 
 type binding[T any] struct {
+	sym   *Symbol
 	value T
 	depth int
 }
 
 type hidden[T any] struct {
 	sym *Symbol
-	binding[T]
+	was binding[T]
 }
 
 // Depth returns the number of open scopes, not counting the outermost.
@@ -122,7 +123,7 @@ func (s *Scopes[T]) CloseTo(depth int) {
 	}
 	start := s.starts[depth]
 	for i := len(s.hidden) - 1; i >= start; i-- {
-		s.bindings.Set(s.hidden[i].sym, s.hidden[i].binding)
+		s.bindings.Set(s.hidden[i].sym, s.hidden[i].was)
 	}
 	s.hidden, s.starts = s.hidden[:start], s.starts[:depth]
 }
@@ -146,5 +147,14 @@ func (s *Scopes[T]) Bind(sym *Symbol, value T) {
 	if len(s.starts) > 0 {
 		s.hidden = append(s.hidden, hidden[T]{sym, s.bindings.Get(sym)})
 	}
-	s.bindings.Set(sym, binding[T]{value, len(s.starts)})
+	s.bindings.Set(sym, binding[T]{sym, value, len(s.starts)})
+}
+
+// All iterates over the visible symbols and their values.
+func (s *Scopes[T]) All(yield func(*Symbol, T) bool) {
+	for _, b := range s.bindings.values {
+		if b.sym != nil && !yield(b.sym, b.value) {
+			return
+		}
+	}
 }

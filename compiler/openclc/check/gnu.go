@@ -1,0 +1,253 @@
+package check
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"scoria/compiler/openclc/source"
+	"scoria/compiler/openclc/syntax"
+	"scoria/compiler/openclc/token"
+	"scoria/compiler/openclc/tree"
+	"scoria/compiler/openclc/types"
+)
+
+// A gnuFunc checks a call of one of the __builtin_ functions of GCC and clang.
+type gnuFunc func(c *checker, e *syntax.Call) tree.Expr
+
+// fixed makes a gnuFunc of a function of n valid arguments.
+func fixed(n int, build func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr) gnuFunc {
+	return func(c *checker, e *syntax.Call) tree.Expr {
+		return c.withArguments(e, n, func(args []tree.Expr) tree.Expr { return build(c, args, e.At) })
+	}
+}
+
+// gnuFuncs has no prefix on its names. init fills it, since the functions lead back to it.
+var gnuFuncs map[string]gnuFunc
+
+func init() {
+	gnuFuncs = map[string]gnuFunc{
+		"expect": fixed(2, expect), "expect_with_probability": fixed(3, expect), "unpredictable": fixed(1, expect),
+		"unreachable": unreachable, "trap": unreachable, "assume": hint, "prefetch": hint,
+		"assume_aligned": assumeAligned, "constant_p": constantP, "choose_expr": chooseExpr, "shufflevector": shuffleVector,
+		"memcpy": fixed(3, memcpy), "memset": fixed(3, memset),
+		"inff": floatConstant(0, math.Inf(1), false), "huge_valf": floatConstant(0, math.Inf(1), false),
+		"inf": floatConstant(0, math.Inf(1), true), "huge_val": floatConstant(0, math.Inf(1), true),
+		"nanf": floatConstant(1, quietNaN(), false), "nan": floatConstant(1, quietNaN(), true),
+		"abs": viaLibrary("abs", intType, intType), "labs": viaLibrary("abs", longType, longType),
+		"llabs": viaLibrary("abs", longType, longType),
+	}
+	for suffix, k := range map[string]types.Kind{"s": types.UShort, "": types.UInt, "l": types.ULong, "ll": types.ULong} {
+		for _, name := range []string{"clz", "ctz", "popcount"} {
+			gnuFuncs[name+suffix] = viaLibrary(name, types.Basic(k), intType)
+		}
+	}
+	for k := types.UChar; k <= types.ULong; k += 2 {
+		t := types.Basic(k)
+		width := strconv.Itoa(8 * t.Size())
+		gnuFuncs["rotateleft"+width], gnuFuncs["rotateright"+width] = rotation(t, token.Shl, token.Shr), rotation(t, token.Shr, token.Shl)
+		if k != types.UChar {
+			gnuFuncs["bswap"+width] = byteSwap(t)
+		}
+	}
+}
+
+// gnuOperators are the __builtin_ names that the parser handles.
+var gnuOperators = []string{"offsetof", "astype", "convertvector", "types_compatible_p"}
+
+// HasBuiltin answers __has_builtin.
+func (l *Language) HasBuiltin(name string) bool {
+	name, ok := strings.CutPrefix(name, "__builtin_")
+	function, _ := l.mathBuiltin(name)
+	return ok && (gnuFuncs[name] != nil || slices.Contains(gnuOperators, name) || function != "")
+}
+
+func (c *checker) gnuBuiltin(name string, e *syntax.Call) tree.Expr {
+	if f := gnuFuncs[name]; f != nil {
+		return f(c, e)
+	}
+	function, t := c.mathBuiltin(name)
+	if function == "" {
+		return c.errorf(e.At, "use of unknown builtin '__builtin_%s'", name)
+	}
+	args := c.arguments(e)
+	for i, x := range args {
+		exponent := i == 1 && function == "ldexp"
+		if t != nil && x.Type().IsArithmetic() && !exponent {
+			args[i] = convert(x, t)
+		}
+	}
+	return c.callNamed(function, nil, args, e.At)
+}
+
+// mathBuiltin returns the library's name for a function of C's <math.h>, and
+// the type of its arguments, which is nil if any will do.
+func (l *Language) mathBuiltin(name string) (function string, t *types.Type) {
+	if l.Library == nil {
+		return "", nil
+	}
+	if len(l.Library.Overloads(name)) > 0 {
+		switch {
+		case strings.HasPrefix(name, "is") || name == "signbit":
+			return name, nil
+		case l.Double:
+			return name, doubleType
+		}
+		return name, floatType
+	}
+	if plain, ok := strings.CutSuffix(name, "f"); ok && len(l.Library.Overloads(plain)) > 0 {
+		return plain, floatType
+	}
+	return "", nil
+}
+
+func expect(c *checker, args []tree.Expr, _ source.Pos) tree.Expr {
+	return asValue(c.assignable(args[0], longType, passing), longType)
+}
+
+func hint(c *checker, e *syntax.Call) tree.Expr {
+	for _, arg := range e.Args {
+		c.unevaluated(arg)
+	}
+	return nothing(e.At)
+}
+
+// unreachable lets the function carry on, which is one of the things that may happen.
+func unreachable(c *checker, e *syntax.Call) tree.Expr {
+	if c.body != nil {
+		c.body.reachable = false
+	}
+	return hint(c, e)
+}
+
+func assumeAligned(c *checker, e *syntax.Call) tree.Expr {
+	args := c.arguments(e)
+	if len(args) < 2 || args[0].Type().Kind != types.Pointer {
+		return c.errorf(e.At, "__builtin_assume_aligned needs a pointer and an alignment")
+	}
+	t := c.pointerTo(types.Qualified{Type: voidType, Qualifiers: types.Qualifiers{Space: args[0].Type().Target.Space}})
+	return c.cast(args[0], t, e.At)
+}
+
+func constantP(c *checker, e *syntax.Call) tree.Expr {
+	defer c.discard(c.mark())
+	return c.withArguments(e, 1, func(args []tree.Expr) tree.Expr {
+		_, constant := args[0].(*tree.Const)
+		return boolean(constant, e.At)
+	})
+}
+
+func chooseExpr(c *checker, e *syntax.Call) tree.Expr {
+	if len(e.Args) != 3 {
+		return c.errorf(e.At, "__builtin_choose_expr needs three arguments")
+	}
+	n, _ := c.integerConstant(e.Args[0])
+	c.unevaluated(e.Args[1+bit(n != 0)])
+	return c.expr(e.Args[1+bit(n == 0)])
+}
+
+func floatConstant(arguments int, x float64, wide bool) gnuFunc {
+	return fixed(arguments, func(c *checker, _ []tree.Expr, pos source.Pos) tree.Expr {
+		if wide && c.Double {
+			return floating(doubleType, x, pos)
+		}
+		return floating(floatType, x, pos)
+	})
+}
+
+func viaLibrary(name string, param, result *types.Type) gnuFunc {
+	return fixed(1, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+		return convert(c.callNamed(name, nil, []tree.Expr{c.assignable(args[0], param, passing)}, pos), result)
+	})
+}
+
+// rotation shifts one way by a count, and the other way by what is left of the width.
+func rotation(t *types.Type, forth, back token.Kind) gnuFunc {
+	return fixed(2, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+		width := uint64(8 * t.Size())
+		x, wrapX := share(c.assignable(args[0], t, passing))
+		n, wrapN := share(c.binary(token.And, c.assignable(args[1], t, passing), integer(t, width-1, pos), pos))
+		rest := c.binary(token.Sub, integer(t, width, pos), n, pos)
+		return wrapX(wrapN(convert(c.binary(token.Or, c.binary(forth, x, n, pos), c.binary(back, x, rest, pos), pos), t)))
+	})
+}
+
+func byteSwap(t *types.Type) gnuFunc {
+	return fixed(1, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+		x, wrap := share(c.assignable(args[0], t, passing))
+		number := func(n int) tree.Expr { return integer(t, uint64(n), pos) }
+		sum := number(0)
+		for i := range t.Size() {
+			b := c.binary(token.And, c.binary(token.Shr, x, number(8*i), pos), number(0xff), pos)
+			sum = c.binary(token.Or, sum, c.binary(token.Shl, b, number(8*(t.Size()-1-i)), pos), pos)
+		}
+		return wrap(convert(sum, t))
+	})
+}
+
+func shuffleVector(c *checker, e *syntax.Call) tree.Expr {
+	args := c.arguments(e)
+	if len(args) < 4 || args[0].Type().Kind != types.Vector || !types.Identical(args[0].Type(), args[1].Type()) {
+		return c.errorf(e.At, "__builtin_shufflevector needs two vectors of one type, and indices")
+	}
+	from := args[0].Type()
+	t := types.VectorOf(from.Elem.Kind, len(args)-2)
+	if t == nil {
+		return c.errorf(e.At, "there is no vector of %d '%s'", len(args)-2, from.Elem)
+	}
+	x, wrapX := share(args[0])
+	y, wrapY := share(args[1])
+	out := &tree.Concat{Typed: typed(t, e.At)}
+	for _, index := range args[2:] {
+		k, ok := index.(*tree.Const)
+		if !ok || !k.T.IsInteger() || int64(k.Bits) < -1 || int64(k.Bits) >= int64(2*from.Len) {
+			return c.errorf(index.Pos(), "index for __builtin_shufflevector must be a constant within the two vectors")
+		}
+		lane := max(int(k.Bits), 0)
+		out.Parts = append(out.Parts, swizzle([]tree.Expr{x, y}[lane/from.Len], []uint8{uint8(lane % from.Len)}, e.At))
+	}
+	return wrapX(wrapY(foldConcat(out)))
+}
+
+func memcpy(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+	from, wrap := share(c.bytePointer(args[1]))
+	return wrap(c.fillBytes(args[0], args[2], pos, func(i tree.Expr) tree.Expr {
+		return c.deref(c.binary(token.Add, from, i, pos), pos)
+	}))
+}
+
+func memset(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+	value, wrap := share(c.assignable(args[1], intType, passing))
+	return wrap(c.fillBytes(args[0], args[2], pos, func(tree.Expr) tree.Expr { return value }))
+}
+
+func (c *checker) bytePointer(p tree.Expr) tree.Expr {
+	if p.Type().Kind != types.Pointer {
+		return c.errorf(p.Pos(), "expected a pointer, not '%s'", p.Type())
+	}
+	return convert(p, c.pointerTo(types.Qualified{Type: types.Basic(types.UChar), Qualifiers: p.Type().Target}))
+}
+
+// fillBytes builds a loop that gives each of size bytes at a pointer its value, and then yields the pointer.
+func (c *checker) fillBytes(pointer, size tree.Expr, pos source.Pos, value func(i tree.Expr) tree.Expr) tree.Expr {
+	if c.body == nil {
+		return c.errorf(pos, "initializer element is not a compile-time constant")
+	}
+	to, wrapTo := share(c.bytePointer(pointer))
+	n, wrapN := share(c.assignable(size, sizeType, passing))
+	counter := c.body.addLocal(&tree.Var{Qualified: types.Qualified{Type: sizeType}})
+	i := &tree.VarRef{Typed: typed(sizeType, pos), Var: counter}
+	target := c.deref(c.binary(token.Add, to, i, pos), pos)
+	if !c.modifiable(target, pos) {
+		return invalid(pos)
+	}
+	loop := &tree.Loop{
+		Cond: c.binary(token.Less, i, n, pos), Post: c.increment(i, token.Inc, false, pos),
+		Body:  &tree.Eval{X: &tree.Assign{Typed: typed(target.Type(), pos), Target: target, Value: convert(value(i), target.Type())}},
+		Break: c.body.newLabel(), Continue: c.body.newLabel(),
+	}
+	start := &tree.Initialize{Var: counter, Parts: []tree.Init{{Value: integer(sizeType, 0, pos)}}}
+	result := convert(to, c.pointerTo(types.Qualified{Type: voidType, Qualifiers: to.Type().Target}))
+	return wrapTo(wrapN(&tree.Sequence{Typed: typed(result.Type(), pos), Before: []tree.Stmt{start, loop}, Result: result}))
+}

@@ -1,0 +1,126 @@
+package check
+
+import (
+	"scoria/compiler/openclc/tree"
+	"scoria/compiler/openclc/types"
+)
+
+// rank says how well an argument suits a parameter. As in clang, the rules are those of C++.
+type rank uint8
+
+const (
+	exact rank = iota
+	addsQualifier
+	addsQualifiers
+	toGeneric
+	promotion
+	conversion
+	// widening makes a vector of a scalar.
+	widening
+	// dubious is a conversion between pointers that C allows with a warning.
+	dubious
+	impossible
+)
+
+func (c *checker) rank(x tree.Expr, to *types.Type) rank {
+	switch from := x.Type(); {
+	case from == to:
+		return exact
+	case from.IsArithmetic() && to.IsArithmetic():
+		return arithmeticRank(from, to)
+	case from.IsArithmetic() && to.Kind == types.Vector:
+		return widening
+	case from.Kind == types.Pointer && to.Kind == types.Pointer && to.Target.Space.Contains(from.Target.Space):
+		return pointerRank(from, to)
+	case types.Identical(from, to):
+		return exact
+	case (to.Kind == types.Pointer || to.Kind == types.Event) && c.isNull(x),
+		from.Kind == types.Pointer && to.Kind == types.Bool, from.IsInteger() && to.Kind == types.Sampler:
+		return conversion
+	}
+	return impossible
+}
+
+func arithmeticRank(from, to *types.Type) rank {
+	switch {
+	case from.Kind == to.Kind:
+		return exact
+	case from.Promoted().Kind == to.Kind, from.Kind == types.Float && to.Kind == types.Double:
+		return promotion
+	}
+	return conversion
+}
+
+func pointerRank(from, to *types.Type) rank {
+	switch same := types.Identical(from.Elem, to.Elem); {
+	case !same && to.Elem.Kind != types.Void:
+		return dubious
+	case dropsQualifiers(from, to):
+		return widening
+	case !same:
+		return conversion
+	case from.Target.Space != to.Target.Space:
+		return toGeneric
+	}
+	return exact + rank(bit(from.Target.Const != to.Target.Const)+bit(from.Target.Volatile != to.Target.Volatile))
+}
+
+func (c *checker) worstRank(function *types.Type, args []tree.Expr) rank {
+	if len(function.Params) != len(args) {
+		return impossible
+	}
+	worst := exact
+	for i := 0; i < len(args) && worst != impossible; i++ {
+		worst = max(worst, c.rank(args[i], function.Params[i]))
+	}
+	return worst
+}
+
+// resolve returns the candidate that is better than all others, if there is one, and else those that could be called.
+func (c *checker) resolve(candidates []overload, args []tree.Expr) (best *overload, viable []overload) {
+	for i := range candidates {
+		if c.worstRank(candidates[i].t, args) == exact {
+			return &candidates[i], nil
+		}
+	}
+	for _, o := range candidates {
+		if c.worstRank(o.t, args) != impossible {
+			viable = append(viable, o)
+		}
+	}
+	for i := range viable {
+		if best == nil || c.isBetter(viable[i].t, best.t, args) {
+			best = &viable[i]
+		}
+	}
+	for i := range viable {
+		if best != &viable[i] && !c.isBetter(best.t, viable[i].t, args) {
+			return nil, viable
+		}
+	}
+	return best, nil
+}
+
+// isBetter reports whether a suits no argument worse than b does, and one better.
+func (c *checker) isBetter(a, b *types.Type, args []tree.Expr) bool {
+	better := false
+	for i, x := range args {
+		mine, theirs := c.cost(x, a.Params[i]), c.cost(x, b.Params[i])
+		if mine > theirs {
+			return false
+		}
+		better = better || mine < theirs
+	}
+	return better
+}
+
+// cost refines rank. Among pointer parameters of one rank, the argument's own
+// address space is best, and then the generic one.
+func (c *checker) cost(x tree.Expr, to *types.Type) int {
+	const steps = 3
+	cost := steps * int(c.rank(x, to))
+	if to.Kind == types.Pointer && to.Target.Space != x.Type().Target.Space {
+		cost += 1 + int(bit(to.Target.Space != types.Generic))
+	}
+	return cost
+}

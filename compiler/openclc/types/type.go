@@ -1,0 +1,316 @@
+// Package types describes the types of OpenCL C and lays them out as clang does
+// for a 64-bit device.
+package types
+
+import (
+	"slices"
+
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+)
+
+// Kind is the class of a type.
+type Kind uint8
+
+// The kinds. The arithmetic ones are in order of conversion rank.
+const (
+	// Invalid is the type of whatever has had an error reported about it.
+	Invalid Kind = iota
+	Void
+	Bool
+	Char
+	UChar
+	Short
+	UShort
+	Int
+	UInt
+	Long
+	ULong
+	Half
+	Float
+	Double
+	Sampler
+	Event
+	Image
+	Pointer
+	Vector
+	Array
+	Struct // or union
+	Function
+)
+
+// Space is an address space.
+type Space uint8
+
+// The address spaces.
+const (
+	Unspecified Space = iota
+	Private
+	Global
+	Constant
+	Local
+	Generic
+)
+
+// Contains reports whether a pointer into other converts implicitly to one into s.
+func (s Space) Contains(other Space) bool { return s == other || s == Generic && other != Constant }
+
+// IR returns the IR's name for s.
+func (s Space) IR() ir.Space { return ir.Space(max(s, Private) - Private) }
+
+// SpaceOf is the inverse of Space.IR.
+func SpaceOf(s ir.Space) Space { return Private + Space(s) }
+
+// Qualifiers are those of an object or of what a pointer points at.
+type Qualifiers struct {
+	Const, Volatile, Restrict bool
+	Space                     Space
+}
+
+// Add returns q with the qualifiers of other, whose address space wins if it has one.
+func (q Qualifiers) Add(other Qualifiers) Qualifiers {
+	if other.Space == Unspecified {
+		other.Space = q.Space
+	}
+	return Qualifiers{q.Const || other.Const, q.Volatile || other.Volatile, q.Restrict || other.Restrict, other.Space}
+}
+
+// ReadOnly reports whether an object with those qualifiers cannot be assigned to.
+func (q Qualifiers) ReadOnly() bool { return q.Const || q.Space == Constant }
+
+// Qualified is a type with qualifiers. Those of an array are those of its elements.
+type Qualified struct {
+	*Type
+	Qualifiers
+}
+
+// Type is a type without qualifiers. It is immutable, but for the completion of its Record.
+type Type struct {
+	Kind Kind
+	// Atomic marks atomic_int and its kin.
+	Atomic bool
+	// Shape and Access describe an Image. Access is 0 if no qualifier has given it.
+	Shape  layout.ImageShape
+	Access layout.Access
+	// Target has the qualifiers of what a Pointer points at.
+	Target Qualifiers
+	// Elem is what a Pointer points at, the element of a Vector or Array, or the result of a Function.
+	Elem *Type
+	// Len counts the elements of a Vector or Array. It is Unsized for an incomplete array.
+	Len    int
+	Record *Record
+	// Params and Variadic describe a Function.
+	Params   []*Type
+	Variadic bool
+	// SizeDependent marks size_t and its kin, which kernels cannot take.
+	SizeDependent bool
+
+	// name is that of a typedef or an enum.
+	name string
+	// align is set by an attribute on a typedef.
+	align int
+	depth int
+}
+
+// Unsized is the length of an array whose length is not known.
+const Unsized = -1
+
+// MaxLanes is the length of the longest vector.
+const MaxLanes = 16
+
+var (
+	basics  [Image]*Type
+	vectors [Double + 1][MaxLanes + 1]*Type
+)
+
+func init() {
+	for k := range Image {
+		basics[k] = &Type{Kind: k}
+	}
+	for k := Char; k <= Double; k++ {
+		vectors[k][1] = basics[k]
+		for _, n := range []int{2, 3, 4, 8, 16} {
+			vectors[k][n] = &Type{Kind: Vector, Elem: basics[k], Len: n}
+		}
+	}
+	vectors[Bool][1] = basics[Bool]
+	declareNames()
+}
+
+// Basic returns the type of a kind that needs no further description.
+func Basic(k Kind) *Type { return basics[k] }
+
+// VectorOf returns the vector of n elements of kind k, or the scalar if n is
+// 1. It returns nil if there is no such type.
+func VectorOf(k Kind, n int) *Type {
+	if k > Double || n < 0 || n > MaxLanes {
+		return nil
+	}
+	return vectors[k][n]
+}
+
+// PointerTo returns a pointer type.
+func PointerTo(target Qualified) *Type {
+	return &Type{Kind: Pointer, Elem: target.Type, Target: target.Qualifiers, depth: target.Depth() + 1}
+}
+
+// ArrayOf returns an array type.
+func ArrayOf(elem *Type, n int) *Type {
+	return &Type{Kind: Array, Elem: elem, Len: n, depth: elem.Depth() + 1}
+}
+
+// FunctionOf returns a function type.
+func FunctionOf(result *Type, params []*Type, variadic bool) *Type {
+	return &Type{Kind: Function, Elem: result, Params: params, Variadic: variadic, depth: result.Depth() + 1}
+}
+
+// Named returns t under another name.
+func (t *Type) Named(name string) *Type {
+	named := *t
+	named.name = name
+	return &named
+}
+
+// Aligned returns t with another alignment, which may be less than the natural one.
+func (t *Type) Aligned(align int) *Type {
+	aligned := *t
+	aligned.align = align
+	return &aligned
+}
+
+// Depth is the length of the longest chain of types that t is made of.
+func (t *Type) Depth() int {
+	if t.Kind == Struct {
+		return t.Record.depth
+	}
+	return t.depth
+}
+
+// Pointee returns what a pointer points at.
+func (t *Type) Pointee() Qualified { return Qualified{t.Elem, t.Target} }
+
+// Scalar returns the element of a vector, and any other type itself.
+func (t *Type) Scalar() *Type {
+	if t.Kind == Vector {
+		return t.Elem
+	}
+	return t
+}
+
+// Lanes returns the length of a vector, and 1 for any other type.
+func (t *Type) Lanes() int {
+	if t.Kind == Vector {
+		return t.Len
+	}
+	return 1
+}
+
+// Innermost returns the element of an array of any rank, and any other type itself.
+func (t *Type) Innermost() *Type {
+	for t.Kind == Array {
+		t = t.Elem
+	}
+	return t
+}
+
+// IsInteger reports whether t is bool, an enum or a scalar integer type.
+func (t *Type) IsInteger() bool { return Bool <= t.Kind && t.Kind <= ULong }
+
+// IsFloat reports whether t is half, float or double.
+func (t *Type) IsFloat() bool { return Half <= t.Kind && t.Kind <= Double }
+
+// IsArithmetic reports whether t is a scalar number.
+func (t *Type) IsArithmetic() bool { return Bool <= t.Kind && t.Kind <= Double }
+
+// IsScalar reports whether t is a scalar number or a pointer.
+func (t *Type) IsScalar() bool { return t.IsArithmetic() || t.Kind == Pointer }
+
+// IsSigned reports whether t is a signed integer type.
+func (t *Type) IsSigned() bool {
+	return t.Kind == Char || t.Kind == Short || t.Kind == Int || t.Kind == Long
+}
+
+// IsAggregate reports whether values of t live only in memory.
+func (t *Type) IsAggregate() bool { return t.Kind == Array || t.Kind == Struct }
+
+// IsOpaque reports whether t is an image, a sampler or an event.
+func (t *Type) IsOpaque() bool { return Sampler <= t.Kind && t.Kind <= Image }
+
+// IsComplete reports whether t has a size.
+func (t *Type) IsComplete() bool {
+	switch t.Kind {
+	case Void, Function:
+		return false
+	case Array:
+		return t.Len != Unsized
+	case Struct:
+		return t.Record.Complete
+	}
+	return true
+}
+
+// Promoted returns t after the integer promotions.
+func (t *Type) Promoted() *Type {
+	if Bool <= t.Kind && t.Kind < Int {
+		return basics[Int]
+	}
+	return t
+}
+
+// Mask returns the type of a comparison of two t.
+func (t *Type) Mask() *Type {
+	if t.Kind != Vector {
+		return basics[Int]
+	}
+	signed := [...]Kind{1: Char, 2: Short, 4: Int, 8: Long}
+	return vectors[signed[t.Elem.Size()]][t.Len]
+}
+
+// Identical reports whether a and b are the same type, whatever their names.
+// An array of unknown length is the same as one of any length.
+func Identical(a, b *Type) bool {
+	if a == b {
+		return true
+	}
+	if a.Kind != b.Kind || a.Atomic != b.Atomic {
+		return false
+	}
+	switch a.Kind {
+	case Pointer, Vector:
+		return a.Target == b.Target && a.Len == b.Len && Identical(a.Elem, b.Elem)
+	case Array:
+		return (a.Len == b.Len || a.Len == Unsized || b.Len == Unsized) && Identical(a.Elem, b.Elem)
+	case Struct:
+		return a.Record == b.Record
+	case Image:
+		return a.Shape == b.Shape && a.ImageAccess() == b.ImageAccess()
+	case Function:
+		return Identical(a.Elem, b.Elem) && SameParams(a, b)
+	}
+	return true
+}
+
+// SameParams reports whether two function types take the same arguments.
+func SameParams(a, b *Type) bool {
+	return a.Variadic == b.Variadic && slices.EqualFunc(a.Params, b.Params, Identical)
+}
+
+// ImageAccess returns an image's access, which is to read unless a qualifier says otherwise.
+func (t *Type) ImageAccess() layout.Access { return max(t.Access, layout.Read) }
+
+var irScalars = [...]ir.Type{
+	Bool: ir.Bool, Char: ir.I8, UChar: ir.I8, Short: ir.I16, UShort: ir.I16, Int: ir.I32, UInt: ir.I32,
+	Long: ir.I64, ULong: ir.I64, Half: ir.F16, Float: ir.F32, Double: ir.F64,
+	Sampler: ir.I32, Event: ir.I64, Image: ir.Image, Function: ir.Void,
+}
+
+// IR returns the type of t's values in the IR. That of an aggregate is Void.
+func (t *Type) IR() ir.Type {
+	switch t.Kind {
+	case Pointer:
+		return ir.Pointer(t.Target.Space.IR())
+	case Vector:
+		return irScalars[t.Elem.Kind].Vector(t.Len)
+	}
+	return irScalars[t.Kind]
+}
