@@ -8,8 +8,8 @@ type DeviceTypeBits uint64
 // The bits of DeviceTypeBits.
 const (
 	DeviceTypeDefault     DeviceTypeBits = 0x1
-	DeviceTypeCpu         DeviceTypeBits = 0x2
-	DeviceTypeGpu         DeviceTypeBits = 0x4
+	DeviceTypeCPU         DeviceTypeBits = 0x2
+	DeviceTypeGPU         DeviceTypeBits = 0x4
 	DeviceTypeAccelerator DeviceTypeBits = 0x8
 	DeviceTypeAll         DeviceTypeBits = 0xffffffff
 	DeviceTypeCustom      DeviceTypeBits = 0x10
@@ -36,7 +36,7 @@ type FPBits uint64
 // The bits of FPBits.
 const (
 	FPDenorm                     FPBits = 0x1
-	FPInfNan                     FPBits = 0x2
+	FPInfNaN                     FPBits = 0x2
 	FPRoundToNearest             FPBits = 0x4
 	FPRoundToZero                FPBits = 0x8
 	FPRoundToInf                 FPBits = 0x10

@@ -161,7 +161,7 @@ const (
 	DevicePipeSupport
 	DeviceNumericVersion
 	DeviceExtensionsWithVersion
-	DeviceIlsWithVersion
+	DeviceILsWithVersion
 	DeviceBuiltInKernelsWithVersion
 	DevicePreferredWorkGroupSizeMultiple
 	DeviceLatestConformanceVersionPassed
@@ -869,8 +869,8 @@ const (
 	KernelSubGroupInfoInvalid KernelSubGroupInfo = iota
 	KernelMaxNumSubGroups
 	KernelCompileNumSubGroups
-	KernelMaxSubGroupSizeForNdrange
-	KernelSubGroupCountForNdrange
+	KernelMaxSubGroupSizeForNDRange
+	KernelSubGroupCountForNDRange
 	KernelLocalSizeForSubGroupCount
 	KernelCompileSubGroupSizeIntel
 )
@@ -995,7 +995,7 @@ type CommandType uint8
 // The values of CommandType.
 const (
 	CommandTypeInvalid CommandType = iota
-	CommandNdrangeKernel
+	CommandNDRangeKernel
 	CommandTask
 	CommandNativeKernel
 	CommandReadBuffer

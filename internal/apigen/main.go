@@ -92,7 +92,10 @@ func newGoFile(pkg string) *printer {
 }
 
 // initialisms stay in capitals in Go names.
-var initialisms = set("ID IL FP SVM UUID LUID PCI KHR EXT ARM FMA ICD FD DMA GL SPIRV")
+var initialisms = set("ID IL FP SVM UUID LUID PCI KHR EXT ARM FMA ICD FD DMA GL SPIRV CPU GPU")
+
+// spellings are words whose capitals follow no rule.
+var spellings = map[string]string{"OPENCL": "OpenCL", "NDRANGE": "NDRange", "ILS": "ILs", "NAN": "NaN"}
 
 // camel turns CL_DEVICE_VENDOR_ID into DeviceVendorID.
 func camel(name string) string {
@@ -101,8 +104,8 @@ func camel(name string) string {
 		switch upper := strings.ToUpper(word); {
 		case initialisms[upper]:
 			b.WriteString(upper)
-		case upper == "OPENCL":
-			b.WriteString("OpenCL")
+		case spellings[upper] != "":
+			b.WriteString(spellings[upper])
 		default:
 			b.WriteString(strings.NewReplacer("1d", "1D", "2d", "2D", "3d", "3D").Replace(upper[:1] + strings.ToLower(word[1:])))
 		}

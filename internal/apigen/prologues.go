@@ -34,10 +34,7 @@ func varName(p param) string {
 	if first, _, _ := strings.Cut(p.Name, "_"); initialisms[strings.ToUpper(first)] {
 		return first + name[len(first):]
 	}
-	if name = lowerFirst(name); name == "strings" || name == "properties" {
-		return name + "Ptr"
-	}
-	return name
+	return lowerFirst(name)
 }
 
 // A prologue turns the raw parameters of one function into typed arguments.
@@ -64,7 +61,12 @@ func (g *prologue) group(ps []param) int {
 		g.locals = append(g.locals, "var scratch [8]*frontend.Event")
 		return g.add("order(%s, %s, %s, scratch[:0])", ps[:3]...)
 	case first.Name == "num_sync_points_in_wait_list":
-		return g.add("syncPoints(%s, %s, %s, %s)", ps[:4]...)
+		// These join the three parameters that every clCommand function starts with.
+		n := g.add("syncPoints(%s, %s, %s, %s)", ps[:4]...)
+		last := len(g.args) - 1
+		common := fmt.Sprintf("recordingOf(%s, %s)", strings.Join(g.args[:3], ", "), g.args[last])
+		g.args = append([]string{common}, g.args[3:last]...)
+		return n
 	case first.Name == "param_value_size" && len(ps) == 3, first.Name == "handle_size":
 		return g.add("query{%s, %s, (*uint64)(%s)}", ps[:3]...)
 	case first.Type != "cl_uint" || first.stars() > 0 || !strings.HasPrefix(first.Name, "num_"):
@@ -114,7 +116,7 @@ func pointerConversion(p param) string {
 	case p.Type == "char":
 		return "cString{%s}"
 	case p.Type == "cl_image_format":
-		return "imageFormat(%s)"
+		return "readFormat(%s)"
 	case p.Type == "cl_command_queue_properties":
 		return "(*enum.QueueBits)(%s)"
 	case strings.Contains(p.Type, "_properties"):

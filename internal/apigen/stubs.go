@@ -18,8 +18,6 @@ func callKind(name string) string {
 	case strings.HasPrefix(name, "clRelease"), strings.HasPrefix(name, "clRetain"),
 		name == "clFlush", name == "clFinish", name == "clSVMFree":
 		return "SCORIA_CLEANUP"
-	case strings.HasPrefix(name, "clGet") && strings.HasSuffix(name, "Info") && !strings.Contains(name, "Group"):
-		return "SCORIA_QUERY"
 	}
 	return "SCORIA_WORK"
 }

@@ -1,0 +1,231 @@
+package frontend
+
+import (
+	"errors"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"scoria/backend"
+	"scoria/internal/log"
+	enum "scoria/packedenums"
+)
+
+// NewBuffer makes a buffer.
+func NewBuffer(c *Context, props Properties, flags enum.MemBits, size uint64, host unsafe.Pointer) (*Memory, error) {
+	flags |= when(flags == 0, enum.MemReadWrite)
+	external := importedHandle(props, memoryHandles)
+	home := c.Home(props, enum.PropMemDeviceHandleListKHR)
+	store, base, err := c.bufferStorage(c.index(home), flags, size, host, external)
+	if err != nil {
+		return nil, err
+	}
+	m := newMemory(c, enum.MemObjectBuffer, flags, size, store)
+	m.properties, m.base = props, base
+	m.hostPtr = when(flags.Any(enum.MemUseHostPtr), host)
+	m.Home = when(external.Kind != backend.NoHandle, home)
+	if m.addressed = props.Value(enum.PropMemDevicePrivateAddressEXT, 0) != 0; m.addressed {
+		c.addressed.add(m.deviceAddress(), m)
+	}
+	return published(m, c.handles)
+}
+
+// bufferStorage returns the memory for a new buffer, and the buffer's offset in it.
+func (c *Context) bufferStorage(device int, flags enum.MemBits, size uint64, host unsafe.Pointer,
+	external backend.Handle,
+) (*storage, uint64, error) {
+	desc := backend.BufferDesc{Size: size, External: external}
+	usesHost := flags.Any(enum.MemUseHostPtr)
+	if usesHost {
+		if svm, offset := c.FindSVM(host); svm != nil {
+			svm.store.hold()
+			return svm.store, offset, nil
+		}
+		if s, err := c.importHost(hostBytes(host, size)); err == nil {
+			return s, 0, nil
+		}
+	}
+	if host != nil {
+		desc.Init = hostBytes(host, size)
+	}
+	s, err := c.newBufferStorage(device, desc)
+	if err == nil && usesHost {
+		s.direct = nil
+	}
+	return s, 0, err
+}
+
+func (c *Context) newBufferStorage(device int, desc backend.BufferDesc) (*storage, error) {
+	var b backend.Buffer
+	err := c.allocate(desc.Size, func() (err error) {
+		b, err = c.members[device].NewBuffer(desc)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := newStorage(c, desc.Size, device, desc.Init != nil || desc.External.Kind != backend.NoHandle)
+	s.buffers[device] = b
+	s.direct = when(len(c.Devices) == 1, b.Host())
+	return s, nil
+}
+
+// importHost returns storage that is the host's memory itself.
+func (c *Context) importHost(host []byte) (*storage, error) {
+	if len(c.Devices) > 1 || !c.Devices[0].Limits.ImportsHostMemory {
+		return nil, backend.ErrUnsupported
+	}
+	s, err := c.newBufferStorage(0, backend.BufferDesc{Size: uint64(len(host)), Import: host})
+	if err != nil {
+		log.Debugf("host memory cannot be used in place: %v", err)
+	}
+	return s, err
+}
+
+// ImportHostMemory makes a buffer that is the host's memory itself, for cl_arm_import_memory.
+func ImportHostMemory(c *Context, flags enum.MemBits, host unsafe.Pointer, size uint64) (*Memory, error) {
+	store, err := c.importHost(hostBytes(host, size))
+	if errors.Is(err, backend.ErrUnsupported) {
+		return nil, enum.InvalidOperation.Errorf("this memory cannot be imported: %v", err)
+	}
+	return newImport(c, flags, store, err)
+}
+
+// ImportDMABuf makes a buffer of a dma-buf, for cl_arm_import_memory. The descriptor stays the caller's.
+func ImportDMABuf(c *Context, flags enum.MemBits, fd int, size uint64) (*Memory, error) {
+	own, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, enum.InvalidOperation.Errorf("file descriptor %d: %v", fd, err)
+	}
+	store, err := c.newBufferStorage(0, backend.BufferDesc{Size: size, External: backend.Handle{Kind: backend.DMABuf, FD: own}})
+	if err != nil {
+		_ = unix.Close(own)
+	}
+	return newImport(c, flags, store, err)
+}
+
+func newImport(c *Context, flags enum.MemBits, store *storage, err error) (*Memory, error) {
+	if err != nil {
+		return nil, err
+	}
+	m := newMemory(c, enum.MemObjectBuffer, flags&^enum.MemUseHostPtr, store.size, store)
+	return published(m, c.handles)
+}
+
+// NewSubBuffer makes a view of a part of a buffer.
+func NewSubBuffer(parent *Memory, flags enum.MemBits, offset, size uint64) (*Memory, error) {
+	return published(newView(parent, enum.MemObjectBuffer, flags, offset, size), parent.handles)
+}
+
+// Direction says which way a transfer goes.
+type Direction bool
+
+// The directions.
+const (
+	ToHost   Direction = false
+	ToDevice Direction = true
+)
+
+// BufferTransfer copies between a buffer and host memory.
+type BufferTransfer struct {
+	Direction    Direction
+	Buffer       *Memory
+	Offset, Size uint64
+	Host         unsafe.Pointer
+}
+
+func (u *usage) transfers(m *Memory, direction Direction) {
+	u.access(m, direction == ToDevice)
+	u.host = true
+}
+
+func (op *BufferTransfer) declare(u *usage) { u.transfers(op.Buffer, op.Direction) }
+
+func (op *BufferTransfer) run(t *target) error {
+	span, host := op.Buffer.span(t.device, op.Offset, op.Size), hostBytes(op.Host, op.Size)
+	switch {
+	case op.Size == 0:
+		return nil
+	case op.Direction == ToDevice:
+		return t.stream.Write(span.Buffer, span.Offset, host)
+	}
+	return t.stream.Read(host, span.Buffer, span.Offset)
+}
+
+// RectTransfer copies a box between a buffer and host memory.
+type RectTransfer struct {
+	Direction        Direction
+	Buffer           *Memory
+	Host             unsafe.Pointer
+	BufferAt, HostAt backend.Pitched
+	Size             backend.Extent
+}
+
+// rect returns the buffer of m on a device, and a place in m as a place in that buffer.
+func (m *Memory) rect(device int, at backend.Pitched) (backend.Buffer, backend.Pitched) {
+	at.Offset += m.base
+	return m.store.buffers[device], at
+}
+
+func (op *RectTransfer) declare(u *usage) { u.transfers(op.Buffer, op.Direction) }
+
+func (op *RectTransfer) run(t *target) error {
+	buffer, at := op.Buffer.rect(t.device, op.BufferAt)
+	host := hostBytes(op.Host, op.HostAt.End(op.Size))
+	if op.Direction == ToDevice {
+		return t.stream.WriteRect(buffer, host, at, op.HostAt, op.Size)
+	}
+	return t.stream.ReadRect(host, buffer, op.HostAt, at, op.Size)
+}
+
+// Copy names the two objects of a copy on the device.
+type Copy struct{ Src, Dst *Memory }
+
+func (c *Copy) declare(u *usage) {
+	u.reads(c.Src)
+	u.writes(c.Dst)
+}
+
+// BufferCopy copies between buffers.
+type BufferCopy struct {
+	Copy
+	SrcOffset, DstOffset, Size uint64
+}
+
+func (op *BufferCopy) run(t *target) error {
+	if op.Size == 0 {
+		return nil
+	}
+	src, dst := op.Src.span(t.device, op.SrcOffset, op.Size), op.Dst.span(t.device, op.DstOffset, op.Size)
+	return t.Copy(dst.Buffer, src.Buffer, dst.Offset, src.Offset, op.Size)
+}
+
+// RectCopy copies a box between buffers.
+type RectCopy struct {
+	Copy
+	SrcAt, DstAt backend.Pitched
+	Size         backend.Extent
+}
+
+func (op *RectCopy) run(t *target) error {
+	src, srcAt := op.Src.rect(t.device, op.SrcAt)
+	dst, dstAt := op.Dst.rect(t.device, op.DstAt)
+	return t.CopyRect(dst, src, dstAt, srcAt, op.Size)
+}
+
+// BufferFill repeats a pattern over a part of a buffer.
+type BufferFill struct {
+	Buffer       *Memory
+	Offset, Size uint64
+	// Pattern is the operation's own copy.
+	Pattern []byte
+}
+
+func (op *BufferFill) declare(u *usage) { u.writes(op.Buffer) }
+
+func (op *BufferFill) run(t *target) error {
+	if op.Size == 0 {
+		return nil
+	}
+	return t.Fill(op.Buffer.span(t.device, op.Offset, op.Size), op.Pattern)
+}

@@ -1,0 +1,167 @@
+package frontend
+
+import (
+	"scoria/backend"
+	"scoria/compiler/layout"
+	enum "scoria/packedenums"
+)
+
+// A launch is a kernel with the values that its arguments had when it was enqueued.
+// Its slices are used again by later launches.
+type launch struct {
+	backend.Launch
+	function *function
+	// bytes holds the by-value arguments.
+	bytes []byte
+}
+
+func (l *launch) reset() {
+	clear(l.Args)
+	*l = launch{Launch: backend.Launch{Args: l.Args[:0]}, bytes: l.bytes[:0]}
+}
+
+// declare has nothing to add to what capture has declared.
+func (*launch) declare(*usage) {}
+
+func (l *launch) run(t *target) error { return t.Launch(&l.Launch) }
+
+// Launch enqueues a kernel. A local size of zeros leaves the choice to the driver.
+func (q *Queue) Launch(kind enum.CommandType, k *Kernel, r backend.NDRange, order Order) error {
+	c := q.newCommand(kind)
+	c.op = &c.launch
+	if err := c.launch.capture(q, k, r, &c.usage); err != nil {
+		c.dispose()
+		return err
+	}
+	return q.enqueue(c, order, nil)
+}
+
+// SuggestLocalSize returns the local size that a launch without one gets.
+func (k *Kernel) SuggestLocalSize(d *Device, global [3]uint64) [3]uint64 {
+	if required := widen(k.signatureFor(d).RequiredGroupSize); required[0] != 0 {
+		return required
+	}
+	if global[0] == 0 || global[1] == 0 || global[2] == 0 {
+		return [3]uint64{1, 1, 1}
+	}
+	return d.Limits.SuggestLocalSize(global, d.Limits.Target.MaxGroupSize)
+}
+
+// capture takes the kernel's arguments, and makes sure that its code is ready.
+func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error {
+	if r.Local[0] == 0 {
+		r.Local = k.SuggestLocalSize(q.Device, r.Global)
+	}
+	l.Range, l.function = r, k.functions[q.target.device]
+	u.keep(&l.function.executable.lifetime)
+	firstUse := len(u.uses)
+	localSize, err := l.captureArgs(q, k, u)
+	if err != nil {
+		return err
+	}
+	v, err := l.function.variant(l.chooseVariant(&q.Device.Limits.Target))
+	if err != nil {
+		return err
+	}
+	localSize += uint64(v.code.LocalSize)
+	if limit := q.Device.Limits.Target.MaxLocalMemory; localSize > uint64(limit) {
+		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
+	}
+	l.Kernel, l.Globals = v.kernel, v.globals
+	u.prints = u.prints || v.code.Printf != nil
+	l.noteReadOnly(v.code, u.uses[firstUse:])
+	return nil
+}
+
+// captureArgs returns the local memory that the arguments ask for.
+func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) (localSize uint64, err error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for i := range k.args {
+		a := &k.args[i]
+		if !a.set {
+			return 0, enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has not been set", i, k.Signature.Name)
+		}
+		start := len(l.bytes)
+		l.bytes = append(l.bytes, a.Bytes...)
+		l.Args = append(l.Args, backend.Arg{Bytes: l.bytes[start:], LocalSize: a.LocalSize})
+		switch arg := &l.Args[i]; {
+		case a.Sampler != nil:
+			arg.Sampler = a.Sampler.state.bits()
+		case a.Memory == nil:
+			arg.Address = a.Offset
+		case !u.tryAccess(a.Memory, true):
+			return 0, enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has been released", i, k.Signature.Name)
+		default:
+			if err := bind(arg, q, a.Memory, a.Offset); err != nil {
+				return 0, err
+			}
+		}
+	}
+	for _, list := range k.indirect {
+		for _, m := range list {
+			u.tryAccess(m, true)
+		}
+	}
+	return k.localArgsSize(), nil
+}
+
+// bind points an argument at memory on the queue's device.
+func bind(arg *backend.Arg, q *Queue, m *Memory, offset uint64) error {
+	device := q.target.device
+	if len(q.Context.Devices) > 1 {
+		if err := m.UsableOn(q.Device); err != nil {
+			return err
+		}
+		if err := m.placeOn(device); err != nil {
+			return allocationError(err)
+		}
+	}
+	if m.Image != nil {
+		arg.Image = m.Image.on[device]
+	} else {
+		arg.Memory = m.span(device, offset, m.Size-offset)
+	}
+	return nil
+}
+
+// wideIndex is the least global id that needs more than a signed 32-bit integer.
+const wideIndex = 1 << 31
+
+func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
+	for d, size := range l.Range.Global {
+		v.WideIndex = v.WideIndex || l.Range.Offset[d]+size >= wideIndex
+	}
+	if t.ReadWithoutFormat && t.WriteWithoutFormat {
+		return v
+	}
+	var formats []byte
+	needed := false
+	params := l.function.signature.Args
+	for i := range params {
+		p := &params[i]
+		if p.Kind != layout.Image || p.Access&layout.Write == 0 {
+			continue
+		}
+		if formats == nil {
+			formats = make([]byte, len(params))
+		}
+		formats[i] = l.Args[i].Image.StorageFormat()
+		needed = needed || !t.WriteWithoutFormat || p.Access == layout.ReadWrite
+	}
+	if needed {
+		v.ImageFormats = string(formats)
+	}
+	return v
+}
+
+// noteReadOnly marks the arguments that the kernel does not write, whose copies
+// on other devices therefore stay current. uses starts with the memory arguments, in order.
+func (l *launch) noteReadOnly(code *layout.Kernel, uses []use) {
+	for i := range min(len(l.Args), len(code.ArgAccess)) {
+		if a := &l.Args[i]; a.Memory.Buffer != nil || a.Image != nil {
+			uses[0].writes = code.Untraceable || code.ArgAccess[i]&layout.Write != 0
+			uses = uses[1:]
+		}
+	}
+}

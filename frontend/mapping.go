@@ -1,0 +1,118 @@
+package frontend
+
+import (
+	"slices"
+	"unsafe"
+
+	"scoria/backend"
+	enum "scoria/packedenums"
+)
+
+// A mapping is a part of a memory object that the host is looking at.
+type mapping struct {
+	pointer unsafe.Pointer
+	// writeBack is what unmapping has to do.
+	writeBack Op
+}
+
+// inPlace is the operation of mapping or unmapping where nothing is copied.
+func inPlace(m *Memory) Op { return &Migration{Objects: []*Memory{m}} }
+
+// hostView returns where the host sees the start of m, and whether that is the device's memory itself.
+func (m *Memory) hostView() (start unsafe.Pointer, direct bool, err error) {
+	s := m.store
+	switch {
+	case s.direct != nil && m.IsBuffer():
+		return unsafe.Pointer(&s.direct[m.base]), true, nil
+	case m.hostPtr != nil:
+		return m.hostPtr, false, nil
+	}
+	var host []byte
+	err = m.Context.allocate(s.size, func() (err error) {
+		host, err = s.hostCopy()
+		return err
+	})
+	if err != nil {
+		return nil, false, enum.MapFailure.Errorf("%v", err)
+	}
+	return unsafe.Pointer(&host[m.base]), false, nil
+}
+
+// MapBuffer maps a part of a buffer or of shared virtual memory.
+func (q *Queue) MapBuffer(kind enum.CommandType, m *Memory, flags enum.MapBits, offset, size uint64, order Order) (unsafe.Pointer, error) {
+	start, direct, err := m.hostView()
+	if err != nil {
+		return nil, err
+	}
+	pointer := unsafe.Add(start, offset)
+	return q.mapMemory(kind, m, flags, pointer, order, func(d Direction) Op {
+		if direct {
+			return inPlace(m)
+		}
+		return &BufferTransfer{Direction: d, Buffer: m, Offset: offset, Size: size, Host: pointer}
+	})
+}
+
+// MapImage maps a box of an image. Pitches says how its pixels are laid out.
+func (q *Queue) MapImage(m *Memory, flags enum.MapBits, at backend.Origin, size backend.Extent, order Order) (unsafe.Pointer, error) {
+	start, _, err := m.hostView()
+	if err != nil {
+		return nil, err
+	}
+	image := m.Image
+	pointer := unsafe.Add(start, image.Layout.At(at[1], at[2])+at[0]*image.Format.PixelSize())
+	return q.mapMemory(enum.CommandMapImage, m, flags, pointer, order, func(d Direction) Op {
+		return &ImageTransfer{Direction: d, Image: m, At: at, Size: size, Host: pointer, HostAt: image.Layout}
+	})
+}
+
+// Pitches returns the row pitch and the slice pitch of a mapped image.
+func (m *Memory) Pitches() (row, slice uint64) { return m.Image.pitches() }
+
+func (q *Queue) mapMemory(kind enum.CommandType, m *Memory, flags enum.MapBits, pointer unsafe.Pointer, order Order,
+	transfer func(Direction) Op,
+) (unsafe.Pointer, error) {
+	fetch, writeBack := inPlace(m), inPlace(m)
+	if !flags.Any(enum.MapWriteInvalidateRegion) {
+		fetch = transfer(ToHost)
+	}
+	if flags != enum.MapRead {
+		writeBack = transfer(ToDevice)
+	}
+	if err := q.Enqueue(kind, fetch, order); err != nil {
+		return nil, err
+	}
+	m.addMapping(mapping{pointer, writeBack})
+	return pointer, nil
+}
+
+func (m *Memory) addMapping(added mapping) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.mappings = append(m.mappings, added)
+}
+
+func (m *Memory) takeMapping(pointer unsafe.Pointer) (mapping, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i, found := range slices.Backward(m.mappings) {
+		if found.pointer == pointer {
+			m.mappings = slices.Delete(m.mappings, i, i+1)
+			return found, true
+		}
+	}
+	return mapping{}, false
+}
+
+// Unmap ends the mapping at a pointer.
+func (q *Queue) Unmap(kind enum.CommandType, m *Memory, pointer unsafe.Pointer, order Order) error {
+	ended, ok := m.takeMapping(pointer)
+	if !ok {
+		return enum.InvalidValue.Errorf("%p is not a pointer that mapping this object returned", pointer)
+	}
+	err := q.Enqueue(kind, ended.writeBack, order)
+	if err != nil {
+		m.addMapping(ended)
+	}
+	return err
+}

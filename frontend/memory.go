@@ -1,0 +1,181 @@
+package frontend
+
+import (
+	"sync"
+	"unsafe"
+
+	"scoria/backend"
+	enum "scoria/packedenums"
+)
+
+// The groups of memory flags.
+const (
+	KernelAccess = enum.MemReadWrite | enum.MemWriteOnly | enum.MemReadOnly
+	HostAccess   = enum.MemHostWriteOnly | enum.MemHostReadOnly | enum.MemHostNoAccess
+	HostPointer  = enum.MemUseHostPtr | enum.MemAllocHostPtr | enum.MemCopyHostPtr
+)
+
+// Memory is a buffer, an image, or an allocation of shared virtual memory.
+type Memory struct {
+	Object
+	destructors
+	Context *Context
+	Type    enum.MemObjectType
+	Flags   enum.MemBits
+	Size    uint64
+	// Parent is the object that this one was made from, or nil.
+	Parent *Memory
+	// Offset is that of a sub-buffer in its parent.
+	Offset uint64
+	// Image is nil for a buffer.
+	Image *Image
+	// Home is the device of memory that another API owns, and else nil.
+	Home *Device
+
+	properties Properties
+	// hostPtr is the application's memory that stands for the object, or nil.
+	hostPtr unsafe.Pointer
+	// The object is the part of store that starts at base.
+	store *storage
+	base  uint64
+	// addressed is set for a buffer whose device address the application knows.
+	addressed bool
+	// borrowed is set if the object does not hold its context.
+	borrowed bool
+
+	mu       sync.Mutex
+	mappings []mapping
+}
+
+// newMemory returns an object that has taken over a hold on store.
+func newMemory(c *Context, kind enum.MemObjectType, flags enum.MemBits, size uint64, store *storage) *Memory {
+	m := &Memory{Context: c, Type: kind, Flags: flags, Size: size, store: store}
+	m.begin(m)
+	c.hold()
+	return m
+}
+
+// newView returns an object that shares its parent's memory.
+func newView(parent *Memory, kind enum.MemObjectType, flags enum.MemBits, offset, size uint64) *Memory {
+	parent.hold()
+	parent.store.hold()
+	m := newMemory(parent.Context, kind, inherit(flags, parent.Flags), size, parent.store)
+	m.Parent, m.Offset, m.base = parent, offset, parent.base+offset
+	m.Home, m.addressed = parent.Home, parent.addressed
+	if parent.hostPtr != nil {
+		m.hostPtr = unsafe.Add(parent.hostPtr, offset)
+	}
+	return m
+}
+
+// inherit completes the flags of an object that is made from another.
+func inherit(flags, parent enum.MemBits) enum.MemBits {
+	return flags | parent&HostPointer | when(!flags.Any(KernelAccess), parent&KernelAccess) |
+		when(!flags.Any(HostAccess), parent&HostAccess)
+}
+
+// abandon sees to it that destructor callbacks come even if the application calls nothing more.
+func (m *Memory) abandon() {
+	if m.holds.Load() > 1 && (m.hasDestructors() || m.Parent != nil && m.Parent.hasDestructors()) {
+		m.Context.eachQueue(func(q *Queue) { q.watch(q.stream.Ticket()) })
+	}
+}
+
+func (m *Memory) destroy() {
+	if m.Image != nil {
+		m.Image.release()
+	}
+	if m.addressed && m.Parent == nil {
+		m.Context.addressed.remove(m.deviceAddress())
+	}
+	m.store.drop()
+	m.runDestructors()
+	m.unpublish()
+	if m.Parent != nil {
+		m.Parent.drop()
+	}
+	if !m.borrowed {
+		m.Context.drop()
+	}
+}
+
+// IsBuffer reports whether m is a buffer or sub-buffer.
+func (m *Memory) IsBuffer() bool { return m.Type == enum.MemObjectBuffer }
+
+// HostPtr returns the memory that was given with CL_MEM_USE_HOST_PTR, or nil.
+func (m *Memory) HostPtr() unsafe.Pointer { return m.hostPtr }
+
+// SharesWith reports whether two objects are views of the same memory.
+func (m *Memory) SharesWith(other *Memory) bool { return m.store == other.store }
+
+// Base returns the offset of m in the memory that it shares with other views.
+func (m *Memory) Base() uint64 { return m.base }
+
+// span returns a part of a buffer on a device.
+func (m *Memory) span(device int, offset, size uint64) backend.Span {
+	return backend.Span{Buffer: m.store.buffers[device], Offset: m.base + offset, Size: size}
+}
+
+func (m *Memory) deviceAddress() uint64 { return m.store.buffers[0].Address() + m.base }
+
+func (m *Memory) mapCount() Answer {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return count(m.mappings)
+}
+
+var memoryQueries = queries[*Memory]{
+	enum.MemType:                func(m *Memory) Answer { return u32(m.Type.ToCL()) },
+	enum.MemFlags:               func(m *Memory) Answer { return u64(m.Flags) },
+	enum.MemSize:                func(m *Memory) Answer { return u64(m.Size) },
+	enum.MemHostPtr:             func(m *Memory) Answer { return u64(uintptr(m.hostPtr)) },
+	enum.MemMapCount:            (*Memory).mapCount,
+	enum.MemReferenceCount:      (*Memory).refCount,
+	enum.MemContext:             func(m *Memory) Answer { return handles(m.Context) },
+	enum.MemAssociatedMemobject: func(m *Memory) Answer { return handles(m.Parent) },
+	enum.MemOffset:              func(m *Memory) Answer { return u64(m.Offset) },
+	enum.MemUsesSVMPointer:      func(m *Memory) Answer { return boolean(m.store.shared) },
+	enum.MemProperties:          func(m *Memory) Answer { return u64(m.properties.Raw...) },
+	enum.MemDeviceAddressEXT:    func(m *Memory) Answer { return u64(m.deviceAddress()) },
+}
+
+// HasDeviceAddress reports whether the buffer was made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT.
+func (m *Memory) HasDeviceAddress() bool { return m.addressed }
+
+// Info answers clGetMemObjectInfo.
+func (m *Memory) Info(name enum.MemInfo) (Answer, error) { return ask(memoryQueries, m, name) }
+
+// Migration moves memory objects to the queue's device. It also serves to pass
+// external memory to and from its owner, which needs nothing more.
+type Migration struct{ Objects []*Memory }
+
+func (op *Migration) declare(u *usage) {
+	for _, m := range op.Objects {
+		u.access(m, m.Home != nil)
+	}
+}
+
+func (*Migration) run(*target) error { return nil }
+
+func hostBytes(p unsafe.Pointer, size uint64) []byte { return unsafe.Slice((*byte)(p), size) }
+
+// UsableOn returns the reason why a device of the context cannot use m, if there is one.
+func (m *Memory) UsableOn(d *Device) error {
+	if m.Image == nil {
+		if align := uint64(d.Limits.BufferAlignment); m.Offset%align != 0 {
+			return enum.MisalignedSubBufferOffset.Errorf("the sub-buffer's offset %d is not a multiple of %d", m.Offset, align)
+		}
+		return nil
+	}
+	switch desc := &m.Image.ImageDesc; {
+	case len(m.Context.Devices) == 1:
+		return nil
+	case !d.HasImages():
+		return enum.InvalidOperation.Errorf("%s has no images", d.Limits.Name)
+	case !d.Fits(desc):
+		return enum.InvalidImageSize.Errorf("the image is too large for %s", d.Limits.Name)
+	case !d.Supports(desc, 0):
+		return enum.ImageFormatNotSupported.Errorf("%s lacks the image's format", d.Limits.Name)
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package frontend
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"scoria/backend"
+	"scoria/compiler"
+	"scoria/internal/cache"
+	"scoria/internal/log"
+	"scoria/internal/settings"
+	enum "scoria/packedenums"
+)
+
+// Version is the driver's release.
+const Version = "0.1.0"
+
+const (
+	vendor        = "Scoria"
+	profile       = "FULL_PROFILE"
+	versionString = "OpenCL 3.0 " + vendor + " " + Version
+)
+
+var apiVersion = compiler.Version{Major: 3}
+
+// Discover finds the back end's devices. The store may be nil.
+type Discover func(backend.Store) ([]backend.Adapter, error)
+
+// Platform is the one OpenCL platform.
+type Platform struct {
+	Object
+	devices func() []*Device
+}
+
+// NewPlatform returns a platform that looks for devices when first asked about them.
+func NewPlatform(handles Handles, discover Discover) (*Platform, error) {
+	p := new(Platform)
+	p.devices = sync.OnceValue(func() []*Device { return p.findDevices(discover) })
+	p.begin(p)
+	return published(p, handles)
+}
+
+func (p *Platform) destroy() {}
+
+func (p *Platform) findDevices(discover Discover) []*Device {
+	config := compilerConfig()
+	var store backend.Store
+	if config.Cache != nil {
+		store = config.Cache
+	}
+	adapters, err := discover(store)
+	if err != nil {
+		log.Errorf("there is no OpenCL device: %v", err)
+	}
+	var devices []*Device
+	for _, adapter := range adapters {
+		if d, err := newDevice(p, adapter, config); err == nil {
+			devices = append(devices, d)
+		}
+	}
+	return devices
+}
+
+// choice reads a setting, and tells the user if its value is not valid.
+func choice(s *settings.Setting) string {
+	value, err := s.Choice()
+	if err != nil {
+		log.Noticef("%v; ignoring it", err)
+	}
+	return value
+}
+
+func compilerConfig() compiler.Config {
+	return compiler.Config{
+		Backend:   when(choice(settings.Compiler) == "clspv", compiler.Clspv),
+		ClspvPath: settings.Clspv.Get(),
+		DumpDir:   settings.Dump.Get(),
+		Cache:     openCache(),
+	}
+}
+
+func openCache() *cache.Cache {
+	dir := settings.CacheDir.Get()
+	if dir == "off" {
+		return nil
+	}
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			log.Warnf("programs are not cached: %v", err)
+			return nil
+		}
+		dir = filepath.Join(base, "scoria")
+	}
+	c, err := cache.Open(dir, cache.DefaultLimit)
+	if err != nil {
+		log.Warnf("programs are not cached: %v", err)
+	}
+	return c
+}
+
+// Devices returns the devices of the given types. It is an error if there is none.
+func (p *Platform) Devices(types enum.DeviceTypeBits) ([]*Device, error) {
+	var found []*Device
+	for i, d := range p.devices() {
+		if types.Any(d.kind) || i == 0 && types.Any(enum.DeviceTypeDefault) {
+			found = append(found, d)
+		}
+	}
+	if found == nil {
+		return nil, enum.DeviceNotFound.Errorf("none of the %d devices has the type %v", len(p.devices()), types)
+	}
+	return found, nil
+}
+
+// common returns the items that every device has.
+func common[T comparable](devices []*Device, items func(*Device) []T) []T {
+	if len(devices) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(items(devices[0])), func(item T) bool {
+		return slices.ContainsFunc(devices[1:], func(d *Device) bool { return !slices.Contains(items(d), item) })
+	})
+}
+
+func (p *Platform) extensions() []compiler.Named {
+	if len(p.devices()) == 0 {
+		return []compiler.Named{{Name: "cl_khr_icd", Version: version1}}
+	}
+	return common(p.devices(), func(d *Device) []compiler.Named { return d.extensions })
+}
+
+var platformQueries = queries[*Platform]{
+	enum.PlatformProfile:               fixed[*Platform](text(profile)),
+	enum.PlatformVersion:               fixed[*Platform](text(versionString)),
+	enum.PlatformNumericVersion:        fixed[*Platform](u32(apiVersion.Packed())),
+	enum.PlatformName:                  fixed[*Platform](text(vendor)),
+	enum.PlatformVendor:                fixed[*Platform](text(vendor)),
+	enum.PlatformICDSuffixKHR:          fixed[*Platform](text(vendor)),
+	enum.PlatformHostTimerResolution:   fixed[*Platform](u64(1)),
+	enum.PlatformSemaphoreTypesKHR:     fixed[*Platform](semaphoreTypes),
+	enum.PlatformExtensions:            func(p *Platform) Answer { return names(p.extensions()) },
+	enum.PlatformExtensionsWithVersion: func(p *Platform) Answer { return versioned(p.extensions()) },
+	enum.PlatformSemaphoreImportHandleTypesKHR: func(p *Platform) Answer {
+		return u32(common(p.devices(), (*Device).semaphoreImports)...)
+	},
+	enum.PlatformSemaphoreExportHandleTypesKHR: func(p *Platform) Answer {
+		return u32(common(p.devices(), (*Device).semaphoreExports)...)
+	},
+	enum.PlatformExternalMemoryImportHandleTypesKHR: func(p *Platform) Answer {
+		return u32(common(p.devices(), (*Device).memoryImports)...)
+	},
+}
+
+// fixed is a query whose answer is the same for every object.
+func fixed[T any](a Answer) func(T) Answer { return func(T) Answer { return a } }
+
+// Info answers clGetPlatformInfo.
+func (p *Platform) Info(name enum.PlatformInfo) (Answer, error) { return ask(platformQueries, p, name) }

@@ -1,0 +1,317 @@
+package frontend
+
+import (
+	"scoria/backend"
+	enum "scoria/packedenums"
+)
+
+// heldCommands are those that cannot go to the stream yet, because they follow
+// a user event, another device, or a command that is held itself.
+type heldCommands struct {
+	count int
+	// barrier is the last held command that all later ones follow.
+	barrier *command
+	// loose has the held commands since the last one that follows all before it.
+	loose []*command
+}
+
+func (q *Queue) holdsCommands() bool {
+	q.recording.Lock()
+	defer q.recording.Unlock()
+	return q.held.count > 0
+}
+
+// Enqueue adds a command to the queue.
+func (q *Queue) Enqueue(kind enum.CommandType, op Op, order Order) error {
+	c := q.newCommand(kind)
+	if c.op = op; op != nil {
+		op.declare(&c.usage)
+	}
+	return q.enqueue(c, order, nil)
+}
+
+// enqueue takes over a command. If keep is not nil, it receives the command's
+// event with a hold.
+func (q *Queue) enqueue(c *command, order Order, keep **Event) error {
+	c.waits = append(c.waits, order.Wait...)
+	if err := c.prepareEvent(order.Event != nil, keep != nil); err != nil {
+		c.dispose()
+		return err
+	}
+	admitted, err := q.admit(c, order.Blocking)
+	if err == nil && order.Blocking {
+		err = admitted.wait(q)
+	}
+	if admitted.rejected {
+		c.dispose()
+	}
+	if admitted.crowded {
+		q.poll()
+	}
+	admitted.handOver(order.Event, keep, err == nil)
+	return err
+}
+
+// prepareEvent makes the command's event if anyone will want it.
+func (c *command) prepareEvent(public, private bool) error {
+	q := c.queue
+	if !public && !private && q.track == 0 {
+		return nil
+	}
+	e := c.ensureEvent()
+	if q.Flags().Any(enum.QueueProfilingEnable) {
+		e.queued = backend.Now()
+	}
+	if !public {
+		return nil
+	}
+	e.hold()
+	return e.publish(q.handles)
+}
+
+// An admission is what the caller may know of a command that the queue has
+// taken. The command itself may be gone at any moment.
+type admission struct {
+	// event has a hold, unless it is nil.
+	event  *Event
+	ticket backend.Ticket
+	// rejected says that the command will never run, and is the caller's to dispose of.
+	rejected bool
+	// crowded says that it is time to look for finished commands.
+	crowded bool
+}
+
+func (a admission) wait(q *Queue) error {
+	if a.event == nil {
+		return q.waitFor(a.ticket)
+	}
+	if failure := a.event.wait(); failure != enum.Success {
+		return failure.Errorf("the command failed, or one that it waited for did")
+	}
+	return nil
+}
+
+func (a admission) handOver(public *uintptr, private **Event, succeeded bool) {
+	e := a.event
+	switch {
+	case public != nil && succeeded:
+		*public = e.Handle()
+	case public != nil:
+		e.Release()
+	}
+	switch {
+	case private != nil && succeeded:
+		*private = e
+	case e != nil:
+		e.drop()
+	}
+}
+
+// admit issues a command if it is ready, and else holds it.
+func (q *Queue) admit(c *command, blocking bool) (a admission, err error) {
+	q.recording.Lock()
+	defer q.recording.Unlock()
+	held := q.block(c)
+	failed := !held && c.waitFailed()
+	if (held || failed) && blocking {
+		c.ensureEvent()
+	}
+	if a.event = c.event; a.event != nil {
+		a.event.hold()
+	}
+	switch {
+	case held:
+		return a, nil
+	case failed:
+		c.fail(enum.ExecStatusErrorForEventsInWaitList)
+	default:
+		if err = q.record(c); err == nil {
+			a.ticket, a.crowded = q.follow(c)
+			return a, nil
+		}
+		c.fail(enum.CodeOf(err))
+	}
+	a.rejected = true
+	return a, err
+}
+
+// block makes a command wait on the host for whatever it must, and reports whether there is anything.
+func (q *Queue) block(c *command) bool {
+	h := &q.held
+	inOrder := !q.Flags().Any(enum.QueueOutOfOrderExecModeEnable)
+	isBarrier := c.kind == enum.CommandBarrier
+	afterAll := inOrder || len(c.waits) == 0 && (isBarrier || c.kind == enum.CommandMarker)
+	c.after(h.barrier)
+	if afterAll {
+		for _, earlier := range h.loose {
+			c.after(earlier)
+		}
+	}
+	for _, e := range c.waits {
+		c.await(e)
+	}
+	if c.blockers == 0 {
+		return false
+	}
+	c.wasHeld = true
+	for _, e := range c.waits {
+		c.keep(&e.lifetime)
+	}
+	if c.event != nil {
+		c.event.held = c
+	}
+	if afterAll {
+		clear(h.loose)
+		h.loose = h.loose[:0]
+	}
+	if inOrder || isBarrier {
+		h.barrier = c
+	}
+	h.loose = append(h.loose, c)
+	h.count++
+	return true
+}
+
+// after holds c until a command of the same queue has left the host.
+func (c *command) after(earlier *command) {
+	if earlier != nil && !earlier.left {
+		earlier.successors = append(earlier.successors, c)
+		c.blockers++
+	}
+}
+
+// await holds c until an event is complete, unless the device can do the waiting.
+func (c *command) await(e *Event) {
+	if e.Queue == c.queue {
+		c.after(e.held)
+		return
+	}
+	e.mu.Lock()
+	onDevice := e.status == enum.Submitted && e.Queue != nil
+	free := e.status == enum.Complete || onDevice && e.chainable && e.Queue.Device == c.queue.Device
+	if !free {
+		e.dependants = append(e.dependants, c)
+		c.blockers++
+	}
+	ticket := e.ticket
+	e.mu.Unlock()
+	if onDevice && !free {
+		e.Queue.watch(ticket)
+	}
+}
+
+func (c *command) waitFailed() bool {
+	for _, e := range c.waits {
+		if _, failure := e.state(); failure != enum.Success {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *command) fail(code enum.Code) {
+	if c.event != nil {
+		c.event.complete(code)
+	}
+}
+
+// unblock tells a held command that one of its events is complete.
+func (q *Queue) unblock(c *command) {
+	q.hold()
+	defer q.drop()
+	failed := q.issueReady(c)
+	failed.dispose()
+}
+
+// issueReady issues c if it waits for nothing else, and every command that this
+// frees in turn. It returns those that failed.
+func (q *Queue) issueReady(c *command) (failed commandList) {
+	q.recording.Lock()
+	defer q.recording.Unlock()
+	if c.blockers--; c.blockers > 0 {
+		return failed
+	}
+	var ready commandList
+	for ; c != nil; c = ready.pop() {
+		for _, s := range c.leave() {
+			if s.blockers--; s.blockers == 0 {
+				ready.push(s)
+			}
+		}
+		if code := q.recordHeld(c); code != enum.Success {
+			c.fail(code)
+			failed.push(c)
+		} else {
+			q.follow(c)
+		}
+	}
+	// No call is to come that would flush these commands or notice their end.
+	q.watch(q.stream.Ticket())
+	return failed
+}
+
+// leave takes a command off the host, and returns those that were behind it.
+func (c *command) leave() []*command {
+	successors := c.successors
+	c.left, c.successors = true, nil
+	if c.event != nil {
+		c.event.held = nil
+	}
+	h := &c.queue.held
+	if h.count--; h.count == 0 {
+		*h = heldCommands{}
+	}
+	return successors
+}
+
+func (q *Queue) recordHeld(c *command) enum.Code {
+	if c.waitFailed() {
+		return enum.ExecStatusErrorForEventsInWaitList
+	}
+	err := q.record(c)
+	if err != nil {
+		q.Context.report(err)
+	}
+	return enum.CodeOf(err)
+}
+
+// record gives a ready command to the stream.
+func (q *Queue) record(c *command) (err error) {
+	defer contain(&err)
+	if err := q.chain(c.waits); err != nil {
+		return coded(err)
+	}
+	if len(q.Context.Devices) > 1 {
+		for _, u := range c.uses {
+			if err := u.memory.moveTo(q.target.device, u.writes); err != nil {
+				return allocationError(err)
+			}
+		}
+	}
+	e := c.event
+	timed := e != nil && (e.Profiled() || q.track != 0)
+	if timed {
+		e.submitted = backend.Now()
+		err = q.stream.Stamp(&e.started)
+	}
+	if err == nil && c.op != nil {
+		err = c.op.run(&q.target)
+	}
+	if err == nil && timed {
+		err = q.stream.Stamp(&e.ended)
+	}
+	return coded(err)
+}
+
+// chain makes the stream wait for the unfinished events of other queues.
+func (q *Queue) chain(events []*Event) error {
+	for _, e := range events {
+		if status, _ := e.state(); e.Queue == q || status == enum.Complete {
+			continue
+		}
+		if err := q.stream.After(e.Queue.stream, e.ticket); err != nil {
+			return err
+		}
+	}
+	return nil
+}

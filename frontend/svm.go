@@ -1,0 +1,151 @@
+package frontend
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"scoria/backend"
+	enum "scoria/packedenums"
+)
+
+// An addressMap finds the memory that an address lies in.
+type addressMap struct {
+	mu sync.RWMutex
+	// ranges are sorted, and do not overlap.
+	ranges []addressRange
+}
+
+type addressRange struct {
+	start  uint64
+	memory *Memory
+}
+
+func (a *addressMap) search(address uint64) (int, bool) {
+	return slices.BinarySearchFunc(a.ranges, address, func(r addressRange, address uint64) int {
+		return cmp.Compare(r.start, address)
+	})
+}
+
+func (a *addressMap) add(start uint64, m *Memory) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	i, _ := a.search(start)
+	a.ranges = slices.Insert(a.ranges, i, addressRange{start, m})
+}
+
+// remove returns the memory that starts at an address, or nil.
+func (a *addressMap) remove(start uint64) *Memory {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	i, found := a.search(start)
+	if !found {
+		return nil
+	}
+	m := a.ranges[i].memory
+	a.ranges = slices.Delete(a.ranges, i, i+1)
+	return m
+}
+
+func (a *addressMap) find(address uint64) (m *Memory, offset uint64) {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	i, found := a.search(address)
+	if !found {
+		i--
+	}
+	if i < 0 || address-a.ranges[i].start >= a.ranges[i].memory.Size {
+		return nil, 0
+	}
+	return a.ranges[i].memory, address - a.ranges[i].start
+}
+
+func (a *addressMap) takeAll() []*Memory {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var all []*Memory
+	for _, r := range a.ranges {
+		all = append(all, r.memory)
+	}
+	a.ranges = nil
+	return all
+}
+
+// SVM returns the kinds of shared virtual memory that the context has. With
+// several devices it has none, since each would need the same addresses.
+func (c *Context) SVM() enum.SVMBits { return when(len(c.Devices) == 1, c.Devices[0].SVM()) }
+
+// AllocateSVM returns new shared virtual memory, which lasts until it is freed or the context ends.
+func (c *Context) AllocateSVM(flags enum.MemBits, size, alignment uint64) (unsafe.Pointer, error) {
+	var b backend.SharedBuffer
+	err := c.allocate(size, func() (err error) {
+		b, err = c.members[0].NewShared(size, max(alignment, largestTypeSize))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	store := newStorage(c, size, 0, false)
+	store.buffers[0], store.direct, store.shared = b, b.Host(), true
+	m := &Memory{Context: c, Type: enum.MemObjectBuffer, Flags: flags, Size: size, store: store, borrowed: true}
+	m.hostPtr = unsafe.Pointer(unsafe.SliceData(b.Shared()))
+	m.begin(m)
+	c.svm.add(uint64(uintptr(m.hostPtr)), m)
+	return m.hostPtr, nil
+}
+
+// FreeSVM frees an allocation once the commands that were given it are complete.
+func (c *Context) FreeSVM(pointer unsafe.Pointer) error {
+	m := c.svm.remove(uint64(uintptr(pointer)))
+	if m == nil {
+		return enum.InvalidValue.Errorf("%p is not an allocation of this context", pointer)
+	}
+	m.drop()
+	return nil
+}
+
+// FindSVM returns the allocation that a pointer lies in, or nil, and the offset in it.
+func (c *Context) FindSVM(pointer unsafe.Pointer) (*Memory, uint64) {
+	return c.svm.find(uint64(uintptr(pointer)))
+}
+
+// FindAddress is FindSVM for buffers whose device address the application knows.
+func (c *Context) FindAddress(address uint64) (*Memory, uint64) { return c.addressed.find(address) }
+
+// HostCopy copies host memory in order with other commands.
+type HostCopy struct {
+	Src, Dst unsafe.Pointer
+	Size     uint64
+}
+
+func (*HostCopy) declare(u *usage) { u.host = true }
+
+func (op *HostCopy) run(t *target) error {
+	if op.Size == 0 {
+		return nil
+	}
+	return t.stream.CopyHost(hostBytes(op.Dst, op.Size), hostBytes(op.Src, op.Size))
+}
+
+// EnqueueCall adds a command whose work is a function on the host. It is not
+// called if an event of the wait list fails.
+func (q *Queue) EnqueueCall(kind enum.CommandType, call func(), order Order) error {
+	// One command marks the time for the call, and another lasts until it has returned.
+	var due *Event
+	if err := q.enqueue(q.newCommand(kind), Order{Wait: order.Wait}, &due); err != nil {
+		return err
+	}
+	defer due.drop()
+	returned := newGate(q.Context)
+	order.Wait = []*Event{returned}
+	err := q.Enqueue(kind, nil, order)
+	due.OnStatus(enum.Complete, func(status int32) {
+		if status == 0 && err == nil {
+			call()
+		}
+		_ = returned.SetStatus(enum.Code(status)) // Nothing else sets it.
+		returned.drop()
+	})
+	return err
+}

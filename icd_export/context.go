@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+
+	"scoria/frontend"
+	enum "scoria/packedenums"
+	"scoria/validation"
+)
+
+func contextHooks(props frontend.Properties, notify, userData uintptr) (hooks frontend.ContextHooks) {
+	if notify != 0 {
+		hooks.Notify = callback{notify, userData}.withMessage
+	}
+	if printer := uintptr(props.Value(enum.PropPrintfCallbackARM, 0)); printer != 0 {
+		hooks.Print = callback{printer, userData}.withText
+	}
+	return hooks
+}
+
+func createContext(props frontend.Properties, devices validation.List[frontend.Device], notify, userData uintptr) (*frontend.Context, error) {
+	p, err := thePlatform()
+	if err != nil {
+		return nil, err
+	}
+	if err := validation.CreateContext(p, props, devices, notify, userData); err != nil {
+		return nil, err
+	}
+	return frontend.NewContext(devices.Items, props, contextHooks(props, notify, userData))
+}
+
+func createContextFromType(props frontend.Properties, types enum.DeviceTypeBits, notify, userData uintptr) (*frontend.Context, error) {
+	p, err := thePlatform()
+	if err != nil {
+		return nil, err
+	}
+	devices, err := p.Devices(types)
+	if err = cmp.Or(validation.CreateContextFromType(p, props, types, notify, userData), err); err != nil {
+		return nil, err
+	}
+	return frontend.NewContext(devices, props, contextHooks(props, notify, userData))
+}
+
+func retainContext(c *frontend.Context) error  { return retain(c, validation.Context) }
+func releaseContext(c *frontend.Context) error { return release(c, validation.Context) }
+
+func getContextInfo(c *frontend.Context, name enum.ContextInfo, out query) error {
+	if err := validation.Context(c); err != nil {
+		return err
+	}
+	return out.reply(c.Info(name))
+}
+
+func setContextDestructorCallback(c *frontend.Context, notify, userData uintptr) error {
+	if err := validation.SetContextDestructorCallback(c, notify); err != nil {
+		return err
+	}
+	c.OnDestroy(callback{notify, userData}.withObject(c.Handle()))
+	return nil
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"bytes"
+	"strings"
+	"unsafe"
+
+	"scoria/frontend"
+	enum "scoria/packedenums"
+	"scoria/validation"
+)
+
+type (
+	deviceList  = validation.List[frontend.Device]
+	programList = validation.List[frontend.Program]
+)
+
+func createProgramWithSource(c *frontend.Context, count uint32, array unsafe.Pointer, lengthArray *uint64) (*frontend.Program, error) {
+	sources := cArray[unsafe.Pointer](array, uint64(count))
+	if err := validation.CreateProgramWithSource(c, sources); err != nil {
+		return nil, err
+	}
+	lengths := cArray[uint64](unsafe.Pointer(lengthArray), uint64(count))
+	var source strings.Builder
+	for i, part := range sources {
+		if lengths == nil || lengths[i] == 0 {
+			source.WriteString(cString{part}.String())
+		} else {
+			// Programs often count the terminator.
+			source.Write(bytes.TrimRight(cArray[byte](part, lengths[i]), "\x00"))
+		}
+	}
+	return frontend.NewSourceProgram(c, source.String())
+}
+
+func createProgramWithBinary(c *frontend.Context, devices deviceList, lengthArray *uint64, array, statusArray unsafe.Pointer) (*frontend.Program, error) {
+	count := uint64(len(devices.Items))
+	statuses := cArray[enum.Code](statusArray, count)
+	var binaries [][]byte
+	if array != nil {
+		pointers := cArray[unsafe.Pointer](array, count)
+		for i, length := range cArray[uint64](unsafe.Pointer(lengthArray), count) {
+			binaries = append(binaries, cArray[byte](pointers[i], length))
+			if statuses != nil && len(binaries[i]) == 0 {
+				statuses[i] = enum.InvalidValue
+			}
+		}
+	}
+	if err := validation.CreateProgramWithBinary(c, devices, binaries); err != nil {
+		return nil, err
+	}
+	return frontend.NewBinaryProgram(c, devices.Items, binaries, statuses)
+}
+
+func createProgramWithBuiltInKernels(c *frontend.Context, devices deviceList, _ cString) (*frontend.Program, error) {
+	return nil, validation.CreateProgramWithBuiltInKernels(c, devices)
+}
+
+func createProgramWithIL(c *frontend.Context, il unsafe.Pointer, length uint64) (*frontend.Program, error) {
+	if err := validation.CreateProgramWithIL(c, il, length); err != nil {
+		return nil, err
+	}
+	return frontend.NewILProgram(c, cArray[byte](il, length))
+}
+
+func retainProgram(p *frontend.Program) error  { return retain(p, validation.Program) }
+func releaseProgram(p *frontend.Program) error { return release(p, validation.Program) }
+
+// built calls the application's function if a build has taken place, whatever its outcome.
+func built(p *frontend.Program, notify callback, err error) error {
+	if p != nil && enum.CodeOf(err) != enum.InvalidOperation {
+		notify.withObject(p.Handle())()
+	}
+	return err
+}
+
+func buildProgram(p *frontend.Program, devices deviceList, options cString, notify, userData uintptr) error {
+	if err := validation.BuildProgram(p, devices, notify, userData); err != nil {
+		return err
+	}
+	return built(p, callback{notify, userData}, p.Build(devices.Items, options.String()))
+}
+
+func compileProgram(p *frontend.Program, devices deviceList, options cString, programs programList, nameArray unsafe.Pointer, notify, userData uintptr) error {
+	names := cArray[unsafe.Pointer](nameArray, uint64(programs.Count))
+	if err := validation.CompileProgram(p, devices, programs, names, notify, userData); err != nil {
+		return err
+	}
+	headers := make([]frontend.Header, len(names))
+	for i, name := range names {
+		headers[i] = frontend.Header{Name: cString{name}.String(), Program: programs.Items[i]}
+	}
+	return built(p, callback{notify, userData}, p.Compile(devices.Items, options.String(), headers))
+}
+
+func linkProgram(c *frontend.Context, devices deviceList, options cString, inputs programList, notify, userData uintptr) (*frontend.Program, error) {
+	if err := validation.LinkProgram(c, devices, inputs, notify, userData); err != nil {
+		return nil, err
+	}
+	p, err := frontend.Link(c, devices.Items, options.String(), inputs.Items)
+	return p, built(p, callback{notify, userData}, err)
+}
+
+func setProgramReleaseCallback(p *frontend.Program, _, _ uintptr) error {
+	return validation.SetProgramReleaseCallback(p)
+}
+
+func setProgramSpecializationConstant(p *frontend.Program, id uint32, size uint64, value unsafe.Pointer) error {
+	if err := validation.SetProgramSpecializationConstant(p, id, size, value); err != nil {
+		return err
+	}
+	p.Specialize(id, cArray[byte](value, size))
+	return nil
+}
+
+func getProgramInfo(p *frontend.Program, name enum.ProgramInfo, out query) error {
+	if err := validation.Program(p); err != nil {
+		return err
+	}
+	if name != enum.ProgramBinaries {
+		return out.reply(p.Info(name))
+	}
+	// The value is an array of the caller's buffers, any of which may be null.
+	count := uint64(len(p.Devices))
+	if err := out.reserve(count * validation.HandleSize); err != nil || out.value == nil {
+		return err
+	}
+	buffers := cArray[unsafe.Pointer](out.value, count)
+	for i, binary := range p.Binaries() {
+		copy(cArray[byte](buffers[i], uint64(len(binary))), binary)
+	}
+	return nil
+}
+
+func getProgramBuildInfo(p *frontend.Program, d *frontend.Device, name enum.ProgramBuildInfo, out query) error {
+	if err := validation.ProgramDevice(p, d); err != nil {
+		return err
+	}
+	return out.reply(p.BuildInfo(d, name))
+}
