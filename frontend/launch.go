@@ -132,9 +132,22 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 	for d, size := range l.Range.Global {
 		v.WideIndex = v.WideIndex || l.Range.Offset[d]+size >= wideIndex
 	}
-	if t.ReadWithoutFormat && t.WriteWithoutFormat {
-		return v
+	for i := range l.Args {
+		a := &l.Args[i]
+		address := a.Address
+		if a.Memory.Buffer != nil {
+			address = a.Memory.Buffer.Address() + a.Memory.Offset
+		}
+		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
 	}
+	if !t.ReadWithoutFormat || !t.WriteWithoutFormat {
+		v.ImageFormats = l.imageFormats(t)
+	}
+	return v
+}
+
+// imageFormats returns the formats of the writable images, if the device has to know any of them.
+func (l *launch) imageFormats(t *layout.Target) string {
 	var formats []byte
 	needed := false
 	params := l.function.signature.Args
@@ -149,10 +162,7 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 		formats[i] = l.Args[i].Image.StorageFormat()
 		needed = needed || !t.WriteWithoutFormat || p.Access == layout.ReadWrite
 	}
-	if needed {
-		v.ImageFormats = string(formats)
-	}
-	return v
+	return when(needed, string(formats))
 }
 
 // noteReadOnly marks the arguments that the kernel does not write, whose copies

@@ -1,14 +1,11 @@
 package frontend
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"scoria/backend"
 	"scoria/compiler"
-	"scoria/internal/cache"
 	"scoria/internal/log"
 	"scoria/internal/settings"
 	enum "scoria/packedenums"
@@ -45,7 +42,7 @@ func NewPlatform(handles Handles, discover Discover) (*Platform, error) {
 func (p *Platform) destroy() {}
 
 func (p *Platform) findDevices(discover Discover) []*Device {
-	config := compilerConfig()
+	config := compiler.ConfigFromSettings()
 	var store backend.Store
 	if config.Cache != nil {
 		store = config.Cache
@@ -70,35 +67,6 @@ func choice(s *settings.Setting) string {
 		log.Noticef("%v; ignoring it", err)
 	}
 	return value
-}
-
-func compilerConfig() compiler.Config {
-	return compiler.Config{
-		Backend:   when(choice(settings.Compiler) == "clspv", compiler.Clspv),
-		ClspvPath: settings.Clspv.Get(),
-		DumpDir:   settings.Dump.Get(),
-		Cache:     openCache(),
-	}
-}
-
-func openCache() *cache.Cache {
-	dir := settings.CacheDir.Get()
-	if dir == "off" {
-		return nil
-	}
-	if dir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			log.Warnf("programs are not cached: %v", err)
-			return nil
-		}
-		dir = filepath.Join(base, "scoria")
-	}
-	c, err := cache.Open(dir, cache.DefaultLimit)
-	if err != nil {
-		log.Warnf("programs are not cached: %v", err)
-	}
-	return c
 }
 
 // Devices returns the devices of the given types. It is an error if there is none.
