@@ -78,10 +78,12 @@ func (b *batch) end() error {
 
 // finish does the host's part, after the device has done its own.
 func (b *batch) finish() error {
-	if err := b.syncHeld(b.dev.vk.Invalidate); err != nil {
-		return err
+	if len(b.readbacks.list) > 0 {
+		if err := b.syncHeld(b.dev.vk.Invalidate); err != nil {
+			return err
+		}
+		b.readbacks.finish()
 	}
-	b.readbacks.finish()
 	for i := range b.reports {
 		if err := b.reports[i].deliver(b.stream); err != nil {
 			return err

@@ -86,6 +86,7 @@ func (p *printer) convert(s spec, arg []byte) {
 		return
 	}
 	size := s.laneSize(len(arg))
+	s.size = size
 	for lane := 0; lane < s.lanes && len(arg) >= size; lane, arg = lane+1, arg[size:] {
 		if lane > 0 {
 			p.text = append(p.text, ',')

@@ -5,6 +5,8 @@ import "strings"
 // maxField bounds widths and precisions. C requires only 4095 characters of a conversion.
 const maxField = 1 << 14
 
+const maxLanes = 16
+
 // spec is one conversion: %[flags][width][.precision][vN][length]verb.
 type spec struct {
 	left, plus, space, alternate, zero bool
@@ -33,6 +35,7 @@ func parse(text string) (s spec, rest string) {
 	}
 	if after, ok := strings.CutPrefix(rest, "v"); ok {
 		s.lanes, rest = cutNumber(after)
+		s.lanes = min(s.lanes, maxLanes)
 	}
 	for _, length := range lengths {
 		if after, ok := strings.CutPrefix(rest, length.text); ok {
@@ -63,7 +66,7 @@ func (s spec) laneSize(argSize int) int {
 	if argSize <= 4 && s.size == 1 {
 		return 1
 	}
-	return max(argSize/lanes, 1)
+	return min(max(argSize/lanes, 1), 8)
 }
 
 // appendField pads a sign or prefix and the digits after it to the width.
