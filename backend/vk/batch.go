@@ -16,6 +16,7 @@ type batch struct {
 	tracker    tracker
 	launch     launch
 	sets       setAllocator
+	rows       [32]vulkan.BufferCopy
 
 	stream             *stream
 	ticket             backend.Ticket

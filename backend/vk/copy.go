@@ -168,17 +168,17 @@ func (b *batch) copyLinear(dst, src surface, size backend.Extent) {
 	}
 	b.use(vulkan.TransferStage, to, from)
 	size = merged(&dst.at, &src.at, inBytes(size, dst.unit))
-	rows := make([]vulkan.BufferCopy, 0, 32)
+	rows := b.rows[:0]
 	for z := range size[2] {
 		for y := range size[1] {
 			if len(rows) == cap(rows) {
-				b.cmd.CopyBuffer(dst.block.buffer, src.block.buffer, rows...)
+				b.cmd.CopyBuffer(dst.block.buffer, src.block.buffer, rows)
 				rows = rows[:0]
 			}
 			rows = append(rows, vulkan.BufferCopy{Src: src.at.At(y, z), Dst: dst.at.At(y, z), Size: size[0]})
 		}
 	}
-	b.cmd.CopyBuffer(dst.block.buffer, src.block.buffer, rows...)
+	b.cmd.CopyBuffer(dst.block.buffer, src.block.buffer, rows)
 }
 
 func (b *batch) copyPlace(dst, src place) {

@@ -3,13 +3,17 @@ package vk
 import (
 	"encoding/binary"
 
+	"scoria/backend"
 	"scoria/compiler/layout"
 )
+
+// lastArgSource ends the sources whose index is an argument.
+const lastArgSource = layout.LocalSize - 1
 
 // value returns an input as a number, which for memory is its address.
 func (l *launch) value(in layout.Input) uint64 {
 	switch {
-	case in.Source <= layout.ArgChannelType:
+	case in.Source <= lastArgSource:
 		return l.argValue(in)
 	case in.Source <= layout.RegionGroupOffset:
 		return l.dimensionValue(in)
@@ -41,12 +45,23 @@ func (l *launch) argValue(in layout.Input) uint64 {
 		return uint64(arg.Sampler | layout.NormalizedCoords)
 	case in.Source == layout.ArgLocalLength:
 		return arg.LocalSize
-	case in.Source == layout.ArgChannelOrder && i != nil:
-		return uint64(i.format.Order)
-	case in.Source == layout.ArgChannelType && i != nil:
-		return uint64(i.format.Type)
+	case i != nil:
+		return i.value(in.Source)
 	}
 	return 0
+}
+
+func (i *image) value(source layout.Source) uint64 {
+	switch box := i.box(backend.Origin{}, i.size); source {
+	case layout.ArgChannelOrder:
+		return uint64(i.format.Order)
+	case layout.ArgChannelType:
+		return uint64(i.format.Type)
+	case layout.ArgImageLayers:
+		return uint64(box.Layers)
+	default:
+		return uint64(box.Extent[source-layout.ArgImageWidth])
+	}
 }
 
 func (l *launch) dimensionValue(in layout.Input) uint64 {
@@ -91,7 +106,7 @@ func (l *launch) memory(in layout.Input) place {
 
 // image returns the image that an input's argument is, or nil.
 func (l *launch) image(in layout.Input) *image {
-	if in.Source > layout.ArgChannelType {
+	if in.Source > lastArgSource {
 		return nil
 	}
 	i, _ := l.Args[in.Index].Image.(*image)

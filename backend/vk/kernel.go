@@ -92,7 +92,7 @@ func (k *kernel) noteInput(in layout.Input) error {
 	k.uses |= 1 << in.Source
 	valid := in.Source <= layout.BoundsReport
 	switch {
-	case in.Source <= layout.ArgChannelType:
+	case in.Source <= lastArgSource:
 		k.args = max(k.args, int(in.Index)+1)
 	case in.Source <= layout.RegionGroupOffset:
 		valid = in.Index < 3

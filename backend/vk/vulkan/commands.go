@@ -1,12 +1,6 @@
 package vulkan
 
-/*
-#cgo noescape svk_copy_buffer
-#cgo nocallback svk_copy_buffer
-#cgo noescape svk_update_buffer
-#cgo nocallback svk_update_buffer
-#include "glue.h"
-*/
+// #include "glue.h"
 import "C"
 
 import "structs"
@@ -105,7 +99,7 @@ type BufferCopy struct {
 }
 
 // CopyBuffer copies ranges that do not overlap.
-func (c *Commands) CopyBuffer(dst, src Buffer, ranges ...BufferCopy) {
+func (c *Commands) CopyBuffer(dst, src Buffer, ranges []BufferCopy) {
 	C.svk_copy_buffer(c.device, c.handle, C.VkBuffer(dst), C.VkBuffer(src),
 		first[C.VkBufferCopy](ranges), C.uint32_t(len(ranges)))
 }
