@@ -26,7 +26,7 @@ var layers = []struct {
 	{"packedenums/...", nil},
 	{"backend", []string{"compiler/layout", "packedenums"}},
 	{"backend/vk", []string{"backend/...", "compiler/layout", "packedenums", "internal/..."}},
-	{"backend/vk/...", []string{"C", "backend/vk/...", "internal/..."}},
+	{"backend/vk/...", []string{"C", "backend/...", "compiler/layout", "internal/..."}},
 	{"compiler/layout", nil},
 	{"compiler/spirv/tools", []string{"C", "compiler/spirv/spv"}},
 	{"compiler/...", []string{"compiler/...", "internal/..."}},
