@@ -83,9 +83,12 @@ func (c *checker) resolve(candidates []overload, args []tree.Expr) (best *overlo
 			return &candidates[i], nil
 		}
 	}
-	for _, o := range candidates {
-		if c.worstRank(o.t, args) != impossible {
-			viable = append(viable, o)
+	// A pointer to the wrong type is a last resort, however well the other arguments suit.
+	for limit := dubious; limit <= impossible && viable == nil; limit++ {
+		for _, o := range candidates {
+			if c.worstRank(o.t, args) < limit {
+				viable = append(viable, o)
+			}
 		}
 	}
 	for i := range viable {
