@@ -111,6 +111,7 @@ func forget(d *device) {
 		d.samplers.byBits[i] = 0
 	}
 	d.trim()
+	clear(d.store.(mapStore))
 }
 
 // mapStore is a Store in memory.

@@ -2,65 +2,10 @@ package vk
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"scoria/backend"
 )
-
-// hostCopy is a copy of a box of bytes by the host.
-type hostCopy struct {
-	dst, src     []byte
-	dstAt, srcAt backend.Pitched
-	size         backend.Extent
-}
-
-// One thread cannot keep up with a GPU's bus. copyGrain is the least that is worth waking another for.
-const copyGrain = 512 << 10
-
-var copyThreads = uint64(min(max(runtime.NumCPU()/2, 1), 8))
-
-func copyHost(dst, src []byte) {
-	if len(src) > 0 {
-		at := tight(extentOf(src), 1)
-		hostCopy{dst, src, at, at, extentOf(src)}.run()
-	}
-}
-
-func (c hostCopy) destination() []byte { return c.dst[c.dstAt.Offset:c.dstAt.End(c.size)] }
-
-func (c hostCopy) run() {
-	c.size = merged(&c.dstAt, &c.srcAt, c.size)
-	if threads := min(volume(c.size)/copyGrain, copyThreads); threads > 1 {
-		c.runOn(threads)
-		return
-	}
-	c.part(backend.Origin{}, c.size)
-}
-
-func (c hostCopy) runOn(threads uint64) {
-	var wg sync.WaitGroup
-	share := (volume(c.size) + threads - 1) / threads
-	first := pieceSize(c.size, share)
-	for at, piece := range pieces(c.size, share) {
-		if at != (backend.Origin{}) {
-			wg.Go(func() { c.part(at, piece) })
-		}
-	}
-	c.part(backend.Origin{}, first)
-	wg.Wait()
-}
-
-func (c hostCopy) part(at backend.Origin, size backend.Extent) {
-	to, from := shifted(c.dstAt, at, 1), shifted(c.srcAt, at, 1)
-	for z := range size[2] {
-		for y := range size[1] {
-			copy(c.dst[to.At(y, z):][:size[0]], c.src[from.At(y, z):])
-		}
-	}
-}
 
 // exposedBlocks are the blocks that applications have pointers into, by address.
 type exposedBlocks struct {

@@ -53,7 +53,7 @@ var (
 	Profile = declare("PROFILE",
 		"A class of device to imitate, as in adreno6xx", "none")
 	Log = declare("LOG",
-		"How much to log; error gives the reason for every error code returned", "off",
+		"How much to log, starting with the reason for every error code returned", "off",
 		"off", "error", "warn", "info", "debug")
 	Trace = declare("TRACE",
 		"A file to write a timeline to, for Perfetto", "none")

@@ -1,0 +1,123 @@
+package vk
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"scoria/backend"
+)
+
+// hostCopy is a copy of a box of bytes by the host.
+type hostCopy struct {
+	dst, src     []byte
+	dstAt, srcAt backend.Pitched
+	size         backend.Extent
+}
+
+const (
+	// One thread cannot keep up with a GPU's bus, so helpers take grains of a
+	// copy, one helper for each helperShare bytes.
+	copyGrain   = 64 << 10
+	helperShare = 256 << 10
+	// A helper stays awake this long for the next piece of a transfer, since
+	// waking it takes about as long as a piece does.
+	helperPatience = uint64(300 * time.Microsecond)
+)
+
+var maxHelpers = min(runtime.NumCPU()/2, 8) - 1
+
+func copyHost(dst, src []byte) {
+	if len(src) > 0 {
+		at := tight(extentOf(src), 1)
+		hostCopy{dst, src, at, at, extentOf(src)}.run()
+	}
+}
+
+func (c hostCopy) destination() []byte { return c.dst[c.dstAt.Offset:c.dstAt.End(c.size)] }
+
+func (c hostCopy) run() {
+	c.size = merged(&c.dstAt, &c.srcAt, c.size)
+	if wanted := min(int(volume(c.size)/helperShare)-1, maxHelpers); wanted > 0 {
+		c.share(copyGrain, wanted)
+		return
+	}
+	c.part(backend.Origin{}, c.size)
+}
+
+func (c *hostCopy) part(at backend.Origin, size backend.Extent) {
+	to, from := shifted(c.dstAt, at, 1), shifted(c.srcAt, at, 1)
+	for z := range size[2] {
+		for y := range size[1] {
+			copy(c.dst[to.At(y, z):][:size[0]], c.src[from.At(y, z):])
+		}
+	}
+}
+
+// sharedCopy is a copy in grains, which go to whoever asks first. A helper that
+// wakes late therefore delays nobody.
+type sharedCopy struct {
+	hostCopy
+	grain, grid   backend.Extent
+	taken, copied atomic.Uint64
+	finished      sync.WaitGroup
+}
+
+// helpers work on the latest copy.
+var helpers struct {
+	job   atomic.Pointer[sharedCopy]
+	awake atomic.Int64
+}
+
+func (c hostCopy) share(grain uint64, wanted int) {
+	job := &sharedCopy{hostCopy: c, grain: pieceSize(c.size, grain)}
+	for d, step := range job.grain {
+		job.grid[d] = roundUp(c.size[d], step) / step
+	}
+	job.finished.Add(1)
+	helpers.job.Store(job)
+	for helpers.awake.Load() < int64(wanted) {
+		helpers.awake.Add(1)
+		go help()
+	}
+	for job.copyGrain() {
+	}
+	// The last grains are nearly done, unless their helpers have lost their cores.
+	for end := backend.Now() + helperPatience; job.copied.Load() < volume(job.grid) && backend.Now() < end; {
+	}
+	job.finished.Wait()
+	helpers.job.CompareAndSwap(job, nil)
+}
+
+func help() {
+	defer helpers.awake.Add(-1)
+	for last := backend.Now(); backend.Now() < last+helperPatience; {
+		if job := helpers.job.Load(); job != nil && job.copyGrain() {
+			last = backend.Now()
+		}
+	}
+}
+
+// copyGrain reports whether there was a grain left.
+func (c *sharedCopy) copyGrain() bool {
+	count := volume(c.grid)
+	if c.taken.Load() >= count {
+		return false
+	}
+	n := c.taken.Add(1) - 1
+	if n >= count {
+		return false
+	}
+	var at backend.Origin
+	var size backend.Extent
+	for d, step := range c.grain {
+		at[d], n = n%c.grid[d]*step, n/c.grid[d]
+		size[d] = min(step, c.size[d]-at[d])
+	}
+	c.part(at, size)
+	if c.copied.Add(1) == count {
+		c.finished.Done()
+	}
+	return true
+}
