@@ -16,13 +16,18 @@ LIBCLC_DIR ?= /usr/lib/clc
 LIBCLC     := compiler/builtins/libclc/spirv64-mesa3d-.spv
 
 # Go's preemption signal would interrupt the host's system calls, and hang a host written in Go.
-LIBRARY_LDFLAGS = -X=runtime.godebugDefault=asyncpreemptoff=1
+# And a host's bad pointer deserves an error code, not the end of the process.
+LIBRARY_LDFLAGS = -X=runtime.godebugDefault=asyncpreemptoff=1,invalidptr=0 -X=scoria/frontend.Version=$(VERSION)
 LIBRARY_EXTLDFLAGS = -Wl,--version-script=$(CURDIR)/$(EXPORTS)
 TOOL_LDFLAGS = -X=main.version=$(VERSION)
 
 # $(call build-library,OUTPUT[,GO LINKER FLAGS[,C LINKER FLAGS[,BUILD FLAGS]]])
 build-library = $(GO) build $(4) -buildmode=c-shared -o $(1) \
 	-ldflags='$(LIBRARY_LDFLAGS) $(2) -extldflags "$(LIBRARY_EXTLDFLAGS) $(3)"' ./icd_export
+
+# $(call link-drop-in,FOLDER) gives the library in FOLDER the loader's names too.
+link-drop-in = mkdir -p "$(1)/drop-in" && for name in libOpenCL.so libOpenCL.so.1; do \
+	ln -sf ../libscoria.so "$(1)/drop-in/$$name"; done
 
 .PHONY: all lib tool libclc clean help
 all: lib tool ## build the library, its ICD file and the scoria tool
@@ -33,6 +38,7 @@ lib: $(LIBCLC) ## build only the library and its ICD file
 	$(call build-library,$(LIBRARY))
 	@mkdir -p $(dir $(ICD))
 	@echo "$(abspath $(LIBRARY))" > $(ICD)
+	@$(call link-drop-in,$(BUILD))
 
 tool: $(LIBCLC) ## build only the scoria tool
 	$(GO) build -ldflags='$(TOOL_LDFLAGS)' -o $(TOOL) ./cmd/scoria

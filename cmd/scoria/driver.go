@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -21,16 +22,21 @@ const platformName = "Scoria"
 
 // useDriver makes this process see only library: through the loader, or directly if there is none.
 func useDriver(library string) error {
-	for _, variable := range icd.Only(library) {
-		name, value, _ := strings.Cut(variable, "=")
-		if err := os.Setenv(name, value); err != nil {
-			return err
-		}
+	if err := icd.Setenv(icd.Only(library)); err != nil {
+		return err
 	}
 	if cl.Load(cl.SystemLoader) == nil {
 		return nil
 	}
 	return cl.Load(library)
+}
+
+// openDriver is useDriver, and returns the platform with its one or more devices.
+func openDriver(library string) (cl.Platform, []cl.Device, error) {
+	if err := useDriver(library); err != nil {
+		return 0, nil, err
+	}
+	return cl.FirstPlatform()
 }
 
 // runSelf runs this tool in a child process, where a driver can crash without taking the report with it.
@@ -77,6 +83,19 @@ func childFailure(outcome child.Outcome) string {
 	return strings.TrimSuffix(outcome.Reason+": "+first, ": ")
 }
 
+// ask runs a hidden command that gives one or more answers. A child that gives none is a failure,
+// as is one that dies after answering.
+func ask[T any](ctx context.Context, args ...string) ([]T, error) {
+	output, outcome, err := runSelf(ctx, time.Minute, nil, args...)
+	if err != nil {
+		return nil, err
+	}
+	if values := answers[T](output); outcome.OK() && len(values) > 0 {
+		return values, nil
+	}
+	return nil, errors.New(childFailure(outcome))
+}
+
 // An identity names a device.
 type identity struct {
 	Platform string `json:"platform"`
@@ -87,14 +106,11 @@ type identity struct {
 
 // identify returns the devices of a driver, of which there is at least one.
 func identify(ctx context.Context, library string) ([]identity, error) {
-	output, outcome, err := runSelf(ctx, time.Minute, nil, "identify", library)
+	devices, err := ask[identity](ctx, "identify", library)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", library, err)
 	}
-	if devices := answers[identity](output); len(devices) > 0 {
-		return devices, nil
-	}
-	return nil, fmt.Errorf("%s: %s", library, childFailure(outcome))
+	return devices, nil
 }
 
 func init() { register(newIdentifyCommand) }
@@ -105,10 +121,7 @@ func newIdentifyCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := useDriver(args[0]); err != nil {
-				return err
-			}
-			platform, devices, err := cl.FirstPlatform()
+			platform, devices, err := openDriver(args[0])
 			if err != nil {
 				return err
 			}

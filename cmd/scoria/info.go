@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"scoria/backend/vk"
 	"scoria/internal/clinfo"
+	"scoria/internal/doctor"
 	"scoria/internal/icd"
 )
 
@@ -52,6 +55,9 @@ func showInfo(cmd *cobra.Command, asJSON bool) error {
 	}
 	var sections []clinfo.Section
 	for _, platform := range platforms {
+		if platform.Name == platformName {
+			addVulkan(platform.Devices)
+		}
 		sections = append(append(sections, platform.Section), platform.Devices...)
 	}
 	if asJSON {
@@ -71,4 +77,20 @@ func showInfo(cmd *cobra.Command, asJSON bool) error {
 		return errors.New("some queries failed")
 	}
 	return nil
+}
+
+// addVulkan says what lies beneath Scoria's devices. Under the same settings, this process finds the
+// same devices in the same order as the library does.
+func addVulkan(devices []clinfo.Section) {
+	adapters, err := vk.Adapters(nil)
+	if err != nil || len(adapters) != len(devices) {
+		return
+	}
+	for i, adapter := range adapters {
+		info := adapter.Info()
+		devices[i].Properties = slices.Insert(devices[i].Properties, 0,
+			clinfo.Property{Name: "Vulkan device", Value: clinfo.Text(fmt.Sprintf("%s (%04x:%04x)", info.Name, info.VendorID, info.DeviceID))},
+			clinfo.Property{Name: "Vulkan driver", Value: clinfo.Text(doctor.DriverOf(info))},
+			clinfo.Property{Name: "Imitated profile", Value: clinfo.Text(cmp.Or(info.Profile, "none"))})
+	}
 }

@@ -167,7 +167,7 @@ func (s *Shader) Read() ([]byte, error) {
 func (s *Shader) copy(dst, src vulkan.Buffer) error {
 	return s.d.submit(func(c *vulkan.Commands) {
 		c.Barrier(vulkan.ComputeStage|vulkan.TransferStage, vulkan.TransferStage)
-		c.CopyBuffer(dst, src, vulkan.BufferCopy{Size: uint64(len(s.mapped))})
+		c.CopyBuffer(dst, src, []vulkan.BufferCopy{{Size: uint64(len(s.mapped))}})
 		c.Barrier(vulkan.TransferStage, vulkan.ComputeStage|vulkan.HostStage)
 	})
 }

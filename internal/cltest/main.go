@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"scoria/internal/cl"
+	"scoria/internal/icd"
 )
 
 const libraryVariable = "SCORIA_TEST_LIBRARY"
@@ -62,19 +63,14 @@ func run(m *testing.M) (status int, err error) {
 	return m.Run(), harness.layers.verdict()
 }
 
-// isolate makes this process and its children see only the library, with a cache and a layer log in dir.
+// isolate makes this process and its children see only the library, with a cache and a layer log in dir,
+// and makes the compiler check its own work.
 func isolate(dir string) (err error) {
 	if harness.layers, err = enableLayers(dir); err != nil {
 		return err
 	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "scoria.icd"), []byte(harness.library+"\n"), 0o644),
-		// Older Khronos loaders append file names to the value as it is.
-		os.Setenv("OCL_ICD_VENDORS", dir+"/"),
-		os.Unsetenv("OCL_ICD_FILENAMES"),
-		os.Setenv("SCORIA_CACHE_DIR", filepath.Join(dir, "cache")),
-		os.Setenv(libraryVariable, harness.library),
-	)
+	return icd.Setenv(append(icd.Only(harness.library),
+		libraryVariable+"="+harness.library, "SCORIA_CACHE_DIR="+filepath.Join(dir, "cache"), "SCORIA_VERIFY=on"))
 }
 
 func findLibrary() (string, error) {
@@ -84,11 +80,7 @@ func findLibrary() (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if beside := filepath.Join(filepath.Dir(self), "libscoria.so"); exists(beside) {
+	if beside, err := icd.Scoria(); err == nil {
 		return beside, nil
 	}
 	root, err := Root()
@@ -98,7 +90,7 @@ func findLibrary() (string, error) {
 	if output, err := exec.Command("make", "-s", "-C", root, "lib").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("make lib: %w\n%s", err, output)
 	}
-	return filepath.Join(root, "build", "libscoria.so"), nil
+	return filepath.Join(root, "build", icd.LibraryName), nil
 }
 
 // Root returns the top folder of the checkout that holds the working directory.

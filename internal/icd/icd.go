@@ -12,6 +12,8 @@ import (
 const (
 	// LibraryName is the file name of Scoria's library.
 	LibraryName = "libscoria.so"
+	// DropInFolder lies beside the library, and holds links to it named libOpenCL.so and libOpenCL.so.1.
+	DropInFolder = "drop-in"
 	// SystemVendors is the folder where drivers register for all users.
 	SystemVendors = "/etc/OpenCL/vendors"
 )
@@ -79,4 +81,15 @@ func Registered() []string {
 // ocl-icd takes a library in the first. The Khronos loader finds no folder there, and reads the second.
 func Only(library string) []string {
 	return []string{"OCL_ICD_VENDORS=" + library, "OCL_ICD_FILENAMES=" + library}
+}
+
+// Setenv sets variables given as "NAME=value".
+func Setenv(variables []string) error {
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
