@@ -1,0 +1,124 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"scoria/internal/cl"
+	"scoria/internal/cltest"
+)
+
+const clspvSamples = "../compiler/clspv/testdata"
+
+// clspvChecks runs each sample's kernel, which has the sample's name, and checks its results.
+var clspvChecks = map[string]func(*cltest.Session, cl.Kernel){
+	"scale": func(s *cltest.Session, k cl.Kernel) {
+		y := cltest.Buffer(s, []float32{10, 20, 30, 40})
+		s.Launch(k, cl.Global(4), cltest.Buffer(s, []float32{1, 2, 3, 4}), y, cl.Value(float32(0.5)), cl.Value(uint32(3)))
+		assert.Equal(s.T, []float32{10.5, 21, 31.5, 40}, cltest.Read[float32](s, y))
+	},
+	"ids": func(s *cltest.Session, k cl.Kernel) {
+		out, r := cltest.Zeros[uint32](s, 6*6), cl.Global(6).In(2)
+		r.Offset = []int{100}
+		s.Launch(k, r, out)
+		var want []uint32
+		for i := range uint32(6) {
+			want = append(want, 100+i, 6, i/2, 3, 2, 1)
+		}
+		assert.Equal(s.T, want, cltest.Read[uint32](s, out))
+	},
+	"local_sum": func(s *cltest.Session, k cl.Kernel) {
+		sums := cltest.Zeros[int32](s, 2)
+		s.Launch(k, cl.Global(8).In(4), cltest.Buffer(s, []int32{1, 2, 3, 4, 10, 20, 30, 40}), sums, cl.Local(16))
+		assert.Equal(s.T, []int32{10, 100}, cltest.Read[int32](s, sums))
+	},
+	"big_args": func(s *cltest.Session, k cl.Kernel) {
+		out := cltest.Zeros[int32](s, 8)
+		s.Launch(k, cl.Global(8).In(8), out, cl.Value([16]int32{3: 10}), cl.Value([16]int32{15: 1000}), cl.Value(int32(1)))
+		assert.Equal(s.T, []int32{1021, 1031, 1051, 1071, 1111, 1131, 1171, 1191}, cltest.Read[int32](s, out))
+	},
+	"image_copy": checkClspvImageCopy,
+}
+
+func checkClspvImageCopy(s *cltest.Session, k cl.Kernel) {
+	image := func(flags uint64, texels []float32) cl.Mem {
+		m, err := s.Context.CreateImage(flags|cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.RGBA, Type: cl.FLOAT},
+			cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 2, Height: 1}, cl.Bytes(texels))
+		s.Own(m, err)
+		return m
+	}
+	sampler, err := s.Context.CreateSampler(true, cl.ADDRESS_CLAMP_TO_EDGE, cl.FILTER_NEAREST)
+	s.Own(sampler, err)
+	got, order := make([]float32, 8), cltest.Zeros[uint32](s, 1)
+	out := image(cl.MEM_WRITE_ONLY, got)
+	s.Launch(k, cl.Global(2, 1), image(cl.MEM_READ_ONLY, []float32{1, 2, 3, 4, 10, 20, 30, 40}), out, sampler, order)
+	require.NoError(s.T, s.Queue.ReadImage(out, cl.Rect{}, [3]int{2, 1, 1}, cl.Bytes(got)))
+	assert.Equal(s.T, []float32{2, 4, 6, 8, 11, 22, 33, 44}, got)
+	assert.Equal(s.T, []uint32{cl.RGBA}, cltest.Read[uint32](s, order))
+}
+
+func clspvSample(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(clspvSamples, name))
+	require.NoError(t, err)
+	return data
+}
+
+func kernelOfBinary(s *cltest.Session, binary []byte, name string) cl.Kernel {
+	s.T.Helper()
+	program, err := s.Context.CreateProgramWithBinary(s.Device, binary)
+	s.Own(program, err)
+	require.NoError(s.T, program.Build(""))
+	return s.KernelOf(program, name)
+}
+
+func TestClspvModules(t *testing.T) {
+	for _, addressing := range []string{"logical", "physical"} {
+		for name, check := range clspvChecks {
+			t.Run(name+"."+addressing, func(t *testing.T) {
+				s := cltest.Open(t)
+				check(s, kernelOfBinary(s, clspvSample(t, name+"."+addressing+".spv"), name))
+			})
+		}
+		t.Run("greet."+addressing, func(t *testing.T) {
+			result := cltest.InChild(t, nil, func() {
+				s := cltest.Open(t)
+				s.Launch(kernelOfBinary(s, clspvSample(t, "greet."+addressing+".spv"), "greet"), cl.Global(2), cl.Value(int32(40)))
+			})
+			assert.Contains(t, result.Stdout, "item 40\n")
+			assert.Contains(t, result.Stdout, "item 41\n")
+		})
+	}
+}
+
+func TestClspvExecutable(t *testing.T) {
+	if _, err := exec.LookPath("clspv"); err != nil && os.Getenv("SCORIA_CLSPV") == "" {
+		t.Skip("clspv is not on PATH, and SCORIA_CLSPV is not set")
+	}
+	cltest.InChild(t, []string{"SCORIA_COMPILER=clspv"}, func() {
+		s := cltest.Open(t)
+		for name, check := range clspvChecks {
+			check(s, s.Kernel(string(clspvSample(t, name+".cl")), ""))
+		}
+
+		object := func(source string, headers map[string]cl.Program) cl.Program {
+			program, err := s.Context.CreateProgram(source)
+			s.Own(program, err)
+			require.NoError(t, program.Compile("-DN=6", headers))
+			return program
+		}
+		header, err := s.Context.CreateProgram("int f(int);")
+		s.Own(header, err)
+		linked, err := s.Context.Link("", object("int f(int x) { return N * x; }", nil),
+			object("#include \"f.h\"\nkernel void k(global int *out) { *out = f(7); }", map[string]cl.Program{"f.h": header}))
+		s.Own(linked, err)
+		out := cltest.Zeros[int32](s, 1)
+		s.Launch(s.KernelOf(linked, "k"), cl.Global(1), out)
+		assert.Equal(t, []int32{42}, cltest.Read[int32](s, out))
+	})
+}
