@@ -164,7 +164,12 @@ func (c *Compiler) Link(inputs []*Program, options string) (p *Program, log stri
 		if in.kind == Executable {
 			return nil, "", errorf(InvalidOperation, "only objects and libraries can be linked, and one input is an executable")
 		}
-		units = append(units, in.unitsFor(c)...)
+		// An object may also be part of a library among the inputs.
+		for _, u := range in.unitsFor(c) {
+			if !slices.Contains(units, u) {
+				units = append(units, u)
+			}
+		}
 	}
 	if len(units) == 0 {
 		return nil, "", errorf(InvalidOperation, "there is nothing to link")

@@ -82,14 +82,14 @@ func TestCompileAndLink(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, Library, library.Kind())
 
-	program, _, err := c.Link([]*Program{main, library}, "-cl-fast-relaxed-math")
+	program, _, err := c.Link([]*Program{main, helper, library}, "-cl-fast-relaxed-math")
 	require.NoError(t, err)
 	assert.NotEmpty(t, lower(t, program, "k").SPIRV)
 
 	_, log, err := c.Link([]*Program{main}, "")
 	requireCode(t, LinkFailure, err)
 	assert.Contains(t, log, "'f' is not defined")
-	_, log, err = c.Link([]*Program{main, helper, library}, "")
+	_, log, err = c.Link([]*Program{main, library, compile(t, c, Source("int f(void) { return 4; }"))}, "")
 	requireCode(t, LinkFailure, err)
 	assert.Contains(t, log, "more than once")
 	_, _, err = c.Link([]*Program{program}, "")
