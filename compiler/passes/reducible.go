@@ -75,13 +75,16 @@ func addDispatcher(f *ir.Body, dom *ir.Dominators, inCycle []bool) {
 	b := ir.NewBuilder(f)
 	next, head := b.Alloca(4, 4), f.NewBlock()
 	for _, c := range cases {
-		// The back edges of a proper loop at this entry stay as they are.
-		arrivals := slices.DeleteFunc(slices.Clone(c.Target.Preds), func(p *ir.Block) bool { return dom.Dominates(c.Target, p) })
-		b.Block = funnel(f, arrivals, c.Target)
-		c.Target.RemovePred(b.Block)
-		b.Block.Succs = nil
-		b.Store(next, b.Const(ir.I32, c.Value), 4)
-		b.Jump(head)
+		for _, p := range slices.Clone(c.Target.Preds) {
+			if dom.Dominates(c.Target, p) {
+				continue // the back edge of a proper loop stays as it is
+			}
+			b.Block = f.SplitEdge(p, c.Target)
+			c.Target.RemovePred(b.Block)
+			b.Block.Succs = nil
+			b.Store(next, b.Const(ir.I32, c.Value), 4)
+			b.Jump(head)
+		}
 	}
 	b.Block = head
 	b.Switch(b.Load(ir.I32, next, 4), cases[0].Target, cases[1:])
