@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"scoria/backend/vk/vulkan"
 	"scoria/internal/barevk"
@@ -33,7 +34,7 @@ var numberProbes = []Probe{
 			return inputs{bits(x), bits(x), bits(-float32(x * x))}
 		},
 		want:   floats(func(x, y, z float64) float64 { return x*y + z }),
-		shader: floatShader("OpExtInst %float %glsl Fma %x %y %z"),
+		shader: floatShader("OpExtInst %float %glsl Fma %x %y %z", "OpDecorate %r NoContraction"),
 		kernel: floatKernel("fma(x, y, z)"),
 	},
 	{
@@ -128,15 +129,16 @@ func floatKernel(expression string) string { return "*result = as_uint(" + expre
 
 func floatSource(instruction string) barevk.Source {
 	return barevk.Source{
-		Decorations:  "OpDecorate %r NoContraction",
 		Declarations: "%zero = OpConstant %float 0",
 		Body:         "%r = " + instruction + "\n%r_bits = OpBitcast %uint %r\nOpStore %result %r_bits",
 	}
 }
 
-func floatShader(instruction string) func(*vulkan.PhysicalDevice) (barevk.Source, error) {
+func floatShader(instruction string, decorations ...string) func(*vulkan.PhysicalDevice) (barevk.Source, error) {
 	return func(p *vulkan.PhysicalDevice) (barevk.Source, error) {
-		return withModes(floatSource(instruction), p.Floats[1], 32), nil
+		source := floatSource(instruction)
+		source.Decorations = strings.Join(decorations, "\n")
+		return withModes(source, p.Floats[1], 32), nil
 	}
 }
 
