@@ -37,6 +37,7 @@ var layers = []struct {
 	// These serve the tool.
 	{"internal/barevk", []string{"backend/vk/vulkan", "compiler/spirv/..."}},
 	{"internal/bench", []string{"backend/vk/vulkan", "internal/..."}},
+	{"internal/docgen", []string{"backend/...", "compiler/...", "internal/..."}},
 	{"internal/doctor", []string{"backend/...", "compiler", "compiler/clspv", "internal/..."}},
 	{"internal/...", []string{"C", "internal/..."}},
 	{"cmd/...", []string{"cmd/...", "conformance/...", "compiler/...", "backend/...", "packedenums", "internal/..."}},
