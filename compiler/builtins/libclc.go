@@ -67,3 +67,8 @@ func callLibclc(e *emitter, a []*ir.Value) *ir.Value {
 	}
 	return e.Call(f, a...)
 }
+
+// correctedLibclc is callLibclc for the functions that have faults at special arguments.
+func correctedLibclc(e *emitter, a []*ir.Value) *ir.Value {
+	return e.callSource("prescribed.cl", a[0].Type.Bits, e.Func.Name, append(a, callLibclc(e, a))...)
+}

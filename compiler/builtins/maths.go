@@ -156,7 +156,7 @@ func twoResultFamilies() []family {
 			e.Store(a[1], e.call("cos", a[0]), a[0].Type.Size())
 			return e.call("sin", a[0])
 		}),
-		two("lgamma_r", "T(T, writable intn*)", callLibclc),
+		two("lgamma_r", "T(T, writable intn*)", correctedLibclc),
 		two("remquo", "T(T, T, writable intn*)", callLibclc),
 	}
 }

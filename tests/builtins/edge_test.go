@@ -1,0 +1,38 @@
+package builtins
+
+import (
+	"math"
+	"testing"
+
+	"scoria/internal/cltest"
+)
+
+// The specification prescribes these results, down to the sign of a zero.
+func TestPrescribedResults(t *testing.T) {
+	inf, nan, minusZero := math.Inf(1), math.NaN(), math.Copysign(0, -1)
+	type point struct{ x, y, want float64 }
+	prescribed := map[string][]point{
+		"acospi(x)":     {{1, 0, 0}, {2, 0, nan}},
+		"asinpi(x)":     {{minusZero, 0, minusZero}, {-2, 0, nan}},
+		"atanpi(x)":     {{minusZero, 0, minusZero}, {-inf, 0, -0.5}},
+		"atan2pi(x, y)": {{minusZero, minusZero, -1}, {0, 0, 0}, {0, -3, 1}, {-3, 0, -0.5}, {-3, inf, minusZero}, {inf, -inf, 0.75}},
+		"sinpi(x)":      {{1, 0, 0}, {2, 0, 0}, {-1, 0, minusZero}, {-2, 0, minusZero}, {minusZero, 0, minusZero}, {inf, 0, nan}},
+		"cospi(x)":      {{0.5, 0, 0}, {1.5, 0, 0}, {-0.5, 0, 0}, {minusZero, 0, 1}, {-inf, 0, nan}},
+		"tanpi(x)": {
+			{2, 0, 0}, {-2, 0, minusZero}, {1, 0, minusZero}, {-1, 0, 0}, {0.5, 0, inf}, {1.5, 0, -inf}, {-0.5, 0, -inf}, {inf, 0, nan},
+		},
+		"pown(x, (int)y)":     {{nan, 0, 1}, {minusZero, -3, -inf}, {minusZero, -2, inf}, {minusZero, 2, 0}, {minusZero, 3, minusZero}},
+		"rootn(x, (int)y)":    {{minusZero, -3, -inf}, {minusZero, 2, 0}, {minusZero, 3, minusZero}, {-4, 2, nan}, {4, 0, nan}},
+		"lgamma_r(x, &i), i":  {{0, 0, 0}, {-2, 0, 0}, {-0.5, 0, -1}, {3, 0, 1}},
+		"remquo(x, y, &i), i": {{inf, 1, 0}, {1, 0, 0}, {nan, 1, 0}, {-7, 2, -4}},
+	}
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, n number) {
+		for text, points := range prescribed {
+			var inputs []triple
+			for _, p := range points {
+				inputs = append(inputs, triple{n.nearest(p.x), n.nearest(p.y), n.nearest(p.want)})
+			}
+			checkExact(s, n, "", []exact{{expression{text, n}, func(in triple) (uint64, bool) { return in[2], true }}}, inputs)
+		}
+	})
+}

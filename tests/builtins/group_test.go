@@ -1,0 +1,156 @@
+package builtins
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"scoria/internal/cl"
+	"scoria/internal/cltest"
+)
+
+// collective is an expression in x and lane. want gets the x of every lane of
+// the work-group or sub-group.
+type collective struct {
+	text string
+	want func(x []int32, lane int) int32
+}
+
+func total(x []int32) (sum int32) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+// checkCollectives runs two work-groups. Expressions tell how the functions under test divide them.
+func checkCollectives(s *cltest.Session, n number, r cl.Range, items int, laneOf string, cases []collective) {
+	s.T.Helper()
+	var source strings.Builder
+	fmt.Fprintf(&source, `%s typedef %s T;
+		kernel void collect(global int *out) {
+			uint lane = %s, id = get_group_id(0) * %d + get_local_linear_id();
+			T x = (int)(id * 7 %% 5) - 2;
+			out += id * %d;
+			*out++ = lane; *out++ = x;`, enableTypes, n.name, laneOf, items/2, len(cases)+2)
+	for _, c := range cases {
+		source.WriteString("\n*out++ = " + c.text + ";")
+	}
+	out := cltest.Zeros[int32](s, items*(len(cases)+2))
+	s.Launch(s.Kernel(source.String()+"}", "-cl-std=CL3.0"), r, out)
+
+	rows := slices.Collect(slices.Chunk(cltest.Read[int32](s, out), len(cases)+2))
+	for len(rows) > 0 {
+		x := []int32{rows[0][1]}
+		for len(x) < len(rows) && int(rows[len(x)][0]) == len(x) {
+			x = append(x, rows[len(x)][1])
+		}
+		assert.Greater(s.T, len(x), 1, "lanes are not numbered in order")
+		for k, c := range cases {
+			for lane := range x {
+				if !assert.Equal(s.T, c.want(x, lane), rows[lane][k+2], "%s in lane %d of %v", c.text, lane, x) {
+					return
+				}
+			}
+		}
+		rows = rows[len(x):]
+	}
+}
+
+func commonCollectives(prefix string) []collective {
+	return []collective{
+		{prefix + "reduce_add(x)", func(x []int32, _ int) int32 { return total(x) }},
+		{prefix + "reduce_min(x)", func(x []int32, _ int) int32 { return slices.Min(x) }},
+		{prefix + "scan_inclusive_max(x)", func(x []int32, lane int) int32 { return slices.Max(x[:lane+1]) }},
+		{prefix + "scan_exclusive_add(x)", func(x []int32, lane int) int32 { return total(x[:lane]) }},
+		{"min((T)9, " + prefix + "scan_exclusive_min(x))", func(x []int32, lane int) int32 { return slices.Min(append([]int32{9}, x[:lane]...)) }},
+		{prefix + "broadcast(x, 1)", func(x []int32, _ int) int32 { return x[1] }},
+		{prefix + "any(x == 2)", func(x []int32, _ int) int32 { return int32(truth(slices.Contains(x, 2))) }},
+		{prefix + "all(x + 2)", func(x []int32, _ int) int32 { return int32(truth(!slices.Contains(x, -2))) }},
+	}
+}
+
+func TestWorkGroupFunctions(t *testing.T) {
+	forEach(t, []number{intType, integerTypes[6], halfType, doubleType}, func(_ *testing.T, s *cltest.Session, n number) {
+		s.Need("__opencl_c_work_group_collective_functions")
+		checkCollectives(s, n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", append(commonCollectives("work_group_"),
+			collective{"work_group_broadcast(x, 3, 1, 2)", func(x []int32, _ int) int32 { return x[3+5*(1+3*2)] }}))
+	})
+}
+
+func ballotOf(x []int32, vote func(int32) bool) (ballot uint32) {
+	for lane, v := range x[:min(len(x), 32)] {
+		ballot |= uint32(truth(vote(v))) << lane
+	}
+	return ballot
+}
+
+func TestSubgroupFunctions(t *testing.T) {
+	positive := func(v int32) bool { return v > 0 }
+	forEach(t, []number{integerTypes[0], intType, integerTypes[6], halfType, floatType}, func(_ *testing.T, s *cltest.Session, n number) {
+		s.Need("cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce", "cl_khr_subgroup_rotate", "cl_intel_subgroups")
+		checkCollectives(s, n, cl.Global(256).In(128), 256, "get_sub_group_local_id()", append(commonCollectives("sub_group_"), []collective{
+			{"get_sub_group_size()", func(x []int32, _ int) int32 { return int32(len(x)) }},
+			{"sub_group_shuffle_xor(x, 3)", func(x []int32, lane int) int32 { return x[lane^3] }},
+			{"sub_group_rotate(x, -1)", func(x []int32, lane int) int32 { return x[(lane+len(x)-1)%len(x)] }},
+			{"sub_group_clustered_rotate(x, 1, 4)", func(x []int32, lane int) int32 { return x[lane&^3+(lane+1)%4] }},
+			{"sub_group_clustered_reduce_mul(x, 2)", func(x []int32, lane int) int32 { return x[lane] * x[lane^1] }},
+			{"sub_group_ballot(x > 0).x", func(x []int32, _ int) int32 { return int32(ballotOf(x, positive)) }},
+			{"sub_group_ballot_find_lsb(sub_group_ballot(x >= 0))", func(x []int32, _ int) int32 {
+				return int32(slices.IndexFunc(x, func(v int32) bool { return v >= 0 }))
+			}},
+			{"sub_group_ballot_exclusive_scan((uint4)(0xa5, 0, 0, 0))", func(_ []int32, lane int) int32 {
+				return int32(bits.OnesCount(0xa5 & (1<<lane - 1)))
+			}},
+			{"x > 0 ? sub_group_non_uniform_reduce_add(x) : 0", func(x []int32, lane int) int32 {
+				return total(slices.DeleteFunc(slices.Clone(x), func(v int32) bool { return v <= 0 || x[lane] <= 0 }))
+			}},
+			{"intel_sub_group_shuffle_down(x, (T)(x + 10), 2)", func(x []int32, lane int) int32 {
+				return x[(lane+2)%len(x)] + 10*int32((lane+2)/len(x))
+			}},
+			{"intel_sub_group_shuffle_up((T)(x + 10), x, 1)", func(x []int32, lane int) int32 {
+				return x[(lane+len(x)-1)%len(x)] + 10*int32(truth(lane == 0))
+			}},
+		}...))
+	})
+}
+
+func counting(n int) []uint16 {
+	values := make([]uint16, n)
+	for i := range values {
+		values[i] = uint16(i * 259)
+	}
+	return values
+}
+
+func TestSubgroupBlocks(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("cl_intel_subgroups_short")
+	in, out := counting(256), cltest.Zeros[uint16](s, 256)
+	s.Launch(s.Kernel(`kernel void swap(global ushort *out, global const ushort *in) {
+		uint size = get_max_sub_group_size(), start = 2 * size * get_sub_group_id(), lane = get_sub_group_local_id();
+		ushort2 rows = intel_sub_group_block_read_us2(in + start);
+		bool right = rows.x == in[start + lane] && rows.y == in[start + size + lane];
+		intel_sub_group_block_write_us2(out + start, right ? rows : (ushort2)0);
+	}`, ""), cl.Global(128).In(128), out, cltest.Buffer(s, in))
+	assert.Equal(t, in, cltest.Read[uint16](s, out))
+}
+
+func TestAsyncCopies(t *testing.T) {
+	s := cltest.Open(t)
+	in, out := counting(4*3*50), cltest.Zeros[uint16](s, 4*50)
+	s.Launch(s.Kernel(`kernel void gather(global ushort3 *out, global const ushort3 *in) {
+		local ushort3 tile[50];
+		event_t event = async_work_group_strided_copy(tile, in, 50, 3, 0);
+		wait_group_events(1, &event);
+		event = async_work_group_copy(out, tile, 50, 0);
+		wait_group_events(1, &event);
+	}`, ""), cl.Global(4, 3).In(4, 3), out, cltest.Buffer(s, in))
+	for i, got := range cltest.Read[[4]uint16](s, out) {
+		assert.Equal(t, in[12*i:][:3], got[:3], "element %d", i)
+	}
+}

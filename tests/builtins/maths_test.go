@@ -1,0 +1,144 @@
+package builtins
+
+import (
+	"math"
+	"math/big"
+	"slices"
+	"testing"
+
+	"scoria/internal/cltest"
+)
+
+type realFunction func(x, y, z float64) float64
+
+func of1(f func(float64) float64) realFunction { return func(x, _, _ float64) float64 { return f(x) } }
+
+func of2(f func(x, y float64) float64) realFunction {
+	return func(x, y, _ float64) float64 { return f(x, y) }
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// exactReals makes cases whose answers are rounded from float64. That has over
+// twice the precision of float, so rounding twice does no harm to a quotient or root.
+func exactReals(n number, functions map[string]realFunction) []exact {
+	var cases []exact
+	for text, f := range functions {
+		cases = append(cases, exact{expression{text, n}, func(in triple) (uint64, bool) {
+			x, y, z := n.real(in[0]), n.real(in[1]), n.real(in[2])
+			want := f(x, y, z)
+			return n.nearest(want), !slices.ContainsFunc([]float64{x, y, z, want}, n.isDenormal)
+		}})
+	}
+	return cases
+}
+
+func ignoringNaN(f func(x, y float64) float64) realFunction {
+	return func(x, y, _ float64) float64 {
+		switch {
+		case math.IsNaN(x):
+			x = y
+		case math.IsNaN(y):
+			y = x
+		}
+		return math.Abs(f(x, y))
+	}
+}
+
+func TestExactMaths(t *testing.T) {
+	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+		checkExact(s, n, "", exactReals(n, map[string]realFunction{
+			"fabs(x)": of1(math.Abs), "floor(x)": of1(math.Floor), "ceil(x)": of1(math.Ceil), "trunc(x)": of1(math.Trunc),
+			"rint(x)": of1(math.RoundToEven), "round(x)": of1(math.Round), "logb(x)": of1(math.Logb),
+			"fabs(fmin(x, y))": ignoringNaN(math.Min), "fabs(fmax(x, y))": ignoringNaN(math.Max),
+			"copysign(x, isnan(y) ? (T)1 : y)": of2(math.Copysign),
+			"modf(x, &t), t":                   of1(math.Trunc),
+			"frexp(x, &i)":                     func(x, _, _ float64) float64 { fraction, _ := math.Frexp(x); return fraction },
+			"frexp(x, &i), i":                  func(x, _, _ float64) float64 { _, exponent := math.Frexp(x); return float64(exponent) },
+			"ldexp(x, convert_int_sat(y))": func(x, y, _ float64) float64 {
+				return math.Ldexp(x, int(intType.integer(first(toSaturatedInteger(doubleType, intType, big.ToZero)(triple{math.Float64bits(y)}))).Int64()))
+			},
+			"fdim(x, y)": func(x, y, _ float64) float64 {
+				if x <= y {
+					return 0
+				}
+				return x - y
+			},
+			"fract(x, &t)": func(x, _, _ float64) float64 {
+				if x == 0 || math.IsInf(x, 0) {
+					return math.Copysign(0, x)
+				}
+				return min(x-math.Floor(x), 1-math.Ldexp(1, -n.precision))
+			},
+			"isnan(x)":            func(x, _, _ float64) float64 { return truth(math.IsNaN(x)) },
+			"isinf(x)":            func(x, _, _ float64) float64 { return truth(math.IsInf(x, 0)) },
+			"isnormal(x)":         func(x, _, _ float64) float64 { return truth(x != 0 && math.Abs(x) < math.Inf(1)) },
+			"islessgreater(x, y)": func(x, y, _ float64) float64 { return truth(x < y || x > y) },
+			"isgreaterequal((" + n.name + "2)x, (" + n.name + "2)y).y + 1": func(x, y, _ float64) float64 { return 1 - truth(x >= y) },
+		}), n.inputs(2000))
+	})
+}
+
+func first(bits uint64, _ bool) uint64 { return bits }
+
+func TestRemainders(t *testing.T) {
+	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+		// Steps on the way to a remainder near the least normal number may be flushed.
+		inputs := slices.DeleteFunc(n.inputs(300), func(in triple) bool {
+			y := math.Abs(n.real(in[1]))
+			return y != 0 && y < math.Ldexp(n.leastNormal(), n.precision)
+		})
+		checkExact(s, n, "", exactReals(n, map[string]realFunction{"fmod(x, y)": of2(math.Mod), "remainder(x, y)": of2(math.Remainder)}), inputs)
+	})
+}
+
+func TestNextAfter(t *testing.T) {
+	cases := func(n number, next func(x, y float64) float64) []exact {
+		return []exact{{expression{"nextafter(x, y)", n}, func(in triple) (uint64, bool) {
+			x, y := n.real(in[0]), n.real(in[1])
+			if x == y {
+				return in[1], true
+			}
+			return n.nearest(next(x, y)), true
+		}}}
+	}
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, n number) {
+		next := math.Nextafter
+		if n == floatType {
+			next = func(x, y float64) float64 { return float64(math.Nextafter32(float32(x), float32(y))) }
+		}
+		checkExact(s, n, "", cases(n, next), n.inputs(500))
+	})
+}
+
+func TestCorrectlyRoundedDivideAndSqrt(t *testing.T) {
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, n number) {
+		checkExact(s, n, "-cl-fp32-correctly-rounded-divide-sqrt", exactReals(n, map[string]realFunction{
+			"x / y":   func(x, y, _ float64) float64 { return x / y },
+			"sqrt(x)": of1(math.Sqrt),
+		}), n.inputs(20000))
+	})
+}
+
+func TestFMAIsFused(t *testing.T) {
+	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+		inputs := n.inputs(10000)
+		for _, in := range inputs {
+			// The sum cancels, and what is left is the product's rounding error.
+			inputs = append(inputs, triple{in[0], in[1], n.nearest(-n.real(in[0]) * n.real(in[1]))})
+		}
+		checkExact(s, n, "", exactReals(n, map[string]realFunction{"fma(x, y, z)": func(x, y, z float64) float64 {
+			rough := math.FMA(x, y, z)
+			if n == doubleType || rough == 0 || math.IsNaN(rough-rough) {
+				return rough
+			}
+			sum := new(big.Float).SetPrec(1000).Add(big.NewFloat(x*y), big.NewFloat(z))
+			return n.real(n.round(sum, big.ToNearestEven))
+		}}), inputs)
+	})
+}
