@@ -190,7 +190,12 @@ func (s *stream) copy(dst, src surface, size backend.Extent) error {
 }
 
 func (s *stream) Copy(dst, src backend.Buffer, dstOffset, srcOffset, size uint64) error {
-	to, from := placeOf(dst).slice(dstOffset, size), placeOf(src).slice(srcOffset, size)
+	done, err := s.copyByKernel(
+		backend.Span{Buffer: dst, Offset: dstOffset, Size: size}, backend.Span{Buffer: src, Offset: srcOffset, Size: size})
+	if size -= done; err != nil || size == 0 {
+		return err
+	}
+	to, from := placeOf(dst).slice(dstOffset+done, size), placeOf(src).slice(srcOffset+done, size)
 	return s.copy(linear(to), linear(from), backend.Extent{size, 1, 1})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/trace"
 )
 
 // device is an open Vulkan device.
@@ -25,6 +26,7 @@ type device struct {
 		*stream
 	}
 	samplers samplers
+	copier   copier
 	// null is bound where a descriptor needs a buffer and the argument is null.
 	null struct {
 		sync.Mutex
@@ -77,4 +79,12 @@ func (d *device) nullPlace() (place, error) {
 		d.null.allocation, err = d.allocate(localPool, granule)
 	}
 	return d.null.place, err
+}
+
+// traceSpan puts what has just ended on the calling thread's timeline.
+func traceSpan(name string, start uint64, key, value string) {
+	trace.Add(trace.Span{
+		Track: trace.Thread(), Category: "vulkan", Name: name, Start: start, End: backend.Now(),
+		Args: map[string]string{key: value},
+	})
 }

@@ -106,6 +106,9 @@ func forget(d *device) {
 		b.destroy()
 	}
 	d.queue.spare = nil
+	if b := d.queue.next.Swap(nil); b != nil {
+		b.destroy()
+	}
 	for i, s := range d.samplers.byBits {
 		d.vk.Destroy(s)
 		d.samplers.byBits[i] = 0
@@ -121,7 +124,7 @@ func (m mapStore) Load(key string) []byte       { return m[key] }
 func (m mapStore) Save(key string, data []byte) { m[key] = data }
 
 func TestRunningOutOfMemoryAtEachCall(t *testing.T) {
-	d := openNew(t, Options{Features: "-coherent-memory,+pipeline-cache", Store: mapStore{}})
+	d := openNew(t, Options{Features: "-coherent-memory,+pipeline-cache,+spin-wait", Store: mapStore{}})
 	code, earlier := sampleCode(t, input(layout.PrintfBuffer, 0)), noise(3, 64)
 	survivor := newBuffer(t, d, earlier)
 	require.NoError(t, useEverything(t, d, code))

@@ -22,7 +22,7 @@ type config struct {
 	hostImport, hostAddresses, sharedMemory       bool
 	externalMemory, dmaBuf, externalSemaphores    bool
 	linearImages, timestamps, pipelineCache, spin bool
-	allBarriers, validation                       bool
+	copyKernel, allBarriers, validation           bool
 }
 
 // feature is a row of the table. It is on if it is possible and either usual or
@@ -139,6 +139,9 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"timestampValidBits", "Profiling by the device's clock, else by the host's"),
 		judged("pipeline-cache", &c.pipelineCache, hardware,
 			"Keeping the driver's machine code in the program cache. Software drivers return none"),
+		{name: "copy-kernel", state: &c.copyKernel, needs: &c.DeviceAddresses,
+			possible: true, usual: nvidia, requires: "bufferDeviceAddress",
+			reason: "Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory"},
 		judged("spin-wait", &c.spin, hardware,
 			"Spinning briefly before sleeping in a wait. Off for software drivers, which need the core"),
 

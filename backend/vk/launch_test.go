@@ -205,3 +205,8 @@ func BenchmarkLaunch(b *testing.B) {
 		})
 	}
 }
+
+func TestCopyModuleIsCurrent(t *testing.T) {
+	const header = 5
+	assert.Equal(t, assemble(t, copyText)[header:], copyCode().SPIRV[header:], "run go generate")
+}

@@ -23,12 +23,13 @@ var memoryProfiles = []string{"", "discrete", "minimal"}
 
 var devices sync.Map
 
-// open returns the first device under a profile, shared by all tests.
+// open returns the first device under a profile, shared by all tests. The
+// discrete one also gets the features that are usual only on real GPUs.
 func open(t testing.TB, profile string) *device {
 	if d, ok := devices.Load(profile); ok {
 		return d.(*device)
 	}
-	d := openNew(t, Options{Profile: profile})
+	d := openNew(t, Options{Profile: profile, Features: map[string]string{"discrete": "+spin-wait,+copy-kernel"}[profile]})
 	devices.Store(profile, d)
 	return d
 }
@@ -101,6 +102,8 @@ var (
 	mixText string
 	//go:embed testdata/sample.spvasm
 	sampleText string
+	//go:embed copy.spvasm
+	copyText string
 )
 
 func assemble(t require.TestingT, text string) []uint32 {

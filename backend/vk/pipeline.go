@@ -7,8 +7,10 @@ import (
 	"time"
 	"unsafe"
 
+	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/internal/log"
+	"scoria/internal/trace"
 )
 
 func wordBytes(words []uint32) []byte {
@@ -29,13 +31,16 @@ func (k *kernel) pipeline(values []uint32) (vulkan.Pipeline, error) {
 	if p := k.pipelines[key]; p != 0 {
 		return p, nil
 	}
-	start := time.Now()
+	start := backend.Now()
 	p, err := k.compile(values)
 	if err != nil {
 		return 0, fmt.Errorf("compiling kernel %s: %w", k.name, err)
 	}
 	k.dev.compiled.Do(vulkan.GuardExit)
-	log.Debugf("compiled kernel %s for %v in %v", k.name, values, time.Since(start))
+	log.Debugf("compiled kernel %s for %v in %v", k.name, values, time.Duration(backend.Now()-start))
+	if trace.Enabled() {
+		traceSpan("pipeline", start, "kernel", k.name)
+	}
 	k.pipelines[key] = p
 	return p, nil
 }

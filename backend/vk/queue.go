@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/trace"
 )
 
 const (
@@ -31,6 +33,8 @@ type queue struct {
 	mu      sync.Mutex
 	running []*batch
 	spare   []*batch
+	// next is a batch that was begun while there was nothing to do but wait.
+	next atomic.Pointer[batch]
 
 	// retiring is held through the host's part of a batch, and guards clock.
 	retiring sync.Mutex
@@ -53,6 +57,11 @@ func (q *queue) note(err error) {
 
 // begin returns an empty batch.
 func (q *queue) begin(reusable bool) (b *batch, err error) {
+	if !reusable {
+		if b := q.next.Swap(nil); b != nil {
+			return b, nil
+		}
+	}
 	q.mu.Lock()
 	if last := len(q.spare) - 1; last >= 0 {
 		b, q.spare = q.spare[last], q.spare[:last]
@@ -70,6 +79,17 @@ func (q *queue) begin(reusable bool) (b *batch, err error) {
 	return b, nil
 }
 
+// beginAhead takes the beginning of a batch off the next command's path.
+func (q *queue) beginAhead() {
+	if q.next.Load() != nil {
+		return
+	}
+	// The next command will meet any failure for itself.
+	if b, err := q.begin(false); err == nil && !q.next.CompareAndSwap(nil, b) {
+		b.destroy()
+	}
+}
+
 // discard ends a batch that is not running.
 func (q *queue) discard(b *batch) {
 	b.release()
@@ -85,6 +105,9 @@ func (q *queue) submit(b *batch) error {
 	defer q.mu.Unlock()
 	if err := q.dev.vk.Submit(&b.submission); err != nil {
 		return err
+	}
+	if trace.Enabled() {
+		traceSpan("submit", b.stamps.submitted, "commands", strconv.Itoa(b.commands))
 	}
 	q.running = append(q.running, b)
 	b.stream.borrowed.Add(int64(b.heldBytes))
@@ -138,6 +161,7 @@ func (q *queue) ready(b *batch, block bool) bool {
 	if block {
 		if sleep = sleepTime; q.dev.config.spin {
 			spin = spinTime
+			q.beginAhead()
 		}
 	}
 	// A wait that keeps failing leaves no way to know what the device is doing.

@@ -168,7 +168,7 @@ func TestCommandsTakeEffectInOrder(t *testing.T) {
 }
 
 func TestLargeTransfersAndFills(t *testing.T) {
-	const size = maxBytesInFlight + 3*maxPiece + 128
+	const size = maxBytesInFlight + maxPiece + 128
 	want, pattern := noise(1, size), noise(2, 128)
 	onEachProfile(t, func(t *testing.T, d *device) {
 		a, b := newBuffer(t, d, want), owned(d.NewBuffer(backend.BufferDesc{Size: size}))(t)
@@ -176,6 +176,8 @@ func TestLargeTransfersAndFills(t *testing.T) {
 		relay := hostMemory(t, size)
 		require.NoError(t, s.Read(relay, a, 0))
 		require.NoError(t, s.Write(b, 0, relay))
+		require.NoError(t, s.Copy(a, b, 16, 0, size-21))
+		assert.True(t, bytes.Equal(slices.Concat(want[:16], want[:size-21], want[size-5:]), contents(t, s, a)))
 		require.NoError(t, s.Fill(whole(a), pattern))
 		assert.True(t, bytes.Equal(want, contents(t, s, b)))
 		assert.True(t, bytes.Equal(bytes.Repeat(pattern, size/len(pattern)), contents(t, s, a)))
