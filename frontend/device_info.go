@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"scoria/backend"
+	"scoria/compiler"
 	"scoria/compiler/layout"
 	enum "scoria/packedenums"
 )
@@ -42,7 +43,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceVendorID:       func(d *Device) Answer { return u32(d.Limits.VendorID) },
 	enum.DeviceVendor:         always(text(vendor)),
 	enum.DeviceProfile:        always(text(profile)),
-	enum.DeviceVersion:        always(text(versionString)),
+	enum.DeviceVersion:        func(*Device) Answer { return versionString() },
 	enum.DeviceNumericVersion: always(u32(apiVersion.Packed())),
 	enum.DriverVersion: func(d *Device) Answer {
 		return text(fmt.Sprintf("%s (Vulkan %s, %s %s)", Version, d.Limits.APIVersion, d.Limits.DriverName, d.Limits.DriverInfo))
@@ -147,13 +148,14 @@ var deviceQueries = queries[*Device]{
 		return u32(when(d.Has("cl_khr_image2d_from_buffer"), d.Limits.Images.BaseAlignment))
 	},
 
-	enum.DeviceCompilerAvailable:  func(d *Device) Answer { return boolean(d.compiler.Capabilities().Available) },
-	enum.DeviceLinkerAvailable:    func(d *Device) Answer { return boolean(d.compiler.Capabilities().Available) },
-	enum.DeviceOpenCLCVersion:     always(text("OpenCL C 1.2 " + vendor)),
-	enum.DeviceOpenCLCAllVersions: func(d *Device) Answer { return versioned(d.compiler.Capabilities().Languages) },
-	enum.DeviceOpenCLCFeatures:    func(d *Device) Answer { return versioned(d.compiler.Capabilities().Features) },
-	enum.DeviceILsWithVersion:     func(d *Device) Answer { return versioned(d.compiler.Capabilities().ILs) },
-	enum.DeviceILVersion:          (*Device).ilVersions,
+	enum.DeviceCompilerAvailable:        func(d *Device) Answer { return boolean(d.compiler.Capabilities().Available) },
+	enum.DeviceLinkerAvailable:          func(d *Device) Answer { return boolean(d.compiler.Capabilities().Available) },
+	enum.DeviceOpenCLCVersion:           always(text("OpenCL C 1.2 " + vendor)),
+	enum.DeviceOpenCLCNumericVersionKHR: always(u32(compiler.Version{Major: 1, Minor: 2}.Packed())),
+	enum.DeviceOpenCLCAllVersions:       func(d *Device) Answer { return versioned(d.compiler.Capabilities().Languages) },
+	enum.DeviceOpenCLCFeatures:          func(d *Device) Answer { return versioned(d.compiler.Capabilities().Features) },
+	enum.DeviceILsWithVersion:           func(d *Device) Answer { return versioned(d.compiler.Capabilities().ILs) },
+	enum.DeviceILVersion:                (*Device).ilVersions,
 
 	enum.DeviceWorkGroupCollectiveFunctionsSupport: feature("__opencl_c_work_group_collective_functions"),
 	enum.DeviceGenericAddressSpaceSupport:          feature("__opencl_c_generic_address_space"),

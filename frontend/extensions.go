@@ -1,5 +1,7 @@
 package frontend
 
+//go:generate go test -run TestExtensionsPageIsCurrent -update
+
 import (
 	"slices"
 	"strings"
@@ -31,61 +33,9 @@ func importsMemory(kind backend.HandleKind) func(*Device) bool {
 	return func(d *Device) bool { return slices.Contains(d.Limits.MemoryImports, kind) }
 }
 
-var runtimeExtensions = []Extension{
-	{
-		Names: "cl_khr_icd cl_khr_create_command_queue cl_khr_extended_versioning cl_khr_device_uuid " +
-			"cl_khr_suggested_local_work_size cl_khr_semaphore cl_ext_migrate_memobject " +
-			"cl_arm_printf cl_APPLE_SetMemObjectDestructor",
-		present: everywhere, version: version1,
-	},
-	{Names: "cl_khr_command_buffer", present: everywhere, version: compiler.Version{Minor: 9, Patch: 8}},
-	{
-		Names: "cl_khr_pci_bus_info", Needs: "`VK_EXT_pci_bus_info`", version: version1,
-		present: func(d *Device) bool { return d.Limits.PCI != nil },
-	},
-	{
-		Names: "cl_khr_image2d_from_buffer", Needs: "images", version: version1,
-		present: func(d *Device) bool { return d.Limits.Images.PitchAlignment > 0 },
-	},
-	{
-		Names: "cl_ext_buffer_device_address", Needs: "`bufferDeviceAddress` and the built-in compiler",
-		present: (*Device).hasAddresses, version: compiler.Version{Major: 1, Patch: 2},
-	},
-	{
-		Names: "cl_arm_import_memory cl_arm_import_memory_host", Needs: "`VK_EXT_external_memory_host`", version: version1,
-		present: func(d *Device) bool { return d.Limits.ImportsHostMemory },
-	},
-	{
-		Names: "cl_arm_import_memory_dma_buf", version: version1,
-		Needs:   "`VK_EXT_external_memory_host` and `VK_EXT_external_memory_dma_buf`",
-		present: func(d *Device) bool { return d.Limits.ImportsHostMemory && importsMemory(backend.DMABuf)(d) },
-	},
-	{
-		Names: "cl_khr_external_memory", Needs: "`VK_KHR_external_memory_fd`", version: compiler.Version{Major: 1, Patch: 1},
-		present: func(d *Device) bool { return len(d.Limits.MemoryImports) > 0 },
-	},
-	{
-		Names: "cl_khr_external_memory_opaque_fd", Needs: "`VK_KHR_external_memory_fd`",
-		present: importsMemory(backend.OpaqueFD), version: version1,
-	},
-	{
-		Names: "cl_khr_external_memory_dma_buf", Needs: "`VK_EXT_external_memory_dma_buf`",
-		present: importsMemory(backend.DMABuf), version: version1,
-	},
-	{
-		Names: "cl_khr_external_semaphore", Needs: "`VK_KHR_external_semaphore_fd`", version: compiler.Version{Major: 1, Patch: 1},
-		present: func(d *Device) bool {
-			return d.sharesSemaphores(backend.OpaqueFD) || d.sharesSemaphores(backend.SyncFD)
-		},
-	},
-	{
-		Names: "cl_khr_external_semaphore_opaque_fd", Needs: "`VK_KHR_external_semaphore_fd` with opaque descriptors",
-		present: func(d *Device) bool { return d.sharesSemaphores(backend.OpaqueFD) }, version: version1,
-	},
-	{
-		Names: "cl_khr_external_semaphore_sync_fd", Needs: "`VK_KHR_external_semaphore_fd` with sync files",
-		present: func(d *Device) bool { return d.sharesSemaphores(backend.SyncFD) }, version: version1,
-	},
+// Extensions returns the table: the extensions that some device has, and then the others.
+func Extensions() []Extension {
+	return slices.Concat(runtimeExtensions, languageExtensions, absentExtensions)
 }
 
 // findExtensions joins the compiler's extensions and the runtime's.

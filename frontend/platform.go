@@ -11,16 +11,17 @@ import (
 	enum "scoria/packedenums"
 )
 
-// Version is the driver's release.
-const Version = "0.1.0"
+// Version is the driver's release. The Makefile sets it.
+var Version = "0.1.0"
 
 const (
-	vendor        = "Scoria"
-	profile       = "FULL_PROFILE"
-	versionString = "OpenCL 3.0 " + vendor + " " + Version
+	vendor  = "Scoria"
+	profile = "FULL_PROFILE"
 )
 
 var apiVersion = compiler.Version{Major: 3}
+
+func versionString() Answer { return text("OpenCL 3.0 " + vendor + " " + Version) }
 
 // Discover finds the back end's devices. The store may be nil.
 type Discover func(backend.Store) ([]backend.Adapter, error)
@@ -78,7 +79,7 @@ func (p *Platform) Devices(types enum.DeviceTypeBits) ([]*Device, error) {
 		}
 	}
 	if found == nil {
-		return nil, enum.DeviceNotFound.Errorf("none of the %d devices has the type %v", len(p.devices()), types)
+		return nil, enum.DeviceNotFound.Errorf("there is no device of the type %v", types)
 	}
 	return found, nil
 }
@@ -102,7 +103,7 @@ func (p *Platform) extensions() []compiler.Named {
 
 var platformQueries = queries[*Platform]{
 	enum.PlatformProfile:               fixed[*Platform](text(profile)),
-	enum.PlatformVersion:               fixed[*Platform](text(versionString)),
+	enum.PlatformVersion:               func(*Platform) Answer { return versionString() },
 	enum.PlatformNumericVersion:        fixed[*Platform](u32(apiVersion.Packed())),
 	enum.PlatformName:                  fixed[*Platform](text(vendor)),
 	enum.PlatformVendor:                fixed[*Platform](text(vendor)),

@@ -172,6 +172,7 @@ const (
 	DeviceLUIDValidKHR
 	DeviceLUIDKHR
 	DeviceNodeMaskKHR
+	DeviceOpenCLCNumericVersionKHR
 	DevicePCIBusInfoKHR
 	DeviceIntegerDotProductCapabilitiesKHR
 	DeviceIntegerDotProductAccelerationProperties8bitKHR
@@ -306,6 +307,7 @@ var deviceInfoTable = [...]constant{
 	{"CL_DEVICE_LUID_VALID_KHR", 0x106c},
 	{"CL_DEVICE_LUID_KHR", 0x106d},
 	{"CL_DEVICE_NODE_MASK_KHR", 0x106e},
+	{"CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", 0x105f},
 	{"CL_DEVICE_PCI_BUS_INFO_KHR", 0x410f},
 	{"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR", 0x1073},
 	{"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR", 0x1074},

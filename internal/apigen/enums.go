@@ -123,7 +123,7 @@ func (r *registry) packedGroup(p *printer, g group) {
 	}
 	p.linef(")\n\nvar %s = [...]constant{\n{%q, invalid},", table, "invalid "+g.name)
 	for _, name := range names {
-		p.linef("{%q, %#x},", name, uint32(r.values[name])) //nolint:gosec // negative values wrap as in C
+		p.linef("{%q, %#x},", name, uint32(r.values[name]))
 	}
 	p.linef("}\n\n// %sFromCL packs a raw value. An unknown one gives %[1]sInvalid.", g.name)
 	p.linef("func %sFromCL(raw uint32) %[1]s { return %[1]s(find(%s[:], raw)) }\n", g.name, table)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/xml"
 	"fmt"
 	"os"
@@ -17,7 +18,7 @@ var extensions = set(`cl_khr_icd cl_khr_fp16 cl_khr_il_program cl_khr_create_com
 	cl_khr_external_semaphore_sync_fd cl_khr_external_memory cl_khr_external_memory_opaque_fd
 	cl_khr_external_memory_dma_buf cl_ext_buffer_device_address cl_ext_float_atomics cl_ext_migrate_memobject
 	cl_arm_import_memory cl_arm_import_memory_host cl_arm_import_memory_dma_buf cl_arm_printf
-	cl_intel_required_subgroup_size cl_APPLE_SetMemObjectDestructor`)
+	cl_khr_extended_versioning cl_intel_required_subgroup_size cl_APPLE_SetMemObjectDestructor`)
 
 // newestVersion is the last core version that Scoria implements.
 const newestVersion = "3.0"
@@ -142,14 +143,20 @@ func readSlots(path string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var slots []string
-	for _, m := range regexp.MustCompile(`\*\s*(cl[A-Z]\w+);`).FindAllSubmatch(text, -1) {
-		if name := string(m[1]); !slices.Contains(slots, name) {
-			slots = append(slots, name)
-		}
-	}
+	slots := slotsIn(text)
 	if len(slots) == 0 {
 		return nil, fmt.Errorf("%s declares no dispatch table", path)
 	}
 	return slots, nil
+}
+
+func slotsIn(header []byte) (slots []string) {
+	_, table, _ := bytes.Cut(header, []byte("struct _cl_icd_dispatch {"))
+	// A slot may be declared twice, under opposite conditions.
+	for _, m := range regexp.MustCompile(`\b(cl[A-Z][A-Za-z0-9]+);`).FindAllSubmatch(table, -1) {
+		if name := string(m[1]); !slices.Contains(slots, name) {
+			slots = append(slots, name)
+		}
+	}
+	return slots
 }
