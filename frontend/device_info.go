@@ -96,7 +96,7 @@ var deviceQueries = queries[*Device]{
 		return u64(fpConfig(d.Limits.Target.Float32) | when(d.hasAddresses(), enum.FPCorrectlyRoundedDivideSqrt))
 	},
 	enum.DeviceDoubleFPConfig: func(d *Device) Answer {
-		return u64(when(d.Has("cl_khr_fp64"), fpConfig(d.Limits.Target.Float64)|enum.FPDenorm))
+		return u64(when(d.Has("cl_khr_fp64"), fpConfig(d.Limits.Target.Float64)|enum.FPDenorm|enum.FPRoundToZero|enum.FPRoundToInf))
 	},
 
 	enum.DeviceGlobalMemSize:          func(d *Device) Answer { return u64(d.Limits.MemorySize) },
