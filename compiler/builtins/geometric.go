@@ -22,7 +22,7 @@ func geometricFamilies() []family {
 			return e.call("native_sqrt", e.dot(a[0], a[0]))
 		}),
 		define("fast_distance", "S(T, T)", onlyFloat, upTo4, between("fast_length")),
-		define("fast_normalize", "T(T)", onlyFloat, upTo4, func(e *emitter, a []*ir.Value) *ir.Value { return e.toUnit(a[0]) }),
+		define("fast_normalize", "T(T)", onlyFloat, upTo4, func(e *emitter, a []*ir.Value) *ir.Value { return e.toUnit(a[0], a[0]) }),
 	}
 }
 
@@ -83,15 +83,18 @@ func normalize(e *emitter, a []*ir.Value) *ir.Value {
 		direction := e.call("copysign", e.Select(infinite, e.Float(x.Type, 1), e.Zero(x.Type)), x)
 		x = e.Select(e.fold(ir.OpOr, infinite), e.Select(e.isNaN(x), x, direction), x)
 	}
-	if !e.lib.opts.UnsafeMath {
-		factor, _ := e.safeScale(x)
-		x = e.scale(x, factor)
+	if e.lib.opts.UnsafeMath {
+		return e.toUnit(x, x)
 	}
-	return e.toUnit(x)
+	// Scaling down comes last, so that it rounds small lanes only once.
+	factor, _ := e.safeScale(x)
+	one := e.Float(factor.Type, 1)
+	unit := e.toUnit(e.scale(x, e.call("fmax", factor, one)), e.scale(x, factor))
+	return e.scale(unit, e.call("fmin", factor, one))
 }
 
-// toUnit divides x by its length, unless that is zero.
-func (e *emitter) toUnit(x *ir.Value) *ir.Value {
-	squares := e.dot(x, x)
+// toUnit divides x by the length of measured, unless that is zero.
+func (e *emitter) toUnit(x, measured *ir.Value) *ir.Value {
+	squares := e.dot(measured, measured)
 	return e.Select(e.Binary(ir.OpFEq, squares, e.Zero(squares.Type)), x, e.scale(x, e.call("rsqrt", squares)))
 }

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"scoria/compiler/ir"
@@ -65,7 +66,42 @@ func callLibclc(e *emitter, a []*ir.Value) *ir.Value {
 	if f == nil {
 		panic(fmt.Errorf("the embedded libclc lacks %s", name))
 	}
-	return e.Call(f, a...)
+	return e.Call(e.lib.withSaturation(f), mapped(a, e.flushed)...)
+}
+
+// flushed turns a float denormal into zero, unless the device keeps them. One
+// that does not may flush them in comparisons but not in arithmetic, and libclc
+// goes astray if the two disagree.
+func (e *emitter) flushed(x *ir.Value) *ir.Value {
+	if x.Type != ir.F32 || e.lib.keepsDenormals() {
+		return x
+	}
+	sign := e.xor(e.asInt(x), e.magnitudeBits(x))
+	return e.Select(e.isZero(e.and(e.asInt(x), e.infinityBits(x.Type))), e.Bitcast(sign, x.Type), x)
+}
+
+// withSaturation returns a function of libclc with its conversions to int, and
+// those of its callees, made to saturate and to take NaN to zero. It uses the
+// results to index tables, and on a GPU a wild index loses the device.
+func (l *Library) withSaturation(f *ir.Func) *ir.Func {
+	return l.saturating.get(f, func() *ir.Func {
+		safe := *f
+		safe.Emit = func(b *ir.Builder) {
+			e := &emitter{Builder: b, lib: l}
+			b.Fold = func(v *ir.Value) *ir.Value {
+				// libclc's names start with an underscore, as only the private built-in ones do.
+				if callee, ok := v.Aux.(*ir.Func); ok && strings.HasPrefix(callee.Name, "_") && !strings.HasPrefix(callee.Name, privatePrefix) {
+					v.Aux = l.withSaturation(callee)
+				}
+				if v.Op == ir.OpFToS && v.Type == ir.I32 {
+					return e.call("convert_int_sat", v.Args[0])
+				}
+				return nil
+			}
+			f.Emit(b)
+		}
+		return &safe
+	})
 }
 
 // correctedLibclc is callLibclc for the functions that have faults at special arguments.

@@ -42,6 +42,7 @@ type Library struct {
 	modules      cache[sourceKey, *ir.Module]
 	scratch      cache[scratchKey, *ir.Global]
 	collectives  cache[collectiveKey, *ir.Native]
+	saturating   cache[*ir.Func, *ir.Func]
 	libclc       func() (*spirv.Module, error)
 }
 

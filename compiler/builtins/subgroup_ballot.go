@@ -28,7 +28,7 @@ func subgroupBallots() []family {
 		plain("sub_group_ballot", "uint4(int)", func(e *emitter, a []*ir.Value) *ir.Value { return e.ballot(e.isNonZero(a[0])) }),
 		plain("sub_group_inverse_ballot", "int(uint4)", func(e *emitter, a []*ir.Value) *ir.Value { return e.ballotBit(a[0], e.laneID()) }),
 		plain("sub_group_ballot_bit_extract", "int(uint4, uint)", func(e *emitter, a []*ir.Value) *ir.Value { return e.ballotBit(a[0], a[1]) }),
-		count("bit_count", end),
+		count("bit_count", (*emitter).maxSubgroupSize),
 		count("inclusive_scan", nextLane),
 		count("exclusive_scan", thisLane),
 		plain("sub_group_ballot_find_lsb", "uint(uint4)", searchBallot(findLSB, 3, 2, 1, 0)),
@@ -65,7 +65,7 @@ func (e *emitter) lanesBelow(n *ir.Value) *ir.Value {
 // searchBallot applies a search to the last word, in the order given, that has a bit set.
 func searchBallot(search *ir.Native, order ...int) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value {
-		words := e.Lanes(e.and(a[0], e.lanesBelow(e.subgroupSize())))
+		words := e.Lanes(e.and(a[0], e.lanesBelow(e.maxSubgroupSize())))
 		found := e.i32(-1)
 		for _, i := range order {
 			found = e.Select(e.isZero(words[i]), found, e.add(e.Native(search, ir.I32, words[i]), e.i32(32*i)))

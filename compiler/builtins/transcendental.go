@@ -24,9 +24,10 @@ func transcendentalFamilies() []family {
 		maths("pow powr", "T(T, T)", ownFloat("exponential.cl")),
 		maths("sin cos", "T(T)", relaxable(ownFloat("trigonometric.cl"))),
 		maths("tan", "T(T)", ownFloat("trigonometric.cl")),
-		maths("acos acosh acospi asin asinh asinpi atan atanh cbrt cosh erf erfc expm1 lgamma log1p sinh tanh", "T(T)", borrowed),
-		maths("atanpi cospi sinpi tanpi", "T(T)", perLane(correctedLibclc)),
+		maths("acos acosh asin asinh asinpi atan atanh cbrt cosh erf expm1 lgamma log1p sinh tanh", "T(T)", borrowed),
+		maths("acospi atanpi cospi sinpi tanpi", "T(T)", perLane(correctedLibclc)),
 		maths("atan2 atan2pi fmod hypot remainder", "T(T, T)", borrowed),
+		maths("erfc", "T(T)", ownFloat("erfc.cl")),
 		maths("tgamma", "T(T)", inSource("gamma.cl")),
 		maths("pown rootn", "T(T, intn)", borrowed),
 

@@ -12,12 +12,15 @@ func TestPrescribedResults(t *testing.T) {
 	inf, nan, minusZero := math.Inf(1), math.NaN(), math.Copysign(0, -1)
 	type point struct{ x, y, want float64 }
 	prescribed := map[string][]point{
-		"acospi(x)":     {{1, 0, 0}, {2, 0, nan}},
-		"asinpi(x)":     {{minusZero, 0, minusZero}, {-2, 0, nan}},
-		"atanpi(x)":     {{minusZero, 0, minusZero}, {-inf, 0, -0.5}},
-		"atan2pi(x, y)": {{minusZero, minusZero, -1}, {0, 0, 0}, {0, -3, 1}, {-3, 0, -0.5}, {-3, inf, minusZero}, {inf, -inf, 0.75}},
-		"sinpi(x)":      {{1, 0, 0}, {2, 0, 0}, {-1, 0, minusZero}, {-2, 0, minusZero}, {minusZero, 0, minusZero}, {inf, 0, nan}},
-		"cospi(x)":      {{0.5, 0, 0}, {1.5, 0, 0}, {-0.5, 0, 0}, {minusZero, 0, 1}, {-inf, 0, nan}},
+		"acospi(x)":         {{1, 0, 0}, {2, 0, nan}},
+		"cosh(x) + sinh(x)": {{nan, 0, nan}, {inf, 0, inf}},
+		"maxmag(x, y)":      {{-2, 1, -2}, {-2, 2, 2}, {nan, 1, 1}, {1, nan, 1}},
+		"minmag(x, y)":      {{-2, 1, 1}, {2, -2, -2}, {nan, 1, 1}, {1, nan, 1}},
+		"asinpi(x)":         {{minusZero, 0, minusZero}, {-2, 0, nan}},
+		"atanpi(x)":         {{minusZero, 0, minusZero}, {-inf, 0, -0.5}},
+		"atan2pi(x, y)":     {{minusZero, minusZero, -1}, {0, 0, 0}, {0, -3, 1}, {-3, 0, -0.5}, {-3, inf, minusZero}, {inf, -inf, 0.75}},
+		"sinpi(x)":          {{1, 0, 0}, {2, 0, 0}, {-1, 0, minusZero}, {-2, 0, minusZero}, {minusZero, 0, minusZero}, {inf, 0, nan}},
+		"cospi(x)":          {{0.5, 0, 0}, {1.5, 0, 0}, {-0.5, 0, 0}, {minusZero, 0, 1}, {-inf, 0, nan}},
 		"tanpi(x)": {
 			{2, 0, 0}, {-2, 0, minusZero}, {1, 0, minusZero}, {-1, 0, 0}, {0.5, 0, inf}, {1.5, 0, -inf}, {-0.5, 0, -inf}, {inf, 0, nan},
 		},

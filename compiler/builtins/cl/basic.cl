@@ -8,9 +8,12 @@ T lib_round(T x) {
 
 T lib_fdim(T x, T y) { return isunordered(x, y) ? AS_T(NAN_BITS) : x > y ? x - y : 0; }
 
-T lib_maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+// Orders numbers by magnitude, and then the negative before the positive.
+static U rank(T x) { return rotate(AS_U(x) ^ SIGN_BIT, (U)1); }
 
-T lib_minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+T lib_maxmag(T x, T y) { return isnan(y) | (!isnan(x) & (rank(x) > rank(y))) ? x : y; }
+
+T lib_minmag(T x, T y) { return rank(x) < rank(y) ? x : y; }
 
 int lib_ilogb(T x) {
   int e;

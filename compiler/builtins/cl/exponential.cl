@@ -101,7 +101,6 @@ static bool has_logarithm(float x) {
 static bool counts_as_zero(float x) { return magnitude(x) < (DENORMALS ? 1 : HIDDEN_BIT); }
 
 static float log_result(float x, float ordinary) {
-  if (FINITE) return ordinary;
   uint special = counts_as_zero(x) ? SIGN_BIT | INF_BITS : as_uint(x) == INF_BITS ? INF_BITS : NAN_BITS;
   return has_logarithm(x) ? ordinary : as_float(special);
 }

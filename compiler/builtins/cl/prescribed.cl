@@ -12,6 +12,8 @@ T lib_cospi(T x, T result) { return magnitude(result) == 0 ? 0 : result; }
 
 T lib_tanpi(T x, T result) { return !is_whole(x) ? result : zero_like(is_whole(x / 2) ? x : -x); }
 
+T lib_acospi(T x, T result) { return isnan(x) ? x : result; }
+
 T lib_atanpi(T x, T result) { return copysign(result, x); }
 
 T lib_lgamma_r(T x, int *sign, T result) {
