@@ -9,8 +9,10 @@ import (
 	"unicode/utf8"
 )
 
+// MaxErrors is the number of errors after which a compilation stops.
+var MaxErrors = 20
+
 const (
-	maxErrors   = 20
 	maxWarnings = 100
 	// maxTrail is the number of macro expansions shown for one diagnostic.
 	maxTrail = 6
@@ -71,7 +73,7 @@ func (l *Log) Errors() int { return l.errors }
 
 // Errorf reports an error.
 func (l *Log) Errorf(pos Pos, format string, args ...any) {
-	if l.errors == maxErrors {
+	if l.errors == MaxErrors {
 		l.Fatalf(Pos{}, "too many errors emitted, stopping now")
 	}
 	l.errors++

@@ -22,6 +22,7 @@ type Parser struct {
 	packs []int
 	// lastError keeps one fault from being reported twice.
 	lastError source.Pos
+	unwinding bool
 }
 
 type nameKind uint8
@@ -112,7 +113,7 @@ func (p *Parser) close(open token.Token) {
 		if p.errorAt(p.tok.Pos, "expected '"+want.String()+"'") {
 			p.log.Notef(open.Pos, "to match this '%s'", open.Kind)
 		}
-		panic(syntaxError{})
+		p.unwind()
 	}
 }
 
@@ -127,7 +128,7 @@ func (p *Parser) semicolon(after string) {
 	}
 	p.errorAt(pos, "expected ';' "+after)
 	if p.tok.Flags&token.LineStart == 0 && p.tok.Kind != token.RBrace {
-		panic(syntaxError{})
+		p.unwind()
 	}
 }
 
@@ -164,8 +165,11 @@ func (p *Parser) kindOf(sym *token.Symbol) nameKind {
 	return k
 }
 
-// syntaxError unwinds the parser to the nearest guard.
-type syntaxError struct{}
+// unwind returns from the nearest try, after an error has been reported.
+func (p *Parser) unwind() {
+	p.unwinding = true
+	panic("syntax error")
+}
 
 func (p *Parser) errorAt(pos source.Pos, message string) (reported bool) {
 	if pos == p.lastError {
@@ -184,21 +188,18 @@ func (p *Parser) fail(message string) {
 		}
 	}
 	p.errorAt(p.tok.Pos, message)
-	panic(syntaxError{})
+	p.unwind()
 }
 
 // try calls parse, and reports whether it met no syntax error.
 func (p *Parser) try(parse func()) (ok bool) {
 	depth, scopes := p.depth, p.names.Depth()
 	defer func() {
-		if ok {
-			return
+		// Other panics are left alone: to raise them again at each level takes quadratic time.
+		if p.unwinding && recover() != nil {
+			p.depth, p.unwinding = depth, false
+			p.names.CloseTo(scopes)
 		}
-		if r := recover(); r != (syntaxError{}) {
-			panic(r)
-		}
-		p.depth = depth
-		p.names.CloseTo(scopes)
 	}()
 	parse()
 	return true

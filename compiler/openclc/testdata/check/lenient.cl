@@ -1,0 +1,12 @@
+// clang refuses these, but other OpenCL compilers do not, and programs rely on them.
+half without_pragma(half x) { return x + 1; }
+int plain_typeof(int x) { typeof(x) y = x; return y; }
+void hints(int n) {
+#pragma unroll n // WARNING not an integer constant
+  for (int i = 0; i < n; i++) {}
+#pragma unroll 0
+  for (int i = 0; i < n; i++) {}
+#pragma unroll
+  n++; // WARNING must be followed by a loop
+  if (n) { last: }
+}
