@@ -140,6 +140,7 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 		}
 		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
 	}
+	v.AliasedPointers = mayAlias(l.Args)
 	if !t.ReadWithoutFormat || !t.WriteWithoutFormat {
 		v.ImageFormats = l.imageFormats(t)
 	}

@@ -7,6 +7,9 @@ type Variant struct {
 	// UnalignedPointers is needed when a pointer argument is not a multiple of
 	// PointerAlignment, as an SVM pointer may be.
 	UnalignedPointers bool
+	// AliasedPointers is needed when two pointer arguments are in one allocation.
+	// Without it, what a kernel does not write through one argument is constant.
+	AliasedPointers bool
 	// ImageFormats has one byte for each argument: the SPIR-V ImageFormat of a
 	// writable image, else 0. It is empty unless the target needs a format for
 	// one of the kernel's images.

@@ -11,6 +11,9 @@ func isDeviceSpace(s ir.Space) bool { return s == ir.GlobalSpace || s == ir.Cons
 
 func isDeviceAccess(v *ir.Value) bool { return isAccess(v) && isDeviceSpace(v.Args[0].Type.Space) }
 
+// distinctArguments names, like an optional pass, the use of Variant.AliasedPointers.
+const distinctArguments = "distinct-arguments"
+
 // classifyAccesses tells the runtime which arguments the kernel reads and writes,
 // and marks the accesses that are read-only and those that must be coherent.
 func classifyAccesses(u *unit) bool {
@@ -26,9 +29,10 @@ func classifyAccesses(u *unit) bool {
 			uses[o.of(v.Args[0])] |= accessKind(v)
 		}
 	}
-	var written bool
+	var written, writtenBlindly bool
 	for group, access := range uses {
 		written = written || access&layout.Write != 0
+		writtenBlindly = writtenBlindly || group.unknown && access&layout.Write != 0
 		u.out.Untraceable = u.out.Untraceable || group.unknown
 		for _, root := range group.roots {
 			if root.Op == ir.OpParam && isDeviceSpace(root.Type.Space) {
@@ -36,11 +40,13 @@ func classifyAccesses(u *unit) bool {
 			}
 		}
 	}
+	// With atomics or fences, the kernel may be reading what the host or another kernel writes.
+	distinct := !u.variant.AliasedPointers && !writtenBlindly && !synchronises && !slices.Contains(u.disabled, distinctArguments)
 	for v := range u.f.Values {
 		if !isDeviceAccess(v) {
 			continue
 		}
-		if group := o.of(v.Args[0]); v.Op == ir.OpLoad && v.Flags&ir.Volatile == 0 && (!written || u.isReadOnly(group, uses[group])) {
+		if group := o.of(v.Args[0]); v.Op == ir.OpLoad && v.Flags&ir.Volatile == 0 && (!written && !synchronises || u.isReadOnly(group, uses[group], distinct)) {
 			v.Flags |= ir.ReadOnly
 		} else if synchronises {
 			v.Flags |= ir.Coherent
@@ -80,9 +86,9 @@ func ordersDeviceMemory(v *ir.Value) bool {
 }
 
 // isReadOnly reports whether nothing in the kernel writes what a group points at.
-// Two arguments may be one buffer, so const alone does not say that.
-func (u *unit) isReadOnly(group *origin, access layout.Access) bool {
+// Unless the arguments are distinct, two may be one buffer, so const does not say that.
+func (u *unit) isReadOnly(group *origin, access layout.Access, distinct bool) bool {
 	return access == layout.Read && !group.unknown && !slices.ContainsFunc(group.roots, func(root *ir.Value) bool {
-		return root.Type.Space != ir.Constant && (root.Op != ir.OpParam || !u.signature.Args[root.Int].Restrict)
+		return root.Type.Space != ir.Constant && (root.Op != ir.OpParam || !distinct && !u.signature.Args[root.Int].Restrict)
 	})
 }

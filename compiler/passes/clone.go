@@ -34,6 +34,20 @@ func (c *cloner) value(v *ir.Value) *ir.Value {
 	return v
 }
 
+// grow makes room to copy from b's own body, as it is now.
+func (c *cloner) grow() {
+	c.values = append(c.values, make([]*ir.Value, c.b.NumValues()-len(c.values))...)
+}
+
+// forget makes the values of blocks stand for themselves again.
+func (c *cloner) forget(blocks []*ir.Block) {
+	for _, b := range blocks {
+		for _, v := range b.Values {
+			c.values[v.ID] = nil
+		}
+	}
+}
+
 // region copies blocks, which are in reverse postorder. The first continues b's
 // block, and the caller has given its phis values.
 func (c *cloner) region(blocks []*ir.Block) {

@@ -53,7 +53,7 @@ func (f *folder) subtract(v, x, y *ir.Value) *ir.Value {
 	case x == y:
 		return f.Zero(v.Type)
 	case y.IsConst() && y.Int != signBit(v.Type):
-		return f.OpFlags(ir.OpAdd, v.Flags, v.Type, x, f.Const(v.Type, -y.Int))
+		return f.OpFlags(ir.OpAdd, v.Flags&ir.NoSignedWrap, v.Type, x, f.Const(v.Type, -y.Int))
 	case x.Op == ir.OpAdd && x.Args[0] == y:
 		return x.Args[1]
 	case x.Op == ir.OpAdd && x.Args[1] == y:

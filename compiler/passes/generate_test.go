@@ -243,11 +243,18 @@ func (g *generator) control(depth int) {
 
 func (g *generator) countedLoop(inner func()) {
 	i, head, body, done := g.NewVar(g.Zero(ir.I32)), g.NewBlock(), g.NewBlock(), g.NewBlock()
-	head.Unroll = pick(g.rng, 0, ir.UnrollFully)
+	head.Unroll = pick(g.rng, 0, ir.UnrollFully, 2, 4)
+	fixed := pick(g.rng, g.Int(ir.I32, g.rng.Int64N(4)), g.BinaryInt(ir.OpAnd, g.expression(ir.I32, 0), 7))
+	limit := func() *ir.Value {
+		if g.plain != ir.Void || g.rng.IntN(3) > 0 {
+			return fixed
+		}
+		return g.BinaryInt(ir.OpAnd, g.Load(ir.I32, g.objects[0], 4), 7)
+	}
 	g.Start(head)
-	g.Branch(g.BinaryInt(ir.OpSLt, g.Get(i), g.rng.Int64N(4)), body, done)
+	g.Branch(g.Binary(pick(g.rng, ir.OpSLt, ir.OpULt, ir.OpSLe), g.Get(i), limit()), body, done)
 	g.Start(body)
-	g.Set(i, g.BinaryInt(ir.OpAdd, g.Get(i), 1))
+	g.Set(i, g.BinaryInt(ir.OpAdd, g.Get(i), 1+g.rng.Int64N(2)))
 	inner()
 	if g.rng.IntN(2) == 0 {
 		rest := g.NewBlock()

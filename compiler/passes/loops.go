@@ -13,6 +13,16 @@ type loop struct {
 	blocks      []*ir.Block // in reverse postorder, with those of inner loops
 }
 
+// has reports whether any instruction of l satisfies match.
+func (l *loop) has(match func(*ir.Value) bool) bool {
+	return slices.ContainsFunc(l.blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, match) })
+}
+
+// preheader puts a new block on the only edge into l, and returns it.
+func (l *loop) preheader(f *ir.Body) *ir.Block {
+	return f.SplitEdge(l.head.Preds[1-l.head.PredIndex(l.latch)], l.head)
+}
+
 // loopForest is the loops of a reducible body.
 type loopForest struct {
 	*ir.Dominators
@@ -79,6 +89,11 @@ func (forest *loopForest) contains(l *loop, b *ir.Block) bool {
 		}
 	}
 	return true
+}
+
+// isOutside reports whether v is computed before l, if l uses it.
+func (forest *loopForest) isOutside(l *loop, v *ir.Value) bool {
+	return v.Block == nil || !forest.contains(l, v.Block)
 }
 
 func mergeLatches(f *ir.Body, dom *ir.Dominators) bool {

@@ -45,11 +45,14 @@ func init() {
 		{name: "work-items", run: lowerWorkItems},
 		tidy,
 		{name: "unroll", run: unrollLoops, optional: true},
+		{name: "tables", run: forwardTables, optional: true},
 		{name: "printf", run: lowerPrintf},
 		{name: "images", run: lowerImages},
 		{name: "copies", run: lowerCopies},
 		{name: "generic", run: lowerGeneric},
 		{name: "access", run: classifyAccesses},
+		{name: "hoist", run: hoistBounds, optional: true},
+		{name: "partial-unroll", run: unrollPartially, optional: true},
 		{name: "bounds", run: checkBounds},
 		{name: "combine", run: combineAccesses, optional: true},
 		{name: "split", run: splitAccesses},
@@ -63,7 +66,7 @@ func init() {
 
 // OptionalPasses returns the names that layout.Target.DisabledPasses accepts.
 func OptionalPasses() []string {
-	var names []string
+	names := []string{distinctArguments}
 	for _, p := range slices.Concat(tidyPasses, functionPasses, kernelPasses) {
 		if p.optional {
 			names = append(names, p.name)

@@ -59,8 +59,7 @@ func unrollRound(u *unit) bool {
 	}
 	for _, l := range forest.loops {
 		if trips[l] > 0 {
-			// The edge into this loop may be an edge out of another.
-			f.SplitEdge(l.head.Preds[1-l.head.PredIndex(l.latch)], l.head)
+			l.preheader(f) // the edge into this loop may be an edge out of another
 		}
 	}
 	var regs registers
@@ -176,7 +175,7 @@ func peel(c *cloner, forest *loopForest, l *loop, n int) {
 	f, head := c.b.Body, l.head
 	entry := 1 - head.PredIndex(l.latch)
 	before, phis := head.Preds[entry], head.Phis()
-	c.values = append(c.values, make([]*ir.Value, f.NumValues()-len(c.values))...)
+	c.grow()
 	incoming := make([]*ir.Value, len(phis))
 	for i, phi := range phis {
 		incoming[i] = phi.Args[entry]
@@ -205,11 +204,7 @@ func peel(c *cloner, forest *loopForest, l *loop, n int) {
 			incoming[i] = c.value(phi.Args[0])
 		}
 	}
-	for _, b := range l.blocks {
-		for _, v := range b.Values {
-			c.values[v.ID] = nil
-		}
-	}
+	c.forget(l.blocks)
 	next.JumpTo(head)
 	for i, phi := range phis {
 		phi.Args = append(phi.Args, incoming[i])
