@@ -33,13 +33,14 @@ func (s Status) Failed() bool { return s != Pass && s != Skip }
 
 // A Result is what one test did.
 type Result struct {
-	Suite   string  `json:"suite"`
-	Name    string  `json:"name"`
-	Status  Status  `json:"status"`
-	Seconds float64 `json:"seconds"`
-	Reason  string  `json:"reason,omitempty"`  // why the runner gave this status, if the test did not
-	Command string  `json:"command,omitempty"` // repeats the test in a shell
-	Log     string  `json:"log,omitempty"`     // not kept for a pass
+	Suite      string  `json:"suite"`
+	Name       string  `json:"name"`
+	Status     Status  `json:"status"`
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	Reason     string  `json:"reason,omitempty"`  // why the runner gave this status, if the test did not
+	Command    string  `json:"command,omitempty"` // repeats the test in a shell
+	Log        string  `json:"log,omitempty"`     // not kept for a pass
 
 	// These are set by [Run.Judge].
 	Change   Change `json:"change,omitempty"`

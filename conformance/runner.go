@@ -113,7 +113,7 @@ func (r *Runner) runOne(ctx context.Context, t Test) (Result, error) {
 	}
 	result := Result{
 		Suite: t.Suite, Name: t.Name, Command: t.commandLine(r.Env),
-		Seconds: float64(outcome.Elapsed.Milliseconds()) / 1000,
+		Seconds: seconds(outcome.Elapsed), CPUSeconds: seconds(outcome.CPU),
 	}
 	switch outcome.Ending {
 	case child.Exited:
@@ -128,6 +128,8 @@ func (r *Runner) runOne(ctx context.Context, t Test) (Result, error) {
 	}
 	return result, nil
 }
+
+func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
 // confirmed accepts a test's good verdict only if the process then exited cleanly.
 func confirmed(status Status, outcome child.Outcome) (Status, string) {

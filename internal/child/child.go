@@ -42,6 +42,7 @@ type Outcome struct {
 	Reason  string // the ending as a phrase
 	Log     string // the beginning and the end of the output
 	Elapsed time.Duration
+	CPU     time.Duration // of all threads, which says more than Elapsed on a busy machine
 }
 
 // OK reports whether the process exited with status 0.
@@ -86,6 +87,7 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	}
 	outcome := spec.classify(cmd.ProcessState.Sys().(syscall.WaitStatus), context.Cause(limited))
 	outcome.Log, outcome.Elapsed = log.String(), time.Since(start)
+	outcome.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return outcome, nil
 }
 

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"scoria/conformance"
+	"scoria/examples"
+	"scoria/internal/bench"
+	"scoria/internal/cltest"
+	"scoria/internal/doctor"
+)
+
+// These tests run the built tool, on the built library.
+func TestMain(m *testing.M) { cltest.Main(m) }
+
+var makeTool = sync.OnceValues(func() ([]byte, error) { return exec.Command("make", "-s", "-C", "../..", "all").CombinedOutput() })
+
+func scoria(t *testing.T, env []string, args ...string) cltest.Result {
+	t.Helper()
+	output, err := makeTool()
+	require.NoError(t, err, "%s", output)
+	return cltest.Exec(t, env, "../../build/scoria", args...)
+}
+
+func decoded[T any](t *testing.T, result cltest.Result) (report T) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report), "%s%s", result.Stdout, result.Stderr)
+	return report
+}
+
+func exitStatus(t *testing.T, result cltest.Result) int {
+	t.Helper()
+	if result.Err == nil {
+		return 0
+	}
+	var exit *exec.ExitError
+	require.ErrorAs(t, result.Err, &exit)
+	return exit.ExitCode()
+}
+
+var noVulkanDriver = []string{"VK_DRIVER_FILES=/nonexistent.json"}
+
+func TestInfo(t *testing.T) {
+	text := scoria(t, nil, "info")
+	require.NoError(t, text.Err, text.Stderr)
+	assert.True(t, strings.HasPrefix(text.Stdout, "==== Scoria ====\n"))
+	assert.Regexp(t, `(?m)^ +CL_DEVICE_SINGLE_FP_CONFIG: .*CL_FP_INF_NAN \| CL_FP_ROUND_TO_NEAREST`, text.Stdout)
+	assert.Regexp(t, `(?m)^ +Vulkan driver: .+, Vulkan 1\.\d`, text.Stdout)
+
+	platforms := decoded[[]struct{ Devices []struct{ Name string } }](t, scoria(t, nil, "info", "--json"))
+	require.Len(t, platforms, 1)
+	assert.Contains(t, text.Stdout, "==== "+platforms[0].Devices[0].Name+" ====")
+
+	none := scoria(t, noVulkanDriver, "info")
+	assert.Equal(t, 1, exitStatus(t, none))
+	assert.Contains(t, none.Stderr, "no OpenCL device")
+}
+
+func TestRun(t *testing.T) {
+	program := cltest.BuildC(t, examples.Matmul)
+	unregistered := []string{"OCL_ICD_VENDORS=" + t.TempDir(), "OCL_ICD_FILENAMES="}
+	require.Error(t, cltest.Exec(t, unregistered, program).Err)
+	for _, flag := range []string{"--direct=false", "--direct"} {
+		result := scoria(t, unregistered, "run", flag, "--", program)
+		require.NoError(t, result.Err, result.Stderr)
+		assert.Contains(t, result.Stdout, "Platform: Scoria")
+	}
+	assert.Contains(t, scoria(t, nil, "run", "--direct", "ldd", program).Stdout, "drop-in/libOpenCL.so.1")
+
+	echo := scoria(t, nil, "run", "sh", "-c", `printf %s "$0"; exit 7`, "--help $(x)")
+	assert.Equal(t, "--help $(x)", echo.Stdout)
+	assert.Equal(t, 7, exitStatus(t, echo))
+}
+
+func TestBench(t *testing.T) {
+	chart := filepath.Join(t.TempDir(), "chart.svg")
+	result := scoria(t, []string{"SCORIA_VERIFY=off"}, "bench", "--icd", cltest.Library(), "--size=small", "--rounds=1", "--json", "--chart", chart,
+		"startup", "build-cold", "launch-wait", "buffer-create", "kernel-*")
+	report := decoded[bench.Report](t, result)
+	require.Len(t, report.Platforms, 2, "Scoria and bare Vulkan")
+	for _, row := range report.Rows {
+		assert.Len(t, row.Cells[0].Samples, 1, "%s: %s", row.Name, row.Cells[0].Error)
+		assert.Equal(t, row.Name == "startup" || row.Name == "launch-wait", row.Cells[1].Ratio != nil, row.Name)
+	}
+	assert.NoError(t, result.Err)
+	assert.FileExists(t, chart)
+}
+
+func TestDoctorFindsTheFaultsOfDebiansLavapipe(t *testing.T) {
+	drivers, _ := filepath.Glob("/usr/share/vulkan/icd.d/lvp_icd.*.json")
+	env := []string{"VK_DRIVER_FILES=" + strings.Join(drivers, ":")}
+	if survey := scoria(t, env, "doctor", "--no-probes"); !strings.Contains(survey.Stdout, "Mesa 22.3") {
+		t.Skip("lavapipe 22.3 is not installed")
+	}
+	result := scoria(t, env, "doctor", "--json")
+	var driverFaults, scoriaFaults []string
+	for _, f := range decoded[doctor.Report](t, result).Devices[0].Findings {
+		assert.NotContains(t, []doctor.Verdict{f.Driver.Verdict, f.Scoria.Verdict}, doctor.Broken, "%+v", f)
+		if f.Driver.Verdict == doctor.Wrong {
+			driverFaults = append(driverFaults, f.Name)
+		}
+		if f.Scoria.Verdict == doctor.Wrong {
+			scoriaFaults = append(scoriaFaults, f.Name)
+		}
+	}
+	assert.Subset(t, driverFaults, []string{"fma", "nan", "long-loop"})
+	assert.Subset(t, driverFaults, scoriaFaults, "Scoria adds no fault of its own")
+	assert.NotContains(t, scoriaFaults, "fma")
+	assert.Equal(t, min(len(scoriaFaults), 1), exitStatus(t, result))
+}
+
+func TestDoctorSaysHowToFix(t *testing.T) {
+	for want, env := range map[string][]string{
+		"mesa-vulkan-drivers":      noVulkanDriver,
+		"Put clspv on PATH":        {"SCORIA_CLSPV=/nonexistent"},
+		"is not one of gpu, cpu":   {"SCORIA_DEVICE_TYPE=abacus"},
+		`"abacus" matches none of`: {"SCORIA_DEVICE=abacus"},
+	} {
+		result := scoria(t, env, "doctor", "--no-probes")
+		assert.Contains(t, result.Stdout, want)
+		assert.Equal(t, 1, exitStatus(t, result), want)
+	}
+}
+
+// A driver that dies as it is loaded must not take the tool with it.
+func TestCrashingDriverIsAFinding(t *testing.T) {
+	library := cltest.BuildC(t, "#include <signal.h>\n__attribute__((constructor)) static void die(void) { raise(SIGKILL); }", "-shared", "-fPIC")
+	manifest := filepath.Join(t.TempDir(), "driver.json")
+	require.NoError(t, os.WriteFile(manifest, []byte(`{"file_format_version": "1.0.0", "ICD": {"api_version": "1.1.0", "library_path": "`+library+`"}}`), 0o644))
+	result := scoria(t, []string{"VK_DRIVER_FILES=" + manifest}, "doctor")
+	assert.Regexp(t, `Vulkan devices +problem +killed by SIGKILL`, result.Stdout)
+	assert.Equal(t, 1, exitStatus(t, result))
+}
+
+func TestConformanceExitStatus(t *testing.T) {
+	cts, out := t.TempDir(), t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(cts, "test_fake"), []byte(`#!/bin/sh
+		[ "$1" = --list ] && exec printf '\tpass\n\tfail\n'
+		echo "{\"results\": {\"x\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"`), 0o755))
+	run := func(args ...string) cltest.Result {
+		return scoria(t, nil, append([]string{"conformance", "--cts", cts, "--subset=full", "--out", out}, args...)...)
+	}
+	first := run("--json")
+	assert.Equal(t, 1, exitStatus(t, first))
+	assert.Regexp(t, `(?m)^\[./2\] fail +fake/fail`, first.Stderr)
+	assert.Equal(t, conformance.Counts{Pass: 1, Fail: 1}, new(decoded[conformance.Run](t, first)).Total().Counts)
+	assert.NoFileExists(t, filepath.Join(out, "journal.jsonl"))
+
+	assert.Equal(t, 0, exitStatus(t, run("--baseline", filepath.Join(out, "results.json"))))
+	assert.Equal(t, 0, exitStatus(t, run("fake/pass")))
+	assert.Contains(t, run("--shard=3/3").Stderr, "no test of the full subset")
+	assert.Regexp(t, "no (platform|device)", scoria(t, noVulkanDriver, "conformance", "--cts", cts, "--out", out).Stderr)
+}
