@@ -106,7 +106,7 @@ func (m *module) compute(v *ir.Value, args []id) id {
 		return m.exact(v, m.op(spv.OpExtInst, t, m.glsl, id(spv.GLSLFma), args[0], args[1], args[2]))
 	case op == ir.OpMad:
 		return m.exact(v, m.op(spv.OpFAdd, t, m.exact(v, m.op(spv.OpFMul, t, args[0], args[1])), args[2]))
-	case ir.OpFAdd <= op && op <= ir.OpFNeg:
+	case ir.OpFAdd <= op && op <= ir.OpFNeg, ir.OpFEq <= op && op <= ir.OpFLe, ir.OpFConvert <= op && op <= ir.OpUToF:
 		return m.exact(v, m.op(direct[op], t, args...))
 	case direct[op] == 0:
 		m.fail("%s was not lowered", v)

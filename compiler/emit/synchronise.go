@@ -17,7 +17,10 @@ var atomics = [...]spv.Op{
 // ordering is a memory order as the two things that it can ask for.
 type ordering struct{ acquire, release bool }
 
-func orderingOf(order *ir.Value) ordering {
+func (m *module) orderingOf(order *ir.Value) ordering {
+	if m.target.OmitFences {
+		return ordering{}
+	}
 	return ordering{
 		acquire: !order.Is(ir.Relaxed) && !order.Is(ir.Release),
 		release: !order.Is(ir.Relaxed) && !order.Is(ir.Acquire),
@@ -58,7 +61,7 @@ func (m *module) atomic(v *ir.Value, args []id) id {
 		t = v.Args[3].Type
 	}
 	m.needAtomic(t)
-	pointer, scope, order := m.pointer(v, t, args[0]), m.scope(v.Args[2], v.Aux != nil), orderingOf(v.Args[1])
+	pointer, scope, order := m.pointer(v, t, args[0]), m.scope(v.Args[2], v.Aux != nil), m.orderingOf(v.Args[1])
 	if order.acquire && order.release && !v.Args[1].Is(ir.AcqRel) {
 		// Vulkan has no sequential consistency; a full fence first gives it on real hardware.
 		m.code.add(spv.OpMemoryBarrier, scope, m.semantics(order, memory))
@@ -107,7 +110,7 @@ func (m *module) barrier(v *ir.Value) {
 	}
 	scope := m.scope(v.Args[len(v.Args)-1], memory == spv.MemorySemanticsWorkgroupMemory)
 	if v.Op == ir.OpFence {
-		if order := orderingOf(v.Args[1]); order != (ordering{}) {
+		if order := m.orderingOf(v.Args[1]); order != (ordering{}) {
 			m.code.add(spv.OpMemoryBarrier, scope, m.semantics(order, memory))
 		}
 		return

@@ -49,6 +49,9 @@ type Target struct {
 	// SoftwareDevice is set where kernels run on the host's processor, so that
 	// code size costs more than branches do.
 	SoftwareDevice bool
+	// OmitFences is set where memory is ordered anyway and the driver takes a
+	// fence, or an ordered atomic operation, for a work-group barrier.
+	OmitFences bool
 	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
 	BoundsCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.
