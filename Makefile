@@ -22,8 +22,10 @@ LIBRARY_EXTLDFLAGS = -Wl,--version-script=$(CURDIR)/$(EXPORTS)
 TOOL_LDFLAGS = -X=main.version=$(VERSION)
 
 # $(call build-library,OUTPUT[,GO LINKER FLAGS[,C LINKER FLAGS[,BUILD FLAGS]]])
-build-library = $(GO) build $(4) -buildmode=c-shared -o $(1) \
-	-ldflags='$(LIBRARY_LDFLAGS) $(2) -extldflags "$(LIBRARY_EXTLDFLAGS) $(3)"' ./icd_export
+# Only the linker is told c-shared; pie compiles the same code. Given c-shared itself, the go command
+# compiles all C code again on every build, in search of a header that we do not use.
+build-library = $(GO) build $(4) -buildmode=pie -o $(1) \
+	-ldflags='-buildmode=c-shared $(LIBRARY_LDFLAGS) $(2) -extldflags "$(LIBRARY_EXTLDFLAGS) $(3)"' ./icd_export
 
 # $(call link-drop-in,FOLDER) gives the library in FOLDER the loader's names too.
 link-drop-in = mkdir -p "$(1)/drop-in" && for name in libOpenCL.so libOpenCL.so.1; do \

@@ -38,7 +38,6 @@ android-abi-%: android-headers $(LIBCLC)
 	@test -x $(ANDROID_CC) || { echo "The NDK has no compiler for $* at API level $(ANDROID_API)." >&2; exit 1; }
 	@$(if $(SPIRV_TOOLS),test -f $(SPIRV_TOOLS)/$*/libSPIRV-Tools.a || { echo "$(SPIRV_TOOLS)/$*/libSPIRV-Tools.a is missing." >&2; exit 1; })
 	$(ANDROID_ENV) $(call build-library,$(ANDROID_LIBRARY),-s -w,$(ANDROID_EXTLDFLAGS),$(if $(SPIRV_TOOLS),,-tags=nospirvtools))
-	@rm -f $(ANDROID_LIBRARY:.so=.h)
 
 # Debian has the headers of liblog, but no C library of Android's. So this can check types, but not link.
 android-vet: $(LIBCLC) ## type-check the Android build, without an NDK
