@@ -108,8 +108,8 @@ func allFormats() []*format {
 	}
 	add(backend.OrderSRGBA, backend.UNorm8, vulkan.RGBA8SRGB, 0, 4)
 	add(backend.OrderSBGRA, backend.UNorm8, vulkan.BGRA8SRGB, 0, 4)
-	add(backend.OrderRGB, backend.UNorm565, vulkan.RGB565, 0, 2)
-	add(backend.OrderRGB, backend.UNorm555, vulkan.ARGB1555, 0, 2)
+	// The 16-bit packed types are left out: GPUs widen their channels to 8 bits
+	// before converting them, which is less exact than OpenCL allows.
 	add(backend.OrderRGB, backend.UNorm101010, vulkan.ARGB2101010, 0, 4)
 	return list
 }

@@ -7,19 +7,14 @@ import (
 	"scoria/backend"
 )
 
-// packedBits has the widths of red, green and blue in the packed types. Blue is lowest.
-var packedBits = map[backend.ChannelType][3]uint{
-	backend.UNorm565: {5, 6, 5}, backend.UNorm555: {5, 5, 5}, backend.UNorm101010: {10, 10, 10},
-}
-
 // encode returns the pixel that writing a colour would store.
 func (f *format) encode(color backend.Color) []byte {
-	if widths, ok := packedBits[f.Type]; ok {
+	if f.Type == backend.UNorm101010 {
 		var word uint32
-		for i, width := range widths {
-			word = word<<width | normalised(color[i], 0, 1<<width-1)
+		for _, channel := range color[:3] {
+			word = word<<10 | normalised(channel, 0, 1<<10-1)
 		}
-		return binary.LittleEndian.AppendUint32(nil, word)[:f.unit]
+		return binary.LittleEndian.AppendUint32(nil, word)
 	}
 	size := int(channelTypes[f.Type].size)
 	var pixel []byte
