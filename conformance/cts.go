@@ -39,15 +39,23 @@ func FindCTS(ctx context.Context, dir string) ([]Test, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			args := []string{program, name}
-			if len(names) == 1 {
-				// The conversions suite would take its one test's name for a conversion, and pass having run none.
-				args = args[:1]
-			}
+			args := append([]string{program}, ctsArguments(suite, name)...)
 			tests = append(tests, Test{Suite: suite, Name: name, Dir: filepath.Dir(program), Args: args, protocol: cts{}})
 		}
 	}
 	return sorted(tests), nil
+}
+
+// ctsArguments returns what makes a program run one test. Two of them parse arguments in their own
+// way, and given only the name would run the wrong tests, or none and still pass.
+func ctsArguments(suite, name string) []string {
+	switch suite {
+	case "conversions": // takes its one test's name for that of a conversion
+		return nil
+	case "non_uniform_work_group": // drops its first argument
+		return []string{"all", name}
+	}
+	return []string{name}
 }
 
 func ctsPrograms(dir string) (map[string]string, error) {
@@ -115,25 +123,21 @@ func (cts) env(scratch string) []string {
 	return []string{"CL_CONFORMANCE_RESULTS_FILENAME=" + filepath.Join(scratch, ctsResultFile)}
 }
 
-func (cts) verdict(outcome child.Outcome, scratch string) (Status, string) {
+func (cts) verdict(t Test, outcome child.Outcome, scratch string) (Status, string) {
 	data, err := os.ReadFile(filepath.Join(scratch, ctsResultFile))
 	if err != nil {
 		return noVerdict(outcome, "no result file")
 	}
 	var file struct{ Results map[string]Status }
-	if json.Unmarshal(data, &file) != nil || len(file.Results) == 0 {
-		return Fail, "the result file is unreadable or empty"
+	if json.Unmarshal(data, &file) != nil {
+		return Fail, "the result file is unreadable"
 	}
-	// A suite that stops while starting reports all its tests, not only the chosen one.
-	var counts Counts
-	for _, status := range file.Results {
-		counts.add(status)
+	name, _, _ := strings.Cut(t.Name, ":")
+	switch status := file.Results[name]; status {
+	case Pass, Skip:
+		return confirmed(status, outcome)
+	case "":
+		return Fail, "the result file does not mention the test"
 	}
-	switch {
-	case counts.Failures() > 0:
-		return Fail, ""
-	case counts.Pass > 0:
-		return confirmed(Pass, outcome)
-	}
-	return confirmed(Skip, outcome)
+	return Fail, ""
 }

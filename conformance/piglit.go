@@ -100,7 +100,7 @@ func (piglit) withOptions(t Test, options []string) []string { return slices.Con
 
 func (piglit) env(string) []string { return nil }
 
-func (piglit) verdict(outcome child.Outcome, _ string) (Status, string) {
+func (piglit) verdict(_ Test, outcome child.Outcome, _ string) (Status, string) {
 	for _, line := range slices.Backward(strings.Split(outcome.Log, "\n")) {
 		var report struct{ Result Status }
 		text, ok := strings.CutPrefix(line, "PIGLIT:")

@@ -117,7 +117,7 @@ func (r *Runner) runOne(ctx context.Context, t Test) (Result, error) {
 	}
 	switch outcome.Ending {
 	case child.Exited:
-		result.Status, result.Reason = t.protocol.verdict(outcome, scratch)
+		result.Status, result.Reason = t.protocol.verdict(t, outcome, scratch)
 	case child.TimedOut:
 		result.Status, result.Reason = Timeout, outcome.Reason
 	default:

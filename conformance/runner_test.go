@@ -25,9 +25,9 @@ func TestEndingsAreKeptApart(t *testing.T) {
 		{"fail", "report fail; exit 1", Fail, ""},
 		{"fail with status 0", "report fail", Fail, ""},
 		{"skip", "report skip", Skip, ""},
-		{"suite skips itself", `echo '{"results": {"a": "skip", "b": "skip"}}' >"$CL_CONFORMANCE_RESULTS_FILENAME"`, Skip, ""},
+		{"suite skips itself", `echo '{"results": {"one": "skip", "b": "skip"}}' >"$CL_CONFORMANCE_RESULTS_FILENAME"`, Skip, ""},
 		{"no result file", "echo PASSED", Fail, "no result file, exit status 0"},
-		{"empty results", `echo '{"results": {}}' >"$CL_CONFORMANCE_RESULTS_FILENAME"`, Fail, "the result file is unreadable or empty"},
+		{"another test's result", `echo '{"results": {"other": "pass"}}' >"$CL_CONFORMANCE_RESULTS_FILENAME"`, Fail, "the result file does not mention the test"},
 		{"unknown verdict", "report splendid", Fail, ""},
 		{"pass, then an error", "report pass; exit 3", Fail, "reported pass, exit status 3"},
 		{"crash", "kill -SEGV $$", Crash, "killed by SIGSEGV"},
@@ -144,7 +144,7 @@ func TestPiglitVerdicts(t *testing.T) {
 		"PIGLIT: {\"result\": \"pass\"}\nPIGLIT: {\"result\": \"fail\"}": Fail,
 		"": Fail,
 	} {
-		got, _ := piglit{}.verdict(child.Outcome{Log: log}, "")
+		got, _ := piglit{}.verdict(Test{}, child.Outcome{Log: log}, "")
 		assert.Equal(t, want, got, log)
 	}
 }

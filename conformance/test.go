@@ -33,7 +33,7 @@ type protocol interface {
 	// env returns variables for a test that may write to the folder scratch.
 	env(scratch string) []string
 	// verdict judges a process that exited by itself.
-	verdict(outcome child.Outcome, scratch string) (status Status, reason string)
+	verdict(t Test, outcome child.Outcome, scratch string) (status Status, reason string)
 }
 
 // ID returns "suite/name", which patterns and expectations match.

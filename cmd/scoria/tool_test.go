@@ -145,7 +145,7 @@ func TestConformanceExitStatus(t *testing.T) {
 	cts, out := t.TempDir(), t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(cts, "test_fake"), []byte(`#!/bin/sh
 		[ "$1" = --list ] && exec printf '\tpass\n\tfail\n'
-		echo "{\"results\": {\"x\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"`), 0o755))
+		echo "{\"results\": {\"$1\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"`), 0o755))
 	run := func(args ...string) cltest.Result {
 		return scoria(t, nil, append([]string{"conformance", "--cts", cts, "--subset=full", "--out", out}, args...)...)
 	}
