@@ -69,6 +69,7 @@ func distinct(devices []*Device) []*Device {
 }
 
 func (c *Context) destroy() {
+	c.unpublish()
 	for _, m := range c.svm.takeAll() {
 		m.drop()
 	}
@@ -78,7 +79,6 @@ func (c *Context) destroy() {
 		}
 	}
 	c.runDestructors()
-	c.unpublish()
 }
 
 // Has reports whether a device belongs to the context.

@@ -82,6 +82,7 @@ func (m *Memory) abandon() {
 }
 
 func (m *Memory) destroy() {
+	m.unpublish()
 	if m.Image != nil {
 		m.Image.release()
 	}
@@ -90,7 +91,6 @@ func (m *Memory) destroy() {
 	}
 	m.store.drop()
 	m.runDestructors()
-	m.unpublish()
 	if m.Parent != nil {
 		m.Parent.drop()
 	}

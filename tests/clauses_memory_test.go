@@ -169,7 +169,7 @@ func TestImageCommandClauses(t *testing.T) {
 	for direction, flag := range forbidding {
 		boxClauses(w.call("clEnqueue"+direction+"Image queue image blocking origin region row slice host WAIT",
 			w.Queue, image, 1, zero, region, 0, 0, host), "image", "origin").
-			refuses(cl.INVALID_VALUE, with{"host": nil}, with{"row": 15}, with{"image": solid, "slice": 63}).
+			refuses(cl.INVALID_VALUE, with{"host": nil}, with{"row": 15}, with{"slice": 64}, with{"image": solid, "slice": 63}).
 			refuses(cl.INVALID_OPERATION, with{"image": w.square(flag)}).succeeds()
 	}
 	floats := newImage(w.Session, 0, cl.ImageFormat{Order: cl.R, Type: cl.FLOAT}, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 8, Height: 8}, nil)

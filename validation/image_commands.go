@@ -39,8 +39,7 @@ func TransferImage(s Site, direction frontend.Direction, m *frontend.Memory, box
 		return nil, err
 	}
 	if slicePitch != 0 && !layered(m) {
-		// The specification asks for 0, but programs pass the size of their one slice.
-		slicePitch = 0
+		return nil, enum.InvalidValue.Errorf("the slice pitch is not 0 for an image without slices")
 	}
 	at, err := hostLayout(&m.Image.ImageDesc, *box.Region, rowPitch, slicePitch)
 	return &frontend.ImageTransfer{Direction: direction, Image: m, At: *box.Origin, Size: *box.Region, Host: host, HostAt: at},
