@@ -195,3 +195,16 @@ func BenchmarkHashcat(b *testing.B) {
 		compile(b, string(source), cfg)
 	}
 }
+
+// clang 15 accepts these, and generates invalid code.
+func TestJumpIntoStatementExpression(t *testing.T) {
+	for source, want := range map[string]string{
+		"int f(int x) { goto in; return x + ({ in:; 1; }); }":               "cannot jump into a statement expression",
+		"int f(int x) { x += ({ in:; 1; }); goto in; }":                     "cannot jump into a statement expression",
+		"int f(int x) { switch (x) { x += ({ case 1:; 1; }); } return x; }": "not in switch",
+	} {
+		_, log, err := openclc.Compile("input.cl", source, configure())
+		require.ErrorIs(t, err, openclc.ErrFailed)
+		assert.Contains(t, log, want)
+	}
+}

@@ -44,7 +44,7 @@ var hostile = func() map[string]struct {
 		"declarator":     {&source.Nesting, "int " + repeat("(", deep)},
 		"structs":        {&source.Nesting, repeat("struct { ", deep)},
 		"typeof":         {&source.Nesting, repeat("__typeof__(", deep)},
-		"auto type":      {&source.Nesting, inFunction(repeat("__auto_type y = ({ ", 50) + "1" + repeat("; 1; })", 50))},
+		"auto type":      {&source.CheckWork, inFunction(repeat("__auto_type y = ({ ", 50) + "1" + repeat("; 1; })", 50))},
 		"condition":      {&source.Nesting, "#if " + repeat("(", deep)},
 		"pointers":       {&source.TypeDepth, "typedef int t0;" + chain(1000, "typedef t%[2]d *t%[1]d;")},
 		"members":        {&source.TypeDepth, "struct s0 { int x; };" + chain(1000, "struct s%[1]d { struct s%[2]d x; };")},

@@ -53,6 +53,7 @@ func HasAttribute(name string) bool {
 func (c *checker) attributes(out *attributes, list []syntax.Attr) {
 	for i := range list {
 		a := &list[i]
+		c.spend(nodeCost, a.At)
 		operands, known := attributeOperands[a.Name]
 		switch {
 		case !known:

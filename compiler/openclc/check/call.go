@@ -84,6 +84,7 @@ func (c *checker) callNamed(name string, own []*function, args []tree.Expr, pos 
 		}
 	}
 	candidates := c.libraryOverloads(name)
+	c.spend((len(own)+1)*(len(candidates)+len(args)), pos)
 	if len(own) > 0 {
 		candidates = withOwn(candidates, own)
 	}

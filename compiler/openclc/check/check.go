@@ -62,7 +62,7 @@ type checker struct {
 	builtins map[string][]overload
 
 	// These are held against the limits.
-	depth, initializers, staticBytes int
+	depth, work, initializers, staticBytes int
 }
 
 // Check checks the declarations of a translation unit as they come. The result
@@ -125,6 +125,16 @@ func (c *checker) typeErrorf(pos source.Pos, format string, args ...any) types.Q
 func (c *checker) enter(pos source.Pos) {
 	c.depth++
 	c.log.Check(pos, &source.Nesting, c.depth)
+	c.spend(nodeCost, pos)
+}
+
+// nodeCost is the work of checking a node, where comparing two types counts 1.
+const nodeCost = 16
+
+// spend bounds the work that a program can multiply, such as comparing overloads or checking an operand twice.
+func (c *checker) spend(work int, pos source.Pos) {
+	c.work += work
+	c.log.Check(pos, &source.CheckWork, c.work)
 }
 
 func (c *checker) leave() { c.depth-- }

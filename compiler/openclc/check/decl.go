@@ -60,12 +60,9 @@ func (c *checker) declaredBase(decl *syntax.Decl) types.Qualified {
 	if !decl.Keywords.Has(token.AutoType) || len(decl.List) > 1 || d.Init == nil || len(d.Steps) > 0 {
 		return c.baseType(decl.Specifiers, false)
 	}
-	// The initialiser is checked twice, so nested ones must not multiply the work.
-	const weight = 1000
-	c.depth += weight
 	errors := c.log.Errors()
 	t := c.rvalue(c.unevaluated(d.Init)).Type()
-	if c.depth -= weight; c.log.Errors() > errors {
+	if c.log.Errors() > errors { // The initialiser will be checked again.
 		d.Init = &syntax.Bad{Node: d.Node}
 	}
 	return c.qualify(types.Qualified{Type: t}, decl.Keywords, decl.At)

@@ -164,8 +164,15 @@ func (c *checker) stmtExpr(e *syntax.StmtExpr) tree.Expr {
 	if c.body == nil {
 		return c.errorf(e.At, "statement expression not allowed at file scope")
 	}
+	b := c.body
+	outerRegion, outerSwitch, entries := b.region, b.inSwitch, b.entries
+	b.region, b.inSwitch = &region{first: len(b.gotos)}, nil
 	c.openScope()
-	defer c.closeScope()
+	defer func() {
+		c.closeScope()
+		b.region.end = len(b.gotos)
+		b.region, b.inSwitch, b.entries = outerRegion, outerSwitch, entries
+	}()
 	out := &tree.Sequence{Typed: typed(voidType, e.At)}
 	if n := len(e.List); n > 0 {
 		if last, ok := e.List[n-1].(*syntax.ExprStmt); ok {

@@ -32,6 +32,9 @@ type body struct {
 	// breakTo and continueTo are nil where those statements are not allowed.
 	breakTo, continueTo *jumpTarget
 	inSwitch            *switchState
+	// region is the innermost statement expression, and gotos are the jumps made so far.
+	region *region
+	gotos  []jumpSite
 	// reachable is false where control certainly cannot flow.
 	reachable bool
 }
@@ -80,6 +83,7 @@ func (c *checker) findFunc(d *declared) *function {
 	}
 	c.bind(d.Name, e)
 	c.log.Check(d.At, &source.Overloads, len(e.funcs))
+	c.spend(len(e.funcs)*len(d.Params), d.At)
 	for _, old := range e.funcs {
 		if (old.overloadable || f.overloadable) && !types.SameParams(old.Type, f.Type) {
 			continue

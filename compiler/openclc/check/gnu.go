@@ -42,13 +42,19 @@ func init() {
 		for _, name := range []string{"clz", "ctz", "popcount"} {
 			gnuFuncs[name+suffix] = viaLibrary(name, types.Basic(k), intType)
 		}
+		gnuFuncs["ffs"+suffix], gnuFuncs["parity"+suffix] = firstSet(types.Basic(k)), parity(types.Basic(k))
 	}
 	for k := types.UChar; k <= types.ULong; k += 2 {
 		t := types.Basic(k)
 		width := strconv.Itoa(8 * t.Size())
 		gnuFuncs["rotateleft"+width], gnuFuncs["rotateright"+width] = rotation(t, token.Shl, token.Shr), rotation(t, token.Shr, token.Shl)
-		if k != types.UChar {
-			gnuFuncs["bswap"+width] = byteSwap(t)
+		gnuFuncs["bswap"+width], gnuFuncs["bitreverse"+width] = reversal(t, 8), reversal(t, 1)
+	}
+	for name, op := range map[string]token.Kind{"add": token.Add, "sub": token.Sub, "mul": token.Mul} {
+		gnuFuncs[name+"_overflow"] = overflow(op, nil)
+		for prefix, k := range map[string]types.Kind{"s": types.Int, "u": types.UInt} {
+			gnuFuncs[prefix+name+"_overflow"] = overflow(op, types.Basic(k))
+			gnuFuncs[prefix+name+"l_overflow"] = overflow(op, types.Basic(k+types.Long-types.Int))
 		}
 	}
 }
@@ -153,36 +159,6 @@ func floatConstant(arguments int, x float64, wide bool) gnuFunc {
 			return floating(doubleType, x, pos)
 		}
 		return floating(floatType, x, pos)
-	})
-}
-
-func viaLibrary(name string, param, result *types.Type) gnuFunc {
-	return fixed(1, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
-		return convert(c.callNamed(name, nil, []tree.Expr{c.assignable(args[0], param, passing)}, pos), result)
-	})
-}
-
-// rotation shifts one way by a count, and the other way by what is left of the width.
-func rotation(t *types.Type, forth, back token.Kind) gnuFunc {
-	return fixed(2, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
-		width := uint64(8 * t.Size())
-		x, wrapX := share(c.assignable(args[0], t, passing))
-		n, wrapN := share(c.binary(token.And, c.assignable(args[1], t, passing), integer(t, width-1, pos), pos))
-		rest := c.binary(token.Sub, integer(t, width, pos), n, pos)
-		return wrapX(wrapN(convert(c.binary(token.Or, c.binary(forth, x, n, pos), c.binary(back, x, rest, pos), pos), t)))
-	})
-}
-
-func byteSwap(t *types.Type) gnuFunc {
-	return fixed(1, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
-		x, wrap := share(c.assignable(args[0], t, passing))
-		number := func(n int) tree.Expr { return integer(t, uint64(n), pos) }
-		sum := number(0)
-		for i := range t.Size() {
-			b := c.binary(token.And, c.binary(token.Shr, x, number(8*i), pos), number(0xff), pos)
-			sum = c.binary(token.Or, sum, c.binary(token.Shl, b, number(8*(t.Size()-1-i)), pos), pos)
-		}
-		return wrap(convert(sum, t))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"scoria/compiler/layout"
+	"scoria/compiler/openclc/source"
 	"scoria/compiler/openclc/types"
 )
 
@@ -60,6 +61,7 @@ func isHostile(t *types.Type) bool {
 
 func (c *checker) hostileField(r *types.Record, seen map[*types.Record]bool) *types.Field {
 	seen[r] = true
+	c.spend(len(r.Fields), source.Pos{})
 	for i := range r.Fields {
 		switch t := r.Fields[i].Innermost(); {
 		case isHostile(t), t.Kind == types.Pointer && c.Version < 200:

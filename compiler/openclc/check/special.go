@@ -78,6 +78,7 @@ func (c *checker) printf(e *syntax.Call) tree.Expr {
 	}
 	format := types.Qualified{Type: types.Basic(types.Char), Qualifiers: types.Qualifiers{Const: true, Space: types.Constant}}
 	args[0] = c.assignable(args[0], c.pointerTo(format), passing)
+	c.checkFormat(args)
 	for i, x := range args {
 		switch t := x.Type(); {
 		case t.Kind == types.Half:

@@ -1,10 +1,6 @@
 package check
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
 	"scoria/compiler/ir"
 	"scoria/compiler/openclc/syntax"
 	"scoria/compiler/openclc/token"
@@ -16,6 +12,16 @@ type userLabel struct {
 	syntax.Name
 	label   tree.Label
 	defined bool
+	region  *region
+}
+
+// A region is a statement expression, which a jump may leave but not enter. It
+// holds the function's gotos from first up to end.
+type region struct{ first, end int }
+
+type jumpSite struct {
+	syntax.Node
+	target *userLabel
 }
 
 type jumpTarget struct {
@@ -147,13 +153,12 @@ func (c *checker) userLabel(name syntax.Name) *userLabel {
 }
 
 func (c *checker) checkLabels() {
-	if len(c.body.labels) == 0 {
-		return
-	}
-	inOrder := func(a, b *userLabel) int { return cmp.Compare(a.label, b.label) }
-	for _, l := range slices.SortedFunc(maps.Values(c.body.labels), inOrder) {
-		if !l.defined {
-			c.log.Errorf(l.At, "use of undeclared label '%s'", l.Name)
+	for i, jump := range c.body.gotos {
+		switch l := jump.target; {
+		case !l.defined:
+			c.log.Errorf(jump.At, "use of undeclared label '%s'", l.Name)
+		case l.region != nil && (i < l.region.first || i >= l.region.end):
+			c.log.Errorf(jump.At, "cannot jump into a statement expression")
 		}
 	}
 }
@@ -174,7 +179,7 @@ func (c *checker) labeled(s *syntax.Labeled) tree.Stmt {
 		if user.defined {
 			c.redefined(l.Name, user.At, " as a label")
 		}
-		user.Name, user.defined = l.Name, true
+		user.Name, user.defined, user.region = l.Name, true, c.body.region
 		out.List = append(out.List, user.label)
 		c.body.entries++
 	}
@@ -191,7 +196,9 @@ func (c *checker) jump(s *syntax.Jump) tree.Stmt {
 	case token.Return:
 		return c.returnStmt(s)
 	case token.Goto:
-		return tree.Goto{Target: c.userLabel(s.Label).label}
+		l := c.userLabel(s.Label)
+		b.gotos = append(b.gotos, jumpSite{s.Label.Node, l})
+		return tree.Goto{Target: l.label}
 	case token.Continue:
 		target, within = b.continueTo, "loop"
 	}

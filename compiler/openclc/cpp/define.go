@@ -62,6 +62,9 @@ func (p *Preprocessor) define() {
 			return
 		}
 	}
+	// Each token is compared with each parameter, which is quick.
+	const comparisonsPerStep = 128
+	p.charge(name.Pos, len(line)*len(m.params)/comparisonsPerStep)
 	if !p.setBodies(m, body) {
 		return
 	}

@@ -49,7 +49,7 @@ func (p *Preprocessor) expand(m *macro, name token.Token) bool {
 	if m.function || m.pastes {
 		c = context{macro: m, tokens: p.substitute(m, &args, c.expansion), pooled: true}
 	}
-	p.charge(name.Pos, 1+len(c.tokens))
+	p.charge(name.Pos, 1+max(len(c.tokens), len(m.body)))
 	p.push(c)
 	p.leading = name.Flags & placement
 	return true

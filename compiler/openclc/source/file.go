@@ -3,6 +3,7 @@
 package source
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -17,11 +18,11 @@ type Text struct {
 	shifts []shift
 
 	linesOnce sync.Once
-	lines     []int // where each line of raw starts
+	lines     []int32 // where each line of raw starts
 }
 
 // A shift says that from a clean offset on, the raw text is that far ahead.
-type shift struct{ from, ahead int }
+type shift struct{ from, ahead int32 }
 
 // NewText prepares content for the lexer. It drops a byte-order mark and
 // trailing NULs, which hosts often count as part of a source.
@@ -53,7 +54,7 @@ func (t *Text) clean() {
 		out.WriteString(with)
 		copied = i + length
 		i = copied - 1
-		t.shifts = append(t.shifts, shift{out.Len(), copied - out.Len()})
+		t.shifts = append(t.shifts, shift{int32(out.Len()), int32(copied - out.Len())})
 	}
 	if copied > 0 {
 		out.WriteString(t.raw[copied:])
@@ -84,18 +85,18 @@ func replacement(s string) (with string, length int) {
 // locate returns the line and column of a clean offset, counting from 1.
 func (t *Text) locate(offset int) (line, column int) {
 	t.linesOnce.Do(func() {
-		t.lines = make([]int, 0, strings.Count(t.raw, "\n")+1)
+		t.lines = make([]int32, 0, strings.Count(t.raw, "\n")+1)
 		start := 0
 		for text := range strings.SplitSeq(t.raw, "\n") {
-			t.lines = append(t.lines, start)
+			t.lines = append(t.lines, int32(start))
 			start += len(text) + 1
 		}
 	})
-	if i := sort.Search(len(t.shifts), func(i int) bool { return t.shifts[i].from > offset }); i > 0 {
-		offset += t.shifts[i-1].ahead
+	if i := sort.Search(len(t.shifts), func(i int) bool { return int(t.shifts[i].from) > offset }); i > 0 {
+		offset += int(t.shifts[i-1].ahead)
 	}
-	line = sort.SearchInts(t.lines, offset+1)
-	return line, offset - t.lines[line-1] + 1
+	line, _ = slices.BinarySearch(t.lines, int32(offset+1))
+	return line, offset - int(t.lines[line-1]) + 1
 }
 
 // lineText returns a line that locate has returned.

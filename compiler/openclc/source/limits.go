@@ -10,7 +10,7 @@ type Limit struct {
 
 // The limits.
 var (
-	SourceSize      = Limit{"source size in bytes", 128 << 20}
+	SourceSize      = Limit{"source size in bytes", 64 << 20}
 	IncludeDepth    = Limit{"#include depth", 200}
 	IncludeCount    = Limit{"number of #include directives", 100_000}
 	MacroNesting    = Limit{"macro argument nesting", 1024}
@@ -19,6 +19,7 @@ var (
 	Tokens          = Limit{"tokens after preprocessing", 6 << 20}
 	ExpandedSize    = Limit{"bytes after preprocessing", 64 << 20}
 	Nesting         = Limit{"nesting of expressions, statements and declarations", 10_000}
+	CheckWork       = Limit{"steps of type checking", 256 << 20}
 	TypeDepth       = Limit{"nesting of types", 256}
 	Parameters      = Limit{"parameters of a function or macro", 4096}
 	Overloads       = Limit{"overloads of one name", 4096}

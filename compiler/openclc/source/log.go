@@ -197,11 +197,8 @@ func (l *Log) report(pos Pos, severity, message string) {
 }
 
 // show writes one message, its source line and a caret.
-func (l *Log) show(at uint32, severity, message string) {
-	if len(message) > maxMessage {
-		message = message[:maxMessage] + "..."
-	}
-	f, offset := l.Map.find(at)
+func (l *Log) show(where uint32, severity, message string) {
+	f, offset := l.Map.find(where)
 	if f == nil {
 		fmt.Fprintf(&l.text, "%s: %s\n", severity, printable(message))
 		return
@@ -223,12 +220,17 @@ func (l *Log) show(at uint32, severity, message string) {
 		after = after[:maxWidth] + "..."
 	}
 	before = printable(before)
-	fmt.Fprintf(&l.text, "%s: %s: %s\n%s%s\n%*s^\n", printable(f.Position(offset).String()), severity, printable(message),
+	at := f.Position(offset)
+	at.File = printable(at.File)
+	fmt.Fprintf(&l.text, "%s: %s: %s\n%s%s\n%*s^\n", at, severity, printable(message),
 		before, printable(after), utf8.RuneCountInString(before), "")
 }
 
-// printable escapes what a terminal would act on and what is not UTF-8.
+// printable escapes what a terminal would act on and what is not UTF-8, and cuts what is very long.
 func printable(s string) string {
+	if len(s) > maxMessage {
+		s = s[:maxMessage] + "..."
+	}
 	var out strings.Builder
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)

@@ -10,3 +10,4 @@ void hints(int n) {
   n++; // WARNING must be followed by a loop
   if (n) { last: }
 }
+int jumps_within(int x) { return ({ again: if (x--) goto again; if (x) goto out; x; }); out: return 0; }

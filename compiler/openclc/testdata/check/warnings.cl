@@ -17,3 +17,8 @@ void w(int x) { if (x); } // WARNING empty body
 int x(int n) { for (;;) if (n--) return 1; }
 int y(int n) { switch (n) { case 0: return 1; default: return 2; } }
 int z(int n) { do { return n; } while (0); }
+void ca(float x) { printf("%d", x); } // WARNING format specifies '%d'
+void cb(float4 x) { printf("%f", x); } // WARNING argument has type 'float4'
+void cc(int x) { printf("%d %d", x); } // WARNING more '%' conversions
+void cd(int x) { printf("100%%", x); } // WARNING not used by format string
+void ce(uchar2 x) { printf("%#6.2v2hhx %-4c %s %p", x, x.x, "", &x); }
