@@ -53,7 +53,7 @@ TEST(vectors) {
   CHECK(all(w == (int4)(3, 4, 1, 2)) && all((v < w) == (int4)(-1, -1, 0, 0)) && all(!(v - 1) == (int4)(-1, 0, 0, 0)));
   v.xy = v.yx; v.hi.odd += 10; v.s2++;
   CHECK(all(v == (int4)(2, 1, 4, 14)) && v[one + 2] == 14 && v.wzyx[one] == 4);
-  v[one] = 7; v.wz[one] = 8;
+  v[one] = 7; v[one + 1] = 8;
   CHECK(all(v == (int4)(2, 7, 8, 14)));
   CHECK(all(((int4)(1, -1, 0, INT_MIN) * one ? v : -v) == (int4)(-2, 7, -8, 14)));
   CHECK(all(((v - 2) && w) == (int4)(0, -1, -1, -1)) && all((int4)((bool)one) == -1));
