@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	flagNames = [...]string{"volatile", "nsw", "nuw", "contract", "fast", "raw", "coherent", "readonly"}
+	flagNames = [...]string{"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly"}
 	exitNames = [...]string{Open: "open", Jump: "jump", If: "if", Switch: "switch", Return: "return", Unreachable: "unreachable"}
 )
 

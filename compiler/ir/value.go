@@ -31,8 +31,6 @@ const (
 	Volatile Flags = 1 << iota
 	// NoSignedWrap marks an Add, Sub or Mul whose signed overflow is undefined.
 	NoSignedWrap
-	// NoUnsignedWrap marks an Add that is known not to carry.
-	NoUnsignedWrap
 	// Contract lets floating-point arithmetic fuse with other arithmetic so marked (-cl-mad-enable).
 	Contract
 	// Fast lets the driver rearrange floating-point arithmetic (-cl-unsafe-math-optimizations).

@@ -110,7 +110,7 @@ func (f *folder) splitConstant(v *ir.Value, depth int) (*ir.Value, int64) {
 			return f.Op(ir.OpSExt, ir.I64, x), c.Signed()
 		}
 	case ir.OpZExt:
-		if x, c, ok := withConstant(v.Args[0], ir.OpAdd); ok && (v.Args[0].Flags&ir.NoUnsignedWrap != 0 || isNonNegative(x) && c.Signed() >= 0) {
+		if x, c, ok := withConstant(v.Args[0], ir.OpAdd); ok && isNonNegative(x) && c.Signed() >= 0 {
 			return f.Op(ir.OpZExt, ir.I64, x), int64(c.Int)
 		}
 	default:

@@ -99,7 +99,7 @@ func (n narrowLowering) lower(v *ir.Value) *ir.Value {
 		}
 	}
 	wide := duplicate(b.Body, v, t, args...)
-	wide.Flags &^= ir.NoSignedWrap | ir.NoUnsignedWrap
+	wide.Flags &^= ir.NoSignedWrap
 	return b.Insert(wide)
 }
 

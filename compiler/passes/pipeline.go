@@ -52,7 +52,6 @@ func init() {
 		{name: "generic", run: lowerGeneric},
 		{name: "access", run: classifyAccesses},
 		{name: "hoist", run: hoistBounds, optional: true},
-		{name: "partial-unroll", run: unrollPartially, optional: true},
 		{name: "bounds", run: checkBounds},
 		{name: "combine", run: combineAccesses, optional: true},
 		{name: "split", run: splitAccesses},

@@ -7,7 +7,8 @@ import (
 )
 
 // How many instructions a loop may grow to by being unrolled. Other loops are
-// left to the driver, with their hints.
+// left to the driver: NVIDIA's unrolls partially by itself, and was 6% slower
+// on a tiled matrix product when that was done for it.
 const (
 	hintedBudget  = 1 << 16 // the source asks for it
 	privateBudget = 1 << 12 // it lets a private array live in registers
