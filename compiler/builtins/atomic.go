@@ -151,13 +151,18 @@ func floatAtomic(op operation, negate bool) body {
 		if op == opAdd && native && o.address.Type.Space == ir.GlobalSpace {
 			return e.Atomic(ir.AtomicFAdd, x.Type, o.address, o.order, o.scope, x)
 		}
-		old := e.NewVar(e.atomic(ir.AtomicLoad, atomicObject{o.address, e.i32(ir.Relaxed), o.scope}))
+		// Fences around the loop give the order, so that a retry costs none.
+		relaxed := atomicObject{o.address, e.i32(ir.Relaxed), o.scope}
+		fence := func() { e.Op(ir.OpFence, ir.Void, e.i32(ir.FenceLocal|ir.FenceGlobal), o.order, o.scope) }
+		fence()
+		old := e.NewVar(e.atomic(ir.AtomicLoad, relaxed))
 		e.While(func() *ir.Value {
 			expected := e.Get(old)
-			seen := e.atomic(ir.AtomicCompareExchange, o, e.combine(op, expected, x), expected)
+			seen := e.atomic(ir.AtomicCompareExchange, relaxed, e.combine(op, expected, x), expected)
 			e.Set(old, seen)
 			return e.Binary(ir.OpNe, e.asInt(seen), e.asInt(expected))
 		}, nil)
+		fence()
 		return e.Get(old)
 	}
 }

@@ -90,6 +90,8 @@ func (l *Library) replaceConversion(k replacementKey) body {
 	case fromInteger && k.result == ir.F16:
 		// Float holds every integer that does not overflow a half.
 		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.narrow(e.Op(k.op, ir.F32, x), ir.F16) })
+	case k.op == ir.OpUToF && k.operand == ir.I32 && k.result == ir.F32 && !l.target.Float32.RoundToEven:
+		return unary(unsignedToFloat)
 	case l.target.Int64:
 		return nil
 	case toInteger && k.result == ir.I64:
@@ -100,6 +102,12 @@ func (l *Library) replaceConversion(k replacementKey) body {
 		})
 	}
 	return nil
+}
+
+// unsignedToFloat rounds once, where SwiftShader rounds twice for values above the range of int.
+func unsignedToFloat(e *emitter, x *ir.Value) *ir.Value {
+	high, low := e.Op(ir.OpSToF, ir.F32, e.shiftRight(x, 16, false)), e.Op(ir.OpSToF, ir.F32, e.and(x, e.i32(0xffff)))
+	return e.mad(high, e.Float(ir.F32, 0x1p16), low)
 }
 
 func (l *Library) replaceFloatConversion(from, to ir.Type) body {

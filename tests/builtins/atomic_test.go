@@ -72,13 +72,14 @@ func TestC11Atomics(t *testing.T) {
 		if n.precision > 0 {
 			s.Need(fmt.Sprintf("__opencl_c_ext_fp%d_local_atomic_min_max", n.bits))
 		}
-		checkUpdates(s, n, "atomic_"+n.name, "-cl-std=CL3.0", []update{
+		// What only some work-items run is relaxed, because lavapipe 22.3 takes a fence for a barrier.
+		checkUpdates(s, n, "atomic_"+n.name, "-cl-std=CL3.0 -DR=memory_order_relaxed", []update{
 			{"atomic_fetch_add(p, v)", 1, 1 + sumOfOperands},
-			{"atomic_fetch_sub_explicit(p, v, memory_order_relaxed)", 0, -sumOfOperands},
+			{"atomic_fetch_sub_explicit(p, v, R)", 0, -sumOfOperands},
 			{"atomic_fetch_min_explicit(p, v, memory_order_acq_rel, memory_scope_work_group)", 0, -100},
 			{"atomic_fetch_max(p, v)", -5, contention - 101},
-			{"if (v == 9) atomic_store(p, atomic_exchange(p, v) + 2)", 40, 42},
-			{"T old = atomic_load(p); while (!atomic_compare_exchange_weak(p, &old, old + v))", 0, sumOfOperands},
+			{"if (v == 9) atomic_store_explicit(p, atomic_exchange_explicit(p, v, R) + 2, R)", 40, 42},
+			{"T old = atomic_load(p); while (!atomic_compare_exchange_weak_explicit(p, &old, old + v, R, R))", 0, sumOfOperands},
 		})
 	})
 }
