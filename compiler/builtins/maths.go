@@ -63,8 +63,10 @@ func mathsFamilies() []family {
 		maths("ceil", "T(T)", instruction(ceil)),
 		maths("trunc", "T(T)", instruction(trunc)),
 		maths("rint", "T(T)", instruction(roundEven)),
-		maths("fmin min", withScalar, instruction(minimum)),
-		maths("fmax max", withScalar, instruction(maximum)),
+		maths("fmin", withScalar, extreme(minimum)),
+		maths("fmax", withScalar, extreme(maximum)),
+		maths("min", withScalar, instruction(minimum)),
+		maths("max", withScalar, instruction(maximum)),
 		maths("sqrt", "T(T)", unary(sqrt)),
 		maths("rsqrt", "T(T)", unary(rsqrt)),
 		maths("clamp", "T(T, T, T); T(T, S, S)", ternary(func(e *emitter, x, low, high *ir.Value) *ir.Value {
@@ -88,6 +90,18 @@ func fabs(e *emitter, x *ir.Value) *ir.Value {
 		return e.Bitcast(e.magnitudeBits(x), x.Type)
 	}
 	return e.Native(absolute, x.Type, x)
+}
+
+// extreme is fmin or fmax. A software driver compares two denormals as zeros and
+// then returns either as it is, so its result has to be flushed.
+func extreme(n *ir.Native) body {
+	return binary(func(e *emitter, x, y *ir.Value) *ir.Value {
+		result := e.Native(n, x.Type, x, y)
+		if e.lib.target.SoftwareDevice && !e.lib.opts.UnsafeMath {
+			return e.flushed(result)
+		}
+		return result
+	})
 }
 
 func nextAfter(e *emitter, x, y *ir.Value) *ir.Value {
