@@ -53,7 +53,7 @@ func (c *Capabilities) names() []string {
 
 var (
 	// These need no built-in functions.
-	commonExtensions  = []string{"cl_khr_byte_addressable_store", "cl_arm_non_uniform_work_group_size", "cl_nv_compiler_options"}
+	commonExtensions  = []string{"cl_khr_byte_addressable_store", "cl_arm_non_uniform_work_group_size", "cl_arm_printf", "cl_nv_compiler_options"}
 	builtinExtensions = []string{
 		"cl_khr_il_program", "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_linkonce_odr",
 		"cl_khr_spirv_extended_debug_info", "cl_khr_expect_assume", "cl_nv_pragma_unroll",
@@ -69,10 +69,14 @@ var (
 const newestSPIRVMinor = 6
 
 func builtinCapabilities(t layout.Target) Capabilities {
+	extensions, features := builtins.Extensions(t), builtins.Features(t)
+	if slices.Contains(features, "__opencl_c_subgroups") {
+		extensions = append(extensions, "cl_intel_required_subgroup_size")
+	}
 	caps := Capabilities{
 		Available: true, AddressBits: 64, Languages: languages,
-		Extensions: versioned(Version{Major: 1}, commonExtensions, builtinExtensions, builtins.Extensions(t)),
-		Features:   versioned(Version{Major: 3}, builtinFeatures, builtins.Features(t)),
+		Extensions: versioned(Version{Major: 1}, commonExtensions, builtinExtensions, extensions),
+		Features:   versioned(Version{Major: 3}, builtinFeatures, features),
 	}
 	for minor := range uint32(newestSPIRVMinor + 1) {
 		caps.ILs = append(caps.ILs, Named{"SPIR-V", Version{Major: 1, Minor: minor}})

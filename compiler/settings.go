@@ -1,8 +1,12 @@
 package compiler
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
 
 	"scoria/internal/cache"
 	"scoria/internal/log"
@@ -35,6 +39,9 @@ func CacheDir() (string, error) {
 	case "off":
 		return "", nil
 	case "":
+		if runtime.GOOS == "android" {
+			return androidCacheDir()
+		}
 		base, err := os.UserCacheDir()
 		if err != nil {
 			return "", err
@@ -43,6 +50,23 @@ func CacheDir() (string, error) {
 	default:
 		return dir, nil
 	}
+}
+
+// androidCacheDir returns a folder in the application's own cache. No variable
+// names that, but the process is named after the application's package.
+func androidCacheDir() (string, error) {
+	command, err := os.ReadFile("/proc/self/cmdline")
+	if err != nil {
+		return "", err
+	}
+	process, _, _ := strings.Cut(string(command), "\x00")
+	name, _, _ := strings.Cut(process, ":")
+	const idsPerUser = 100000
+	dir := filepath.Join("/data/user", strconv.Itoa(os.Getuid()/idsPerUser), name, "cache")
+	if _, err := os.Stat(dir); err != nil {
+		return "", fmt.Errorf("the process is not an application, so SCORIA_CACHE_DIR must be set: %w", err)
+	}
+	return filepath.Join(dir, "scoria"), nil
 }
 
 func openCache() (c *cache.Cache) {

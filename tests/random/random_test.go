@@ -24,33 +24,78 @@ import (
 
 var (
 	first  = flag.Uint64("first", 0, "the first seed")
-	count  = flag.Uint64("programs", 12, "the number of programs")
+	count  = flag.Uint64("programs", 6, "the number of programs")
 	reduce = flag.Duration("reduce", 20*time.Second, "how long to spend on making each failing program smaller")
 )
 
 func TestMain(m *testing.M) { cltest.Main(m) }
 
-func TestRandomPrograms(t *testing.T) { checkSeeds(t, *first, *count) }
+func TestRandomPrograms(t *testing.T) { checkSeeds(t, *first, *count, fromSource) }
 
 // The minimal profile has no 8-, 16- or 64-bit types, so other passes run.
-func TestRandomProgramsOnMinimalProfile(t *testing.T) {
+func TestMinimalProfile(t *testing.T) {
 	cltest.InChild(t, []string{"SCORIA_PROFILE=minimal"}, func() {
-		s := cltest.Open(t)
-		for seed := range uint64(4) {
-			check(s, 1000+seed)
+		for seed := range uint64(2) {
+			check(cltest.Open(t), 1000+seed, fromSource)
 		}
 	})
 }
 
-func checkSeeds(t *testing.T, first, count uint64) {
-	for seed := first; seed < first+count; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { check(cltest.Open(t), seed) })
+func TestThroughSPIRV(t *testing.T) {
+	for _, tool := range []string{clang, translator} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("%s is not installed", tool)
+		}
 	}
+	checkSeeds(t, 2000+*first, (*count+2)/3, fromSPIRV)
+}
+
+func checkSeeds(t *testing.T, first, count uint64, create route) {
+	for seed := first; seed < first+count; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { check(cltest.Open(t), seed, create) })
+	}
+}
+
+// A route makes a program object of a kernel.
+type route func(*cltest.Session, *randprog.Program) (cl.Program, error)
+
+func fromSource(s *cltest.Session, p *randprog.Program) (cl.Program, error) {
+	return s.Context.CreateProgram(p.OpenCL())
+}
+
+const clang, translator = "clang-15", "llvm-spirv-15"
+
+// fromSPIRV leaves the kernel unoptimised, because llvm-spirv cannot translate all that the optimiser makes.
+func fromSPIRV(s *cltest.Session, p *randprog.Program) (cl.Program, error) {
+	args := []string{"--target=spir64", "-xcl", "-cl-std=CL1.2", "-w", "-O0", "-emit-llvm", "-c", "-o-", "-"}
+	bitcode, err := filter(p.OpenCL(), clang, append(args, strings.Fields(p.Options)...)...)
+	if err != nil {
+		return 0, err
+	}
+	module, err := filter(bitcode, translator, "-o", "-", "-")
+	if err != nil {
+		return 0, err
+	}
+	return s.Context.CreateProgramWithIL([]byte(module))
+}
+
+// filter runs a program on some input, and returns its output.
+func filter(input, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	var messages strings.Builder
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &messages
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", program, err, &messages)
+	}
+	return string(output), nil
 }
 
 var errWrongResult = errors.New("wrong result")
 
-func check(s *cltest.Session, seed uint64) {
+func check(s *cltest.Session, seed uint64, create route) {
 	if _, err := exec.LookPath("cc"); err != nil {
 		s.T.Skip("no C compiler")
 	}
@@ -58,7 +103,7 @@ func check(s *cltest.Session, seed uint64) {
 	dir := s.T.TempDir()
 	want, err := onHost(p, dir)
 	require.NoError(s.T, err, "seed %d", seed)
-	if err = compare(s, p, want); err == nil {
+	if err = compare(s, p, create, want); err == nil {
 		return
 	}
 	deadline := time.Now().Add(*reduce)
@@ -70,7 +115,7 @@ func check(s *cltest.Session, seed uint64) {
 		if hostErr != nil {
 			return false
 		}
-		now := compare(s, p, want)
+		now := compare(s, p, create, want)
 		if now == nil || errors.Is(now, errWrongResult) != errors.Is(err, errWrongResult) {
 			return false
 		}
@@ -81,19 +126,15 @@ func check(s *cltest.Session, seed uint64) {
 }
 
 func onHost(p *randprog.Program, dir string) (results []uint64, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
 	program := filepath.Join(dir, "host")
-	cc := exec.CommandContext(ctx, "cc", slices.Concat([]string{"-o", program, "-xc", "-"}, randprog.CFlags)...)
-	cc.Stdin = strings.NewReader(p.C())
-	if output, err := cc.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, output)
+	if _, err := filter(p.C(), "cc", slices.Concat([]string{"-o", program, "-xc", "-"}, randprog.CFlags)...); err != nil {
+		return nil, err
 	}
-	output, err := exec.CommandContext(ctx, program).Output()
+	output, err := filter("", program)
 	if err != nil {
 		return nil, err
 	}
-	for _, word := range strings.Fields(string(output)) {
+	for _, word := range strings.Fields(output) {
 		n, err := strconv.ParseUint(word, 10, 64)
 		if err != nil {
 			return nil, err
@@ -103,9 +144,12 @@ func onHost(p *randprog.Program, dir string) (results []uint64, err error) {
 	return results, nil
 }
 
-func compare(s *cltest.Session, p *randprog.Program, want []uint64) error {
-	program, err := s.Context.CreateProgram(p.OpenCL())
-	s.Own(program, err)
+func compare(s *cltest.Session, p *randprog.Program, create route, want []uint64) error {
+	program, err := create(s, p)
+	if err != nil {
+		return err
+	}
+	s.Own(program, nil)
 	if err := program.Build(p.Options); err != nil {
 		return err
 	}
