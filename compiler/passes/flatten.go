@@ -7,7 +7,7 @@ import (
 )
 
 // maxSpeculated is how many instructions are worth computing in vain to save a branch.
-const maxSpeculated = 6
+const maxSpeculated = 16
 
 // flattenBranches turns short conditionals into selects, and chains of
 // conditions into one. That spares divergence, and the flags that structured
@@ -44,7 +44,7 @@ func speculable(arm *ir.Block) bool {
 		case !v.IsPure() || ir.OpUDiv <= v.Op && v.Op <= ir.OpSRem:
 			return false
 		case v.Op == ir.OpFDiv || v.Op == ir.OpNative:
-			cost += maxSpeculated / 2
+			cost += maxSpeculated / 3
 		case v.Op != ir.OpBitcast && v.Op != ir.OpExtract:
 			cost++
 		}

@@ -57,6 +57,16 @@ func (w wordPairs) split(v *ir.Value) pair {
 	return pair{w.Extract(v.Args[0], 0), w.Extract(v.Args[0], 1)}
 }
 
+// reinterpret returns the words of a 64-bit value of a type that the target has.
+func (w wordPairs) reinterpret(v *ir.Value) pair {
+	words := w.Bitcast(v, ir.I32.Vector(2))
+	return pair{w.Extract(words, 0), w.Extract(words, 1)}
+}
+
+func (w wordPairs) choose(cond *ir.Value, x, y pair) pair {
+	return pair{w.Select(cond, x.lo, y.lo), w.Select(cond, x.hi, y.hi)}
+}
+
 func (w wordPairs) carry(cond *ir.Value) *ir.Value { return w.Op(ir.OpZExt, ir.I32, cond) }
 
 // produce lowers an instruction whose result is 64 bits wide.
@@ -68,11 +78,9 @@ func (w wordPairs) produce(v *ir.Value) pair {
 		lo := w.Resize(v.Args[0], ir.I32, true)
 		return pair{lo, w.BinaryInt(ir.OpAShr, lo, 31)}
 	case ir.OpBitcast:
-		words := w.Bitcast(v.Args[0], ir.I32.Vector(2))
-		return pair{w.Extract(words, 0), w.Extract(words, 1)}
+		return w.reinterpret(v.Args[0])
 	case ir.OpSelect:
-		x, y := w.split(v.Args[1]), w.split(v.Args[2])
-		return pair{w.Select(v.Args[0], x.lo, y.lo), w.Select(v.Args[0], x.hi, y.hi)}
+		return w.choose(v.Args[0], w.split(v.Args[1]), w.split(v.Args[2]))
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		return w.shift(v.Op, w.split(v.Args[0]), w.split(v.Args[1]).lo)
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
@@ -140,23 +148,4 @@ func (w wordPairs) consume(v *ir.Value) *ir.Value {
 func (w wordPairs) compare(op ir.Op, x, y pair) *ir.Value {
 	low := w.Binary(unsignedComparison(op), x.lo, y.lo)
 	return w.Select(w.Binary(ir.OpEq, x.hi, y.hi), low, w.Binary(op, x.hi, y.hi))
-}
-
-// packWords writes the joining of two words as a bitcast, which costs drivers
-// nothing, where 64-bit shifts might.
-//
-//	or (zext lo) (shl (zext hi) 32)    →   bitcast (construct lo hi)
-func packWords(u *unit) {
-	packs := func(v *ir.Value) bool { _, _, ok := halvesOf(v); return ok }
-	if !contains(u.f, packs) {
-		return
-	}
-	w := wordPairs{ir.NewBuilder(u.f)}
-	rewrite(w.Builder, func(v *ir.Value) *ir.Value {
-		if lo, hi, ok := halvesOf(v); ok {
-			return w.join(pair{lo, hi})
-		}
-		return nil
-	})
-	removeDeadCode(u)
 }

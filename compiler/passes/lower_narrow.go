@@ -6,29 +6,37 @@ import (
 	"scoria/compiler/ir"
 )
 
-// lowerNarrowIntegers computes in 32 bits the 8- and 16-bit integers that the
-// target lacks. The bits above the narrow width hold garbage, and are cleaned
-// only for the instructions that would see them.
+// lowerNarrowIntegers computes 8- and 16-bit integers in 32 bits. The bits above
+// the narrow width hold garbage, and are cleaned only for the instructions that
+// would see them. A target that has the types keeps them for memory and native
+// instructions alone: drivers' narrow arithmetic is no faster, and less tested.
 //
 //	v = lshr i8 x y    →   v = lshr i32 (and x 255) (and y 255)
 func lowerNarrowIntegers(u *unit) bool {
-	missing := func(v *ir.Value) bool { return v.Type.Bits < 32 && !hasType(&u.target, v.Type) }
-	involved := func(v *ir.Value) bool { return missing(v) || slices.ContainsFunc(v.Args, missing) }
+	involved := func(v *ir.Value) bool { return isNarrow(v) || slices.ContainsFunc(v.Args, isNarrow) }
+	missing := func(v *ir.Value) bool { return isNarrow(v) && !hasType(&u.target, v.Type) }
 	if !contains(u.f, involved) {
 		return false
 	}
 	// While the pass runs, a lowered value is the truncation of its wide form.
-	n := narrowLowering{ir.NewBuilder(u.f), missing}
+	n := narrowLowering{ir.NewBuilder(u.f)}
 	var phis []*ir.Value
 	rewrite(n.b, func(v *ir.Value) *ir.Value {
-		if !involved(v) {
+		var wide *ir.Value
+		switch {
+		case !involved(v):
+			return nil
+		case v.Op == ir.OpPhi:
+			wide = n.b.Op(ir.OpPhi, ir.I32, v.Args...)
+			phis = append(phis, wide)
+		case v.Op.Lanewise() || missing(v) || slices.ContainsFunc(v.Args, missing):
+			wide = n.lower(v)
+		case isNarrow(v):
+			wide = n.b.Op(ir.OpZExt, ir.I32, n.b.Insert(duplicate(u.f, v, v.Type, v.Args...)))
+		default:
 			return nil
 		}
-		wide := n.lower(v)
-		if v.Op == ir.OpPhi {
-			phis = append(phis, wide)
-		}
-		if missing(v) {
+		if isNarrow(v) {
 			return n.b.Op(ir.OpTrunc, v.Type, wide)
 		}
 		return wide
@@ -42,14 +50,13 @@ func lowerNarrowIntegers(u *unit) bool {
 	return true
 }
 
-type narrowLowering struct {
-	b       *ir.Builder
-	missing func(*ir.Value) bool
-}
+func isNarrow(v *ir.Value) bool { return v.Type == ir.I8 || v.Type == ir.I16 }
+
+type narrowLowering struct{ b *ir.Builder }
 
 func (n narrowLowering) wide(v *ir.Value) *ir.Value {
 	switch {
-	case !n.missing(v):
+	case !isNarrow(v):
 		return v
 	case v.IsConst():
 		return n.b.Const(ir.I32, v.Int)
@@ -60,7 +67,7 @@ func (n narrowLowering) wide(v *ir.Value) *ir.Value {
 func (n narrowLowering) clean(v *ir.Value, signed bool) *ir.Value {
 	b, unused := n.b, int64(32-int(v.Type.Bits))
 	switch {
-	case !n.missing(v):
+	case !isNarrow(v):
 		return v
 	case signed:
 		return b.BinaryInt(ir.OpAShr, b.BinaryInt(ir.OpShl, n.wide(v), unused), unused)
@@ -70,12 +77,11 @@ func (n narrowLowering) clean(v *ir.Value, signed bool) *ir.Value {
 
 func (n narrowLowering) lower(v *ir.Value) *ir.Value {
 	b, t := n.b, v.Type
-	if n.missing(v) {
+	if isNarrow(v) {
 		t = ir.I32
 	}
 	args := slices.Clone(v.Args)
 	switch v.Op {
-	case ir.OpPhi:
 	case ir.OpTrunc:
 		return b.Resize(n.wide(args[0]), t, false)
 	case ir.OpZExt, ir.OpSExt:

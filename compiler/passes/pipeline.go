@@ -106,7 +106,7 @@ func legalize(u *unit) bool {
 	if u.run(legalizePasses) {
 		tidy(u)
 	}
-	packWords(u)
+	useWords(u)
 	return true
 }
 

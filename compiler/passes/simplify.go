@@ -22,7 +22,7 @@ func simplify(u *unit) bool {
 			return w
 		}
 		slot := table.find(v)
-		if old := *slot; old != nil && dom.Dominates(old.Block, b.Block) {
+		if old := *slot; old != nil && (dom.Dominates(old.Block, b.Block) || shareAmongCases(old, b.Block)) {
 			old.Flags &= v.Flags | ir.Raw
 			return old
 		}
@@ -30,11 +30,36 @@ func simplify(u *unit) bool {
 		return nil
 	}
 	changed := rewrite(b, func(*ir.Value) *ir.Value { return nil })
+	for _, block := range u.f.Blocks {
+		if switchOf(block) != nil {
+			block.Values = slices.DeleteFunc(block.Values, func(v *ir.Value) bool { return v.Block != block })
+		}
+	}
 	// A phi at the head of a loop may turn out trivial only once the body is seen.
 	for foldPhis(u.f) {
 		changed = true
 	}
 	return changed
+}
+
+// switchOf returns the switch that b is a case of, or nil.
+func switchOf(b *ir.Block) *ir.Block {
+	if len(b.Preds) == 1 && b.Preds[0].Exit == ir.Switch {
+		return b.Preds[0]
+	}
+	return nil
+}
+
+// shareAmongCases moves v before the switch if user is another of its cases.
+// Code that switches on an offset, to keep an array in registers, repeats the
+// same few values in every case.
+func shareAmongCases(v *ir.Value, user *ir.Block) bool {
+	head := switchOf(user)
+	if head == nil || head != switchOf(v.Block) || !v.Op.Lanewise() || ir.OpUDiv <= v.Op && v.Op <= ir.OpSRem {
+		return false
+	}
+	head.Append(v)
+	return true
 }
 
 func foldPhis(f *ir.Body) bool {
