@@ -107,9 +107,10 @@ func (e *emitter) fmul(x, y *ir.Value) *ir.Value { return e.Binary(ir.OpFMul, x,
 
 func (e *emitter) mad(x, y, z *ir.Value) *ir.Value { return e.Op(ir.OpMad, x.Type, x, y, z) }
 
-// rawDivide is Vulkan's division, with its limited range and accuracy.
+// rawDivide is Vulkan's division, with its limited range and accuracy. Were it
+// not Fast, NVIDIA's driver would take the long way and round it correctly.
 func (e *emitter) rawDivide(x, y *ir.Value) *ir.Value {
-	return e.OpFlags(ir.OpFDiv, ir.Raw, x.Type, x, y)
+	return e.OpFlags(ir.OpFDiv, ir.Raw|ir.Fast, x.Type, x, y)
 }
 
 func (e *emitter) isZero(x *ir.Value) *ir.Value     { return e.BinaryInt(ir.OpEq, x, 0) }

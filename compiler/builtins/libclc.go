@@ -18,7 +18,9 @@ import (
 var libclcFolder embed.FS
 
 // libclcFile is indexed once for all targets, when a kernel first needs it.
-var libclcFile = sync.OnceValues(func() (*spirv.File, error) {
+var libclcFile = sync.OnceValues(indexLibclc)
+
+func indexLibclc() (*spirv.File, error) {
 	data, err := libclcFolder.ReadFile("libclc/spirv64-mesa3d-.spv")
 	if err != nil {
 		return nil, errors.New("this build lacks libclc, which make embeds")
@@ -28,7 +30,7 @@ var libclcFile = sync.OnceValues(func() (*spirv.File, error) {
 		return nil, err
 	}
 	return spirv.Parse(words)
-})
+}
 
 func (l *Library) openLibclc() (*spirv.Module, error) {
 	file, err := libclcFile()

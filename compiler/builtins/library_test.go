@@ -122,3 +122,22 @@ func BenchmarkIndex(b *testing.B) {
 		indexFamilies()
 	}
 }
+
+// BenchmarkFirstUse measures what the first kernel to call a function pays for it.
+func BenchmarkFirstUse(b *testing.B) {
+	for _, name := range []string{"fmax", "exp", "sin", "atan"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				forms := New(completeTarget, Options{}).Overloads(name)
+				forms[len(anyLanes)].Func.Generate()
+			}
+		})
+	}
+}
+
+func BenchmarkIndexLibclc(b *testing.B) {
+	for b.Loop() {
+		_, err := indexLibclc()
+		require.NoError(b, err)
+	}
+}

@@ -75,6 +75,7 @@ func mathsFamilies() []family {
 
 		maths("round logb", "T(T)", inSource("basic.cl")),
 		maths("fdim maxmag minmag", "T(T, T)", inSource("basic.cl")),
+		maths("fmod remainder", "T(T, T)", inSource("remainder.cl")),
 		maths("ilogb", "intn(T)", inSource("basic.cl")),
 		maths("ldexp", "T(T, intn); T(T, int)", inSource("basic.cl")),
 
@@ -153,9 +154,12 @@ func twoResultFamilies() []family {
 	two := func(names, prototypes string, one body) family {
 		return define(names, prototypes, floats, anyLanes, twoResults(one))
 	}
-	basic := func(e *emitter, a []*ir.Value) *ir.Value {
-		return e.callSource("basic.cl", a[0].Type.Bits, e.Func.Name, a...)
+	from := func(file string) body {
+		return func(e *emitter, a []*ir.Value) *ir.Value {
+			return e.callSource(file, a[0].Type.Bits, e.Func.Name, a...)
+		}
 	}
+	basic := from("basic.cl")
 	return []family{
 		two("modf", "T(T, writable T*)", basic),
 		two("frexp", "T(T, writable intn*)", basic),
@@ -171,7 +175,7 @@ func twoResultFamilies() []family {
 			return e.call("sin", a[0])
 		}),
 		two("lgamma_r", "T(T, writable intn*)", correctedLibclc),
-		two("remquo", "T(T, T, writable intn*)", callLibclc),
+		two("remquo", "T(T, T, writable intn*)", from("remainder.cl")),
 	}
 }
 

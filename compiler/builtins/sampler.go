@@ -91,7 +91,7 @@ func (s sampler) nearest(at []*ir.Value) *ir.Value {
 	for axis := range indices {
 		indices[axis] = s.wrap(s.toInt(s.call("floor", s.position(at[axis], axis))), axis)
 	}
-	return s.texel(append(indices, mapped(s.layer(at), s.toInt)...))
+	return s.texel(slices.Concat(indices, mapped(s.layer(at), s.toInt)))
 }
 
 func (s sampler) linear(at []*ir.Value) *ir.Value {
@@ -119,5 +119,5 @@ func (s sampler) linearByDevice(at []*ir.Value) *ir.Value {
 	for axis := range normal {
 		normal[axis] = s.Select(s.has(layout.NormalizedCoords), at[axis], s.rawDivide(at[axis], s.floatSize(axis)))
 	}
-	return s.access(ir.OpImageSample, s.texelType(), s.bits, s.Construct(append(normal, s.layer(at)...)...))
+	return s.access(ir.OpImageSample, s.texelType(), s.bits, s.Construct(slices.Concat(normal, s.layer(at))...))
 }

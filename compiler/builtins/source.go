@@ -59,7 +59,7 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 		NoContract: true,
 		NoWarnings: true,
 		Extensions: append(Extensions(l.target), Features(l.target)...),
-		Headers:    map[string]string{"format.h": readSource("format.h")},
+		Headers:    map[string]string{"format.h": readSource("format.h"), "elementary.h": readSource("elementary.h")},
 		Macros: []openclc.Macro{
 			{Name: "WIDTH", Value: strconv.Itoa(int(key.width))},
 			flag("FUSED_FMA", float.FusedFMA),

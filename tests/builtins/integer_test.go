@@ -66,6 +66,7 @@ func TestBits(t *testing.T) {
 			"ctz(x)":             func(x, _, _ uint64) uint64 { return min(uint64(bits.TrailingZeros64(x)), width) },
 			"popcount(x)":        func(x, _, _ uint64) uint64 { return uint64(bits.OnesCount64(x)) },
 			"rotate(x, y)":       func(x, y, _ uint64) uint64 { return x<<(y%width) | x>>(width-y%width) },
+			"rotate(x, (T)8)":    func(x, _, _ uint64) uint64 { return x<<8 | x>>(width-8) },
 			"bitselect(x, y, z)": func(x, y, z uint64) uint64 { return x&^z | y&z },
 			"select(x, y, z)":    func(x, y, z uint64) uint64 { return []uint64{x, y}[min(z, 1)] },
 			"select((" + n.name + "3)x, (" + n.name + "3)y, (" + n.name + "3)z).z": func(x, y, z uint64) uint64 {

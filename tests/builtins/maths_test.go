@@ -88,12 +88,7 @@ func first(bits uint64, _ bool) uint64 { return bits }
 
 func TestRemainders(t *testing.T) {
 	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
-		// Steps on the way to a remainder near the least normal number may be flushed.
-		inputs := slices.DeleteFunc(n.inputs(300), func(in triple) bool {
-			y := math.Abs(n.real(in[1]))
-			return y != 0 && y < math.Ldexp(n.leastNormal(), n.precision)
-		})
-		checkExact(s, n, "", exactReals(n, map[string]realFunction{"fmod(x, y)": of2(math.Mod), "remainder(x, y)": of2(math.Remainder)}), inputs)
+		checkExact(s, n, "", exactReals(n, map[string]realFunction{"fmod(x, y)": of2(math.Mod), "remainder(x, y)": of2(math.Remainder)}), n.inputs(1000))
 	})
 }
 

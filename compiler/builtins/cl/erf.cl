@@ -1,5 +1,15 @@
-// The complementary error function for float. libclc's is some 50 ulp out for large x.
-#include "format.h"
+// The error functions for float.
+#include "elementary.h"
+
+// From 1 on, erf(x) = 1 - 2^Q(x - 1).
+float lib_erf(float x) {
+  float z = x * x, t = fmin(fabs(x), 4.0f) - 1;
+  float p = mad(mad(mad(-0x1.d12008p-16f, z, -0x1.f633b6p-12f), z, 0x1.3bf91cp-8f), z, -0x1.b4ce1ap-6f);
+  p = mad(mad(mad(p, z, 0x1.cdfc72p-4f), z, -0x1.81262cp-2f), z, 0x1.20dd74p+0f);
+  float q = mad(mad(mad(-0x1.b5f7d4p-10f, t, 0x1.abda3ep-7f), t, -0x1.e52d88p-5f), t, -0x1.376cbep+0f);
+  q = mad(mad(q, t, -0x1.e752d2p+1f), t, -0x1.558eaep+1f);
+  return z >= 1 ? copysign(1 - exp2(q), x) : x * p;
+}
 
 // erfc(x) = exp(-x^2) P(t) / (1 + 2x) for x >= 0, where t = (x - 2) / (x + 2)
 // and P is a minimax fit within 2^-25.
