@@ -44,13 +44,16 @@ func parseSPIRV(data []byte) (*spirv.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if words, err = file.Reordered(); err != nil {
+		return nil, err
+	}
 	if err := tools.Validate(words, tools.Universal); err != nil && !errors.Is(err, tools.ErrUnavailable) {
 		return nil, fmt.Errorf("the SPIR-V module is invalid: %w", err)
 	}
 	if !slices.Contains(file.Capabilities(), spv.CapabilityKernel) {
 		return nil, errors.New("the SPIR-V module is not for OpenCL; clspv's modules go to clCreateProgramWithBinary")
 	}
-	return file, nil
+	return spirv.Parse(words)
 }
 
 // SpecConstantSize returns the size in bytes of a specialisation constant, if the module has it.

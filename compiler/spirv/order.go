@@ -1,0 +1,84 @@
+package spirv
+
+import (
+	"slices"
+
+	"scoria/compiler/spirv/spv"
+)
+
+// Reordered returns the module with each block after the blocks that dominate
+// it. SPIR-V requires that, but llvm-spirv up to version 15 keeps LLVM's order.
+func (f *File) Reordered() (words []uint32, err error) {
+	defer catch(&err)
+	out := slices.Clone(f.words)
+	for _, s := range f.functions {
+		start, blocks := splitBlocks(f.words[s.start:s.end])
+		copy(out[s.start+start:s.end], f.depthFirst(blocks))
+	}
+	return out, nil
+}
+
+// rawBlock is the words of a block, and the last of its instructions that branches.
+type rawBlock struct {
+	words  []uint32
+	branch spv.Inst
+}
+
+// splitBlocks returns the position of a function's first block, and its blocks.
+func splitBlocks(function []uint32) (first int, blocks []*rawBlock) {
+	start := 0
+	for offset, in := range spv.Instructions(function) {
+		if in.Op() == spv.OpLabel {
+			start, blocks = offset, append(blocks, &rawBlock{})
+		}
+		if len(blocks) == 0 {
+			first = offset + len(in)
+			continue
+		}
+		b := blocks[len(blocks)-1]
+		b.words = function[start : offset+len(in)]
+		if spv.OpBranch <= in.Op() && in.Op() <= spv.OpSwitch {
+			b.branch = in
+		}
+	}
+	return first, blocks
+}
+
+// depthFirst joins the blocks in the order in which a search finds them, and then those that it does not find.
+func (f *File) depthFirst(blocks []*rawBlock) (words []uint32) {
+	labelled, placed := map[uint32]*rawBlock{}, map[*rawBlock]bool{}
+	for _, b := range blocks {
+		labelled[b.words[1]] = b
+	}
+	slices.Reverse(blocks)
+	for stack := blocks; len(stack) > 0; {
+		b := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if b == nil || placed[b] {
+			continue
+		}
+		placed[b], words = true, append(words, b.words...)
+		for _, label := range f.targets(b.branch) {
+			stack = append(stack, labelled[label])
+		}
+	}
+	return words
+}
+
+// targets returns the labels that a branch, if any, may go to.
+func (f *File) targets(branch spv.Inst) []uint32 {
+	switch {
+	case branch == nil:
+		return nil
+	case branch.Op() == spv.OpBranch:
+		return branch[1:2]
+	case branch.Op() == spv.OpBranchConditional:
+		return branch[2:4]
+	}
+	labels := []uint32{branch[2]}
+	width := max(1, int(at(f.def(f.def(branch[1]).Type()), 2))/32)
+	for i := 3 + width; i < len(branch); i += width + 1 {
+		labels = append(labels, branch[i])
+	}
+	return labels
+}
