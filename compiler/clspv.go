@@ -96,7 +96,7 @@ func (c *Compiler) compileWithClspv(source string, o *options, headers map[strin
 	var out clspvOutput
 	if !cached.load(&out) {
 		var err error
-		if out.Code, out.Log, err = c.clspv.Compile( source, headers, args); err != nil {
+		if out.Code, out.Log, err = c.clspv.Compile(source, headers, args); err != nil {
 			c.dumpFailure(source, out.Log)
 			return nil, out.Log, err
 		}

@@ -147,7 +147,7 @@ func isStandard(word string) bool { return strings.HasPrefix(word, "-cl-std=") }
 
 func (o *options) setStandard(name string) error {
 	if strings.HasPrefix(name, "CLC++") {
-		return errors.New("C++ for OpenCL must be compiled to SPIR-V with clang, and given to clCreateProgramWithIL")
+		return errors.New("to use C++ for OpenCL, compile it to SPIR-V with clang and give that to clCreateProgramWithIL")
 	}
 	if o.version = standards[name]; o.version == 0 {
 		return fmt.Errorf("%q is not a version of OpenCL C; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name)

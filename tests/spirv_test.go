@@ -22,6 +22,7 @@ import (
 const spirvKernel = `
 OpCapability Addresses
 OpCapability Kernel
+OpCapability Linkage
 OpCapability Int8
 OpCapability Int64
 %%std = OpExtInstImport "OpenCL.std"
@@ -40,8 +41,8 @@ OpEntryPoint Kernel %%k "k"
 %%c1 = OpConstant %%int 1
 %%c2 = OpConstant %%int 2
 %%c3 = OpConstant %%int 3
-%s
 %%type = OpTypeFunction %%void %%pointer
+%s
 %%k = OpFunction %%void None %%type
 %%p = OpFunctionParameter %%pointer
 %%entry = OpLabel
@@ -64,6 +65,12 @@ func TestSPIRVInstructions(t *testing.T) {
 	if !tools.Available {
 		t.Skip("no SPIR-V assembler")
 	}
+	const (
+		importF  = "OpDecorate %%f LinkageAttributes %q Import"
+		declareF = `%ft = OpTypeFunction %int %pointer %int; %f = OpFunction %int None %ft
+			%a = OpFunctionParameter %pointer; %b = OpFunctionParameter %int; OpFunctionEnd`
+		callF = "%old = OpFunctionCall %int %f %q %x; %r = OpLoad %int %q"
+	)
 	for name, test := range map[string]struct {
 		decorations, declarations, body string
 		want                            int32
@@ -92,7 +99,9 @@ func TestSPIRVInstructions(t *testing.T) {
 				%done = OpLabel; %r = OpCompositeExtract %int %a 1`,
 			want: -7,
 		},
-		"copy of a variable size": {body: "OpCopyMemorySized %q %p %y; %r = OpLoad %int %q", want: 0xfffff9},
+		"imported signed built-in":   {fmt.Sprintf(importF, "_Z10atomic_minPU3AS1Vii"), declareF, callF, -7},
+		"imported unsigned built-in": {fmt.Sprintf(importF, "_Z10atomic_minPU3AS1Vjj"), declareF, callF, 3},
+		"copy of a variable size":    {body: "OpCopyMemorySized %q %p %y; %r = OpLoad %int %q", want: 0xfffff9},
 		"packed table": {
 			decorations: "OpDecorate %packed CPacked",
 			declarations: `%packed = OpTypeStruct %char %int; %n = OpSpecConstantOp %int IAdd %c1 %c3; %array = OpTypeArray %packed %n

@@ -1,6 +1,8 @@
 package spirv
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 
 	"scoria/compiler/ir"
@@ -12,10 +14,15 @@ var callExpressions = map[spv.Op]expression{
 	spv.OpExtInst:      (*reader).extended,
 }
 
-func (r *reader) call(in spv.Inst, _ *typ) *ir.Value {
+func (r *reader) call(in spv.Inst, t *typ) *ir.Value {
 	f := r.funcs[in[3]]
 	if f == nil || len(f.params) != len(in[4:]) {
 		failf("the call %%%d is invalid", in.Result())
+	}
+	if name, s := demangle(f.Name); f.Emit == nil && name != "" {
+		if args := r.operands(in[4:]); r.bestForm(name, s, t.ir, args) != nil {
+			return r.builtin(name, s, t.ir, args...)
+		}
 	}
 	var args []*ir.Value
 	if f.result.aggregate {
@@ -40,6 +47,27 @@ func (r *reader) call(in spv.Inst, _ *typ) *ir.Value {
 	return result
 }
 
+var (
+	mangledName = regexp.MustCompile(`^_Z([0-9]+)(.+)$`)
+	// mangledInteger finds the letter of a first parameter that is an integer, or a vector of or a pointer to one.
+	mangledInteger = regexp.MustCompile(`^(?:[PKV]|U3AS[0-9]|U7_Atomic|Dv[0-9]+_)*([cahstijlm])`)
+)
+
+// demangle returns the name in a C++ symbol, or "", and the sign of its first
+// parameter. clang's own back end imports some built-in functions that way.
+func demangle(symbol string) (name string, s sign) {
+	parts := mangledName.FindStringSubmatch(symbol)
+	if parts == nil {
+		return "", signed
+	}
+	length, err := strconv.Atoi(parts[1])
+	if err != nil || length > len(parts[2]) {
+		return "", signed
+	}
+	letter := mangledInteger.FindStringSubmatch(parts[2][length:])
+	return parts[2][:length], sign(letter == nil || !strings.Contains("htjm", letter[1]))
+}
+
 // sign says how to take integers, which have none in SPIR-V.
 type sign bool
 
@@ -59,16 +87,7 @@ func builtinOf(name string, s sign) expression {
 // builtin calls the form of an OpenCL C function that best fits the arguments and the result.
 // A Bool stands for an int, either way.
 func (r *reader) builtin(name string, s sign, result ir.Type, args ...value) *ir.Value {
-	if r.evaluating || r.options.Library == nil {
-		failf("%s cannot be used in a constant", name)
-	}
-	var best *ir.Builtin
-	least := noFit
-	for _, form := range r.options.Library.Overloads(name) {
-		if cost := r.formCost(form, s, result, args); cost < least {
-			best, least = form, cost
-		}
-	}
+	best := r.bestForm(name, s, result, args)
 	if best == nil {
 		types := make([]string, len(args))
 		for i, arg := range args {
@@ -81,6 +100,19 @@ func (r *reader) builtin(name string, s sign, result ir.Type, args ...value) *ir
 		converted[i] = r.adapt(arg.Value, best.Func.Params[i])
 	}
 	return r.adapt(r.Call(best.Func, converted...), result)
+}
+
+func (r *reader) bestForm(name string, s sign, result ir.Type, args []value) (best *ir.Builtin) {
+	if r.evaluating || r.options.Library == nil {
+		return nil
+	}
+	least := noFit
+	for _, form := range r.options.Library.Overloads(name) {
+		if cost := r.formCost(form, s, result, args); cost < least {
+			best, least = form, cost
+		}
+	}
+	return best
 }
 
 // The costs of passing an argument, each worse than any sum of the ones before.
