@@ -44,7 +44,7 @@ func parseSPIRV(data []byte) (*spirv.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if words, err = file.Reordered(); err != nil {
+	if words, err = file.Repaired(); err != nil {
 		return nil, err
 	}
 	if err := tools.Validate(words, tools.Universal); err != nil && !errors.Is(err, tools.ErrUnavailable) {

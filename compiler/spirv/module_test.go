@@ -37,7 +37,7 @@ func read(words []uint32, options spirv.Options) (*ir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := file.Reordered(); err != nil {
+	if _, err := file.Repaired(); err != nil {
 		return nil, err
 	}
 	options.Library = library
@@ -95,14 +95,15 @@ func TestLinkage(t *testing.T) {
 	assert.NoError(t, complete(spirv.Options{Import: func(string) *ir.Func { return provider.Export("twice") }}))
 }
 
-func TestReordered(t *testing.T) {
-	words := sample(t, "OpReturnValue %sum", `OpSwitch %sum %earlier 1 %earlier
+func TestRepaired(t *testing.T) {
+	words := sample(t, "OpStore %place", "OpStore %counter", "OpReturnValue %sum", `OpSwitch %sum %earlier 1 %earlier
 		%later = OpLabel OpReturnValue %square2
 		%earlier = OpLabel %square2 = OpIMul %int %sum %sum OpBranch %later`)
+	words[spv.HeaderVersion] = spv.Version(1, 4)
 	require.Error(t, tools.Validate(words, tools.Universal))
 	file, err := spirv.Parse(words)
 	require.NoError(t, err)
-	words, err = file.Reordered()
+	words, err = file.Repaired()
 	require.NoError(t, err)
 	require.NoError(t, tools.Validate(words, tools.Universal))
 }

@@ -1,21 +1,48 @@
 package spirv
 
 import (
+	"math"
 	"slices"
 
 	"scoria/compiler/spirv/spv"
 )
 
-// Reordered returns the module with each block after the blocks that dominate
-// it. SPIR-V requires that, but llvm-spirv up to version 15 keeps LLVM's order.
-func (f *File) Reordered() (words []uint32, err error) {
+// Repaired returns the module without two faults that llvm-spirv up to version
+// 15 puts in ordinary programs, and that do not change their meaning: blocks
+// before their dominators, and variables missing from entry points.
+func (f *File) Repaired() (words []uint32, err error) {
 	defer catch(&err)
-	out := slices.Clone(f.words)
+	out := f.completeInterfaces()
+	shift := len(out) - spv.HeaderWords - len(f.declarations)
+	out = append(out, f.words[len(out)-shift:]...)
 	for _, s := range f.functions {
 		start, blocks := splitBlocks(f.words[s.start:s.end])
-		copy(out[s.start+start:s.end], f.depthFirst(blocks))
+		copy(out[shift+s.start+start:shift+s.end], f.depthFirst(blocks))
 	}
 	return out, nil
+}
+
+// completeInterfaces returns the header and the declarations. From SPIR-V 1.4
+// on, an entry point must list the variables that it uses, and may list all.
+func (f *File) completeInterfaces() []uint32 {
+	var variables []uint32
+	for _, in := range spv.Instructions(f.declarations) {
+		if in.Op() == spv.OpVariable {
+			variables = append(variables, in.Result())
+		}
+	}
+	out := slices.Clone(f.words[:spv.HeaderWords])
+	wanted := out[spv.HeaderVersion] >= spv.Version(1, 4) && len(variables)*len(f.entryPoints) < maxBound
+	for _, in := range spv.Instructions(f.declarations) {
+		if in.Op() == spv.OpEntryPoint && wanted {
+			if _, listed := in.Text(3); listed+len(variables) <= math.MaxUint16 {
+				in = slices.Concat(in[:listed], variables)
+				in[0] = uint32(len(in))<<16 | uint32(spv.OpEntryPoint)
+			}
+		}
+		out = append(out, in...)
+	}
+	return out
 }
 
 // rawBlock is the words of a block, and the last of its instructions that branches.
