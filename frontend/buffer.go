@@ -24,10 +24,28 @@ func NewBuffer(c *Context, props Properties, flags enum.MemBits, size uint64, ho
 	m.properties, m.base = props, base
 	m.hostPtr = when(flags.Any(enum.MemUseHostPtr), host)
 	m.Home = when(external.Kind != backend.NoHandle, home)
-	if m.addressed = props.Value(enum.PropMemDevicePrivateAddressEXT, 0) != 0; m.addressed {
-		c.addressed.add(m.deviceAddress(), m)
+	if props.Value(enum.PropMemDevicePrivateAddressEXT, 0) != 0 {
+		if err := m.fixAddresses(); err != nil {
+			m.drop()
+			return nil, allocationError(err)
+		}
 	}
 	return published(m, c.handles)
+}
+
+// fixAddresses gives a buffer its address on every device, and records them.
+func (m *Memory) fixAddresses() error {
+	members := m.Context.members
+	for device := range members {
+		if err := m.placeOn(device); err != nil {
+			return err
+		}
+	}
+	m.addressed = true
+	for device, address := range m.deviceAddresses() {
+		members[device].addressed.add(address, m)
+	}
+	return nil
 }
 
 // bufferStorage returns the memory for a new buffer, and the buffer's offset in it.

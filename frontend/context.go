@@ -30,7 +30,6 @@ type Context struct {
 	callbacks dispatcher
 	output    output
 	svm       addressMap
-	addressed addressMap
 
 	mu     sync.Mutex
 	queues map[*Queue]struct{}
@@ -39,6 +38,9 @@ type Context struct {
 // A member is a device as one context uses it.
 type member struct {
 	backend.Device
+	// addressed has the buffers whose addresses on this device the application knows.
+	addressed addressMap
+
 	mu sync.Mutex
 	// utility carries the transfers that belong to no queue.
 	utility backend.Stream

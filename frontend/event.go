@@ -82,6 +82,12 @@ func (e *Event) state() (enum.ExecutionStatus, enum.Code) {
 	return e.status, e.failure
 }
 
+// Failed reports whether the event is known to have failed.
+func (e *Event) Failed() bool {
+	_, failure := e.state()
+	return failure != enum.Success
+}
+
 // advance moves the event on and posts the callbacks that are due. e.mu is held.
 func (e *Event) advance(status enum.ExecutionStatus, failure enum.Code) {
 	e.status, e.failure = status, failure

@@ -3,6 +3,7 @@ package frontend
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"scoria/compiler/layout"
@@ -17,6 +18,8 @@ type Kernel struct {
 	Signature *layout.Signature
 	// functions has an element for each device of the context, nil where there is no executable.
 	functions []*function
+	// HasArgInfo says whether clGetKernelArgInfo is answered.
+	HasArgInfo bool
 
 	mu   sync.Mutex
 	args []argument
@@ -30,7 +33,7 @@ type Value struct {
 	Bytes []byte
 	// Memory is nil for the null pointer. The kernel does not keep it alive.
 	Memory *Memory
-	// Offset is in Memory. Without Memory it is an address that is passed on as it is.
+	// Offset is in Memory. Without Memory it is an address on the device that runs the kernel.
 	Offset    uint64
 	LocalSize uint64
 	Sampler   *Sampler
@@ -69,6 +72,7 @@ func (p *Program) attach(k *Kernel, name string) error {
 			missing = true
 		case k.Signature == nil:
 			k.Signature = f.signature
+			k.HasArgInfo = f.signature.HasArgInfo && (p.Origin != FromSource || strings.Contains(b.options, "-cl-kernel-arg-info"))
 		case !slices.EqualFunc(k.Signature.Args, f.signature.Args, sameParameter):
 			return enum.InvalidKernelDefinition.Errorf("kernel %s has different parameters on different devices", name)
 		}

@@ -85,15 +85,19 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) (localSize uint64, e
 		start := len(l.bytes)
 		l.bytes = append(l.bytes, a.Bytes...)
 		l.Args = append(l.Args, backend.Arg{Bytes: l.bytes[start:], LocalSize: a.LocalSize})
+		memory, offset := a.Memory, a.Offset
+		if memory == nil && offset != 0 {
+			memory, offset = q.Context.members[q.target.device].addressed.find(offset)
+		}
 		switch arg := &l.Args[i]; {
 		case a.Sampler != nil:
 			arg.Sampler = a.Sampler.state.bits()
-		case a.Memory == nil:
+		case memory == nil:
 			arg.Address = a.Offset
-		case !u.tryAccess(a.Memory, true):
+		case !u.tryAccess(memory, true):
 			return 0, enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has been released", i, k.Signature.Name)
 		default:
-			if err := bind(arg, q, a.Memory, a.Offset); err != nil {
+			if err := bind(arg, q, memory, offset); err != nil {
 				return 0, err
 			}
 		}

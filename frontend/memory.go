@@ -87,7 +87,9 @@ func (m *Memory) destroy() {
 		m.Image.release()
 	}
 	if m.addressed && m.Parent == nil {
-		m.Context.addressed.remove(m.deviceAddress())
+		for device, address := range m.deviceAddresses() {
+			m.Context.members[device].addressed.remove(address)
+		}
 	}
 	m.store.drop()
 	m.runDestructors()
@@ -116,7 +118,12 @@ func (m *Memory) span(device int, offset, size uint64) backend.Span {
 	return backend.Span{Buffer: m.store.buffers[device], Offset: m.base + offset, Size: size}
 }
 
-func (m *Memory) deviceAddress() uint64 { return m.store.buffers[0].Address() + m.base }
+func (m *Memory) deviceAddresses() (addresses []uint64) {
+	for _, b := range m.store.buffers {
+		addresses = append(addresses, b.Address()+m.base)
+	}
+	return addresses
+}
 
 func (m *Memory) mapCount() Answer {
 	m.mu.Lock()
@@ -136,7 +143,7 @@ var memoryQueries = queries[*Memory]{
 	enum.MemOffset:              func(m *Memory) Answer { return u64(m.Offset) },
 	enum.MemUsesSVMPointer:      func(m *Memory) Answer { return boolean(m.store.shared) },
 	enum.MemProperties:          func(m *Memory) Answer { return u64(m.properties.Raw...) },
-	enum.MemDeviceAddressEXT:    func(m *Memory) Answer { return u64(m.deviceAddress()) },
+	enum.MemDeviceAddressEXT:    func(m *Memory) Answer { return u64(m.deviceAddresses()...) },
 }
 
 // HasDeviceAddress reports whether the buffer was made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT.

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"slices"
+
 	"scoria/backend"
 	enum "scoria/packedenums"
 )
@@ -200,14 +202,7 @@ func (c *command) await(e *Event) {
 	}
 }
 
-func (c *command) waitFailed() bool {
-	for _, e := range c.waits {
-		if _, failure := e.state(); failure != enum.Success {
-			return true
-		}
-	}
-	return false
-}
+func (c *command) waitFailed() bool { return slices.ContainsFunc(c.waits, (*Event).Failed) }
 
 func (c *command) fail(code enum.Code) {
 	if c.event != nil {

@@ -110,8 +110,15 @@ func (c *Context) FindSVM(pointer unsafe.Pointer) (*Memory, uint64) {
 	return c.svm.find(uint64(uintptr(pointer)))
 }
 
-// FindAddress is FindSVM for buffers whose device address the application knows.
-func (c *Context) FindAddress(address uint64) (*Memory, uint64) { return c.addressed.find(address) }
+// AddressedAt returns the buffers that a device address lies in, on any device.
+func (c *Context) AddressedAt(address uint64) (buffers []*Memory) {
+	for i := range c.members {
+		if m, _ := c.members[i].addressed.find(address); m != nil {
+			buffers = append(buffers, m)
+		}
+	}
+	return buffers
+}
 
 // HostCopy copies host memory in order with other commands.
 type HostCopy struct {

@@ -28,14 +28,14 @@ func getSemaphoreInfoKHR(s *frontend.Semaphore, name enum.SemaphoreInfo, out que
 }
 
 func enqueueSignalSemaphoresKHR(q *frontend.Queue, semaphores semaphoreList, _ unsafe.Pointer, o validation.Order) error {
-	if err := validation.EnqueueSemaphores(validation.InQueue(q, o), semaphores); err != nil {
+	if err := validation.EnqueueSemaphores(q, semaphores, o); err != nil {
 		return err
 	}
 	return q.Signal(semaphores.Items, placed(o, false))
 }
 
 func enqueueWaitSemaphoresKHR(q *frontend.Queue, semaphores semaphoreList, _ unsafe.Pointer, o validation.Order) error {
-	if err := validation.EnqueueSemaphores(validation.InQueue(q, o), semaphores); err != nil {
+	if err := validation.EnqueueSemaphores(q, semaphores, o); err != nil {
 		return err
 	}
 	return q.Await(semaphores.Items, placed(o, false))

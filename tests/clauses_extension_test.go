@@ -50,9 +50,9 @@ func TestSVMClauses(t *testing.T) {
 	w.call("clCreateBuffer context flags size host ERR", w.Context, cl.MEM_USE_HOST_PTR, 257, svm).always(cl.INVALID_BUFFER_SIZE)
 
 	k := w.KernelOf(w.Program(clauseKernels, ""), "mixed")
-	for _, name := range []string{"clSetKernelArgSVMPointer", "clSetKernelArgDevicePointerEXT"} {
+	for name, notPointer := range map[string]cl.Code{"clSetKernelArgSVMPointer": cl.INVALID_ARG_VALUE, "clSetKernelArgDevicePointerEXT": cl.INVALID_ARG_INDEX} {
 		w.call(name+" kernel index pointer", k, 0, svm).
-			refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).refuses(cl.INVALID_ARG_VALUE, with{"index": 1}).succeeds()
+			refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).refuses(notPointer, with{"index": 1}).succeeds()
 	}
 	const system = cl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
 	w.call("clSetKernelExecInfo kernel name size value", k, cl.KERNEL_EXEC_INFO_SVM_PTRS, wordSize, w.words(svm)).
@@ -99,9 +99,12 @@ func TestSemaphoreClauses(t *testing.T) {
 			with{"list": w.words(cl.SEMAPHORE_TYPE_KHR, 77, 0)}, list(exports, 0x7777, 0)).
 		refuses(cl.INVALID_DEVICE, list(devices, w.buffer, 0), list(devices, w.Device, w.Device, 0)).
 		refuses(cl.INVALID_OPERATION, list(syncFD, -1, exports, syncFD, 0)).succeeds())
+	failed := userEvent(w.Session)
+	require.NoError(t, failed.SetStatus(-1))
 	for _, name := range []string{"clEnqueueSignalSemaphoresKHR", "clEnqueueWaitSemaphoresKHR"} {
 		w.call(name+" queue count semaphores payloads WAIT", w.Queue, 1, w.words(s), nil).
 			refuses(cl.INVALID_VALUE, with{"count": 0}).refuses(cl.INVALID_SEMAPHORE_KHR, with{"semaphores": w.words(w.buffer)}).
+			refuses(cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, with{"waits": 1, "wait_list": w.words(failed)}).
 			refuses(cl.INVALID_CONTEXT, with{"queue": w.other.Queue}).succeeds()
 	}
 	w.call("clGetSemaphoreInfoKHR semaphore param INFO", s, cl.SEMAPHORE_TYPE_KHR).succeeds()

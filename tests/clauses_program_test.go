@@ -110,7 +110,8 @@ func TestKernelClauses(t *testing.T) {
 		refuses(cl.INVALID_MEM_OBJECT, arg(0, w.event), arg(0, 12345), arg(0, solid), arg(0, cltest.Zeros[byte](w.other, 1)), arg(3, w.buffer), arg(3, nil)).
 		refuses(cl.INVALID_SAMPLER, arg(5, w.buffer)).succeeds()
 	w.call("clGetKernelInfo kernel param INFO", k, cl.KERNEL_FUNCTION_NAME).succeeds()
-	w.call("clGetKernelArgInfo kernel index param INFO", k, 0, cl.KERNEL_ARG_TYPE_NAME).refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).succeeds()
+	w.call("clGetKernelArgInfo kernel index param INFO", k, 0, cl.KERNEL_ARG_TYPE_NAME).refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).
+		refuses(cl.KERNEL_ARG_INFO_NOT_AVAILABLE, with{"kernel": w.Kernel(appendDigit, "")}).succeeds()
 	w.call("clGetKernelWorkGroupInfo kernel device param INFO", k, nil, cl.KERNEL_WORK_GROUP_SIZE).
 		refuses(cl.INVALID_DEVICE, with{"device": w.buffer}).refuses(cl.INVALID_VALUE, with{"param": cl.KERNEL_GLOBAL_WORK_SIZE}).succeeds()
 	subgroups := w.call("clGetKernelSubGroupInfo kernel device param size input INFO", k, nil, cl.KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, wordSize, w.words(8))

@@ -29,7 +29,7 @@ func CreateBuffer(c *frontend.Context, props frontend.Properties, flags enum.Mem
 		return err
 	}
 	if props.Value(enum.PropMemDevicePrivateAddressEXT, 0) != 0 && !hasDeviceAddresses(c) {
-		return enum.InvalidOperation.Errorf("device addresses need a context of one device that has cl_ext_buffer_device_address")
+		return enum.InvalidOperation.Errorf("a device of the context lacks cl_ext_buffer_device_address")
 	}
 	if svm, offset := c.FindSVM(host); svm != nil && flags.Any(enum.MemUseHostPtr) && size > svm.Size-offset {
 		return enum.InvalidBufferSize.Errorf("the buffer reaches past the shared virtual memory at host_ptr")
@@ -38,7 +38,7 @@ func CreateBuffer(c *frontend.Context, props frontend.Properties, flags enum.Mem
 }
 
 func hasDeviceAddresses(c *frontend.Context) bool {
-	return len(c.Devices) == 1 && c.Devices[0].Has("cl_ext_buffer_device_address")
+	return !c.Any(func(d *frontend.Device) bool { return !d.Has("cl_ext_buffer_device_address") })
 }
 
 // Region is a cl_buffer_region.

@@ -108,20 +108,20 @@ func memoryArg(k *frontend.Kernel, p *layout.Arg, given Optional[frontend.Memory
 }
 
 // pointerArg checks that an argument can be given an address.
-func pointerArg(k *frontend.Kernel, index uint32, supported func(*frontend.Context) error) error {
+func pointerArg(k *frontend.Kernel, index uint32, supported func(*frontend.Context) error, notPointer enum.Code) error {
 	p, err := parameter(k, index)
 	if k != nil {
 		err = first(supported(k.Program.Context), err)
 	}
 	if err == nil && p.Kind != layout.GlobalPointer && p.Kind != layout.ConstantPointer {
-		return enum.InvalidArgValue.Errorf("argument %d is not a global or constant pointer", index)
+		return notPointer.Errorf("argument %d is not a global or constant pointer", index)
 	}
 	return err
 }
 
 // SetKernelArgSVMPointer checks clSetKernelArgSVMPointer.
 func SetKernelArgSVMPointer(k *frontend.Kernel, index uint32, pointer unsafe.Pointer) (frontend.Value, error) {
-	if err := pointerArg(k, index, contextHasSVM); err != nil {
+	if err := pointerArg(k, index, contextHasSVM, enum.InvalidArgValue); err != nil {
 		return frontend.Value{}, err
 	}
 	// A pointer outside every allocation, such as one just past an end, is passed on as it is.
@@ -133,20 +133,14 @@ func SetKernelArgSVMPointer(k *frontend.Kernel, index uint32, pointer unsafe.Poi
 
 func contextHasAddresses(c *frontend.Context) error {
 	if !hasDeviceAddresses(c) {
-		return enum.InvalidOperation.Errorf("the context is not of one device that has cl_ext_buffer_device_address")
+		return enum.InvalidOperation.Errorf("a device of the context lacks cl_ext_buffer_device_address")
 	}
 	return nil
 }
 
 // SetKernelArgDevicePointer checks clSetKernelArgDevicePointerEXT.
 func SetKernelArgDevicePointer(k *frontend.Kernel, index uint32, address uint64) (frontend.Value, error) {
-	if err := pointerArg(k, index, contextHasAddresses); err != nil {
-		return frontend.Value{}, err
-	}
-	if m, offset := k.Program.Context.FindAddress(address); m != nil {
-		return frontend.Value{Memory: m, Offset: offset}, nil
-	}
-	return frontend.Value{Offset: address}, nil
+	return frontend.Value{Offset: address}, pointerArg(k, index, contextHasAddresses, enum.InvalidArgIndex)
 }
 
 // SetKernelExecInfo checks clSetKernelExecInfo, and returns the memory that the value points into.
@@ -157,9 +151,14 @@ func SetKernelExecInfo(k *frontend.Kernel, name enum.KernelExecInfo, size uint64
 	c := k.Program.Context
 	switch name {
 	case enum.KernelExecInfoSVMPtrs:
-		return pointedAt(contextHasSVM(c), size, value, c.FindSVM)
+		return pointedAt(contextHasSVM(c), size, value, func(pointer unsafe.Pointer) []*frontend.Memory {
+			if m, _ := c.FindSVM(pointer); m != nil {
+				return []*frontend.Memory{m}
+			}
+			return nil
+		})
 	case enum.KernelExecInfoDevicePtrsEXT:
-		return pointedAt(contextHasAddresses(c), size, value, c.FindAddress)
+		return pointedAt(contextHasAddresses(c), size, value, c.AddressedAt)
 	case enum.KernelExecInfoSVMFineGrainSystem:
 		return nil, first(contextHasSVM(c), fineGrainSystem(size, (*uint32)(value)))
 	default:
@@ -177,7 +176,7 @@ func fineGrainSystem(size uint64, enable *uint32) error {
 	return nil
 }
 
-func pointedAt[P comparable](unsupported error, size uint64, value unsafe.Pointer, find func(P) (*frontend.Memory, uint64)) ([]*frontend.Memory, error) {
+func pointedAt[P comparable](unsupported error, size uint64, value unsafe.Pointer, find func(P) []*frontend.Memory) ([]*frontend.Memory, error) {
 	if err := first(unsupported, fitsMemory(size)); err != nil {
 		return nil, err
 	}
@@ -186,9 +185,7 @@ func pointedAt[P comparable](unsupported error, size uint64, value unsafe.Pointe
 	}
 	var memory []*frontend.Memory
 	for _, pointer := range unsafe.Slice((*P)(value), size/HandleSize) {
-		if m, _ := find(pointer); m != nil {
-			memory = append(memory, m)
-		}
+		memory = append(memory, find(pointer)...)
 	}
 	return memory, nil
 }
@@ -196,8 +193,8 @@ func pointedAt[P comparable](unsupported error, size uint64, value unsafe.Pointe
 // GetKernelArgInfo checks clGetKernelArgInfo.
 func GetKernelArgInfo(k *frontend.Kernel, index uint32) error {
 	_, err := parameter(k, index)
-	if err == nil && !k.Signature.HasArgInfo {
-		return enum.KernelArgInfoNotAvailable.Errorf("the program does not describe its kernels' arguments")
+	if err == nil && !k.HasArgInfo {
+		return enum.KernelArgInfoNotAvailable.Errorf("the program was built without -cl-kernel-arg-info, or its module has none")
 	}
 	return err
 }

@@ -52,9 +52,13 @@ func semaphoreSharing(d *frontend.Device, props frontend.Properties) error {
 }
 
 // EnqueueSemaphores checks the signalling and awaiting of semaphores.
-func EnqueueSemaphores(s Site, semaphores List[frontend.Semaphore]) error {
+func EnqueueSemaphores(q *frontend.Queue, semaphores List[frontend.Semaphore], order Order) error {
+	s := InQueue(q, order)
 	if err := first(s.err, semaphores.notEmpty("sema_objects"), semaphores.each(Semaphore)); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(order.Wait.Items, (*frontend.Event).Failed) {
+		return enum.ExecStatusErrorForEventsInWaitList.Errorf("an event of the wait list has failed")
 	}
 	return semaphores.each(func(sem *frontend.Semaphore) error {
 		if sem.Context == s.queue.Context && sem.Device != s.queue.Device {
