@@ -60,7 +60,7 @@ func TestValuesAreOpenCLs(t *testing.T) {
 	assert.Equal(t, DeviceName, DeviceInfoFromCL(0x102b))
 	assert.Equal(t, Complete, ExecutionStatusFromCL(0))
 	assert.Equal(t, int32(-2), int32(BuildError.ToCL()))
-	assert.Equal(t, Code(-30), InvalidValue)
+	assert.Equal(t, "CL_INVALID_VALUE", Code(-30).String())
 }
 
 func TestBitNames(t *testing.T) {

@@ -121,9 +121,9 @@ func (w *world) call(signature string, values ...any) *attempt {
 	}
 	switch n := len(a.params) - 1; a.params[n] {
 	case "WAIT":
-		a.params, a.values = append(a.params[:n], "waits", "wait_list", "event"), append(values, 0, nil, nil)
+		a.params, a.values = append(a.params[:n], "waits", "wait_list", "event"), append(a.values, 0, nil, nil)
 	case "INFO":
-		a.params, a.values = append(a.params[:n], "room", "value", "size_ret"), append(values, 4096, make([]byte, 4096), nil)
+		a.params, a.values = append(a.params[:n], "room", "value", "size_ret"), append(a.values, 4096, make([]byte, 4096), nil)
 	}
 	require.Len(w.t, a.values, len(a.params), signature)
 	return a

@@ -55,7 +55,6 @@ type param struct {
 }
 
 func (p param) callback() bool { return strings.Contains(p.Text, "CL_CALLBACK") }
-func (p param) constant() bool { return strings.Contains(p.Text, "const") }
 func (p param) stars() int     { return strings.Count(p.Text, "*") + strings.Count(p.Text, "[") }
 
 type named struct {
