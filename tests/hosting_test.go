@@ -35,7 +35,7 @@ func runHost(t *testing.T, env []string, program string, args ...string) string 
 	const lacksFeature = 77
 	result := cltest.Exec(t, env, program, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](result.Err); ok && exit.ExitCode() == lacksFeature {
-		t.Skip("the device lacks the feature")
+		t.Skip("the machine lacks the feature")
 	}
 	require.NoError(t, result.Err, result.Stderr)
 	return result.Stderr
@@ -99,4 +99,26 @@ func TestSharingWithVulkan(t *testing.T) {
 	for _, what := range []string{"memory", "semaphores"} {
 		t.Run(what, func(t *testing.T) { runHost(t, nil, program, what) })
 	}
+}
+
+// hostFile copies a file of testdata/hosts to where a program can read it.
+func hostFile(t *testing.T, name string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, must(hosts.ReadFile("testdata/hosts/"+name))(t), 0o600))
+	return path
+}
+
+func TestPythonHost(t *testing.T) {
+	const python = "/usr/bin/python3" // The one that finds the distribution's PyOpenCL.
+	if _, err := os.Stat(python); err != nil {
+		t.Skip("Python is not installed")
+	}
+	runHost(t, []string{"PYOPENCL_NO_CACHE=1", "XDG_CACHE_HOME=" + t.TempDir()}, python, hostFile(t, "host.py"))
+}
+
+func TestJavaHost(t *testing.T) {
+	if _, err := exec.LookPath("javac"); err != nil {
+		t.Skip("no JDK is installed")
+	}
+	runHost(t, nil, "java", hostFile(t, "Host.java"), buildHost(t, "java_native", "-shared", "-fPIC", "-lOpenCL"))
 }
