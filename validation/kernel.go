@@ -66,8 +66,8 @@ func SetKernelArg(k *frontend.Kernel, index uint32, v ArgValue) (frontend.Value,
 		return frontend.Value{LocalSize: v.Size}, nil
 	case v.Size != HandleSize:
 		return frontend.Value{}, enum.InvalidArgSize.Errorf("arg_size is %d, which is not the size of a handle", v.Size)
-	case v.Data == nil && (p.Kind == layout.Sampler || p.Kind == layout.Image):
-		return frontend.Value{}, enum.InvalidArgValue.Errorf("arg_value is null for an image or a sampler")
+	case v.Data == nil && p.Kind == layout.Image:
+		return frontend.Value{}, enum.InvalidArgValue.Errorf("arg_value is null for an image")
 	case p.Kind == layout.Sampler:
 		return frontend.Value{Sampler: v.Sampler}, Sampler(v.Sampler)
 	}
