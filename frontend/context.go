@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -134,7 +135,12 @@ func (c *Context) transfer(device int, record func(backend.Stream) error) error 
 		m.utility = s
 	}
 	err := record(m.utility)
-	return errors.Join(err, m.utility.Wait(m.utility.Ticket()))
+	if err = cmp.Or(err, m.utility.Wait(m.utility.Ticket())); err != nil {
+		// A stream that has lost commands refuses any more.
+		m.utility.Release()
+		m.utility = nil
+	}
+	return err
 }
 
 func (c *Context) eachQueue(visit func(*Queue)) {
