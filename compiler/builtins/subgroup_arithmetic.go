@@ -41,20 +41,24 @@ type collectiveKey struct {
 }
 
 func (c collective) emit(e *emitter, a []*ir.Value) *ir.Value {
-	x, clustered := e.widen(a[0]), c.kind == spv.GroupOperationClusteredReduce
+	return e.narrow(c.apply(e, e.widen(a[0]), e.optional(a, 1, 0)), a[0].Type)
+}
+
+// apply works on a widened x. Only a clustered reduction has a cluster size.
+func (c collective) apply(e *emitter, x, cluster *ir.Value) *ir.Value {
+	clustered := c.kind == spv.GroupOperationClusteredReduce
 	switch {
 	case x.Type == ir.I64 || !e.lib.target.SubgroupOps.Has(choose(clustered, layout.SubgroupClustered, layout.SubgroupArithmetic)):
-		x = c.byShuffles(e, x, e.optional(a, 1, 0))
+		return c.byShuffles(e, x, cluster)
 	case clustered:
-		x = c.inClusters(e, x, a[1], int(e.lib.target.SubgroupSize))
-	default:
-		x = e.subgroupOp(c.native(e), x.Type, x)
-		if x.Type != a[0].Type && (c.op == opMin || c.op == opMax) {
-			// An empty scan gave the wide type's identity.
-			x = e.combine(c.op, x, e.identity(c.op))
-		}
+		return c.inClusters(e, x, cluster, int(e.lib.target.SubgroupSize))
 	}
-	return e.narrow(x, a[0].Type)
+	x = e.subgroupOp(c.native(e), x.Type, x)
+	if x.Type != e.result() && c.kind == spv.GroupOperationExclusiveScan && (c.op == opMin || c.op == opMax) {
+		// An empty scan gave the wide type's identity.
+		return e.combine(c.op, x, e.identity(c.op))
+	}
+	return x
 }
 
 func (c collective) native(e *emitter) *ir.Native {

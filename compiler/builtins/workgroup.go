@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"scoria/compiler/ir"
+	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
 )
 
@@ -66,8 +67,32 @@ func groupBroadcast(e *emitter, a []*ir.Value) *ir.Value {
 	return e.narrow(x, a[0].Type)
 }
 
-// groupCollective makes an inclusive scan by doubling distances, and reads the answer from it.
+// groupCollective leaves scans to local memory, because Vulkan does not say that
+// sub-groups follow the order of local ids.
 func groupCollective(op operation, kind spv.GroupOperation) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		if t := &e.lib.target; kind == spv.GroupOperationReduce && hasSubgroups(t) && t.SubgroupOps.Has(layout.SubgroupArithmetic) {
+			return reduceBySubgroups(e, op, a[0])
+		}
+		return scanInMemory(op, kind)(e, a)
+	}
+}
+
+func reduceBySubgroups(e *emitter, op operation, x *ir.Value) *ir.Value {
+	part := collective{op, spv.GroupOperationReduce}.apply(e, e.widen(x), nil)
+	parts := e.scratch(part.Type, int(e.lib.target.MaxGroupSize))
+	e.If(e.isZero(e.laneID()), func() { parts.set(e.queryWord(ir.SubgroupID, 0), part) }, nil)
+	e.groupBarrier(ir.FenceLocal)
+	total := e.NewVar(parts.get(e.i32(0)))
+	e.For(e.i32(1), e.queryWord(ir.SubgroupCount, 0), e.i32(1), func(i *ir.Value) {
+		e.Set(total, e.combine(op, e.Get(total), parts.get(i)))
+	})
+	e.groupBarrier(ir.FenceLocal)
+	return e.narrow(e.Get(total), x.Type)
+}
+
+// scanInMemory makes an inclusive scan by doubling distances, and reads the answer from it.
+func scanInMemory(op operation, kind spv.GroupOperation) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value {
 		id, count, identity := e.localLinearID(), e.volume(ir.LocalSize), e.identity(op)
 		sums := e.scratch(identity.Type, int(e.lib.target.MaxGroupSize))
