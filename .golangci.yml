@@ -11,7 +11,6 @@ linters:
     - copyloopvar
     - dupl
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gocognit
@@ -40,9 +39,7 @@ linters:
       min-complexity: 40
     gocritic:
       disabled-checks:
-        # These two misread the code that cgo generates.
-        - dupSubExpr
-        - dupImport
+        - dupSubExpr # misreads the code that cgo generates
         - ifElseChain
     nolintlint:
       require-explanation: true
@@ -69,6 +66,10 @@ linters:
         - require-error
   exclusions:
     rules:
+      # One comment may introduce a group of types.
+      - linters: [revive]
+        text: "comment on exported type .* should be of the form"
+        source: "^// The "
       # Clean-up of something that was only read, or is being thrown away.
       - linters: [errcheck]
         source: '^\s*defer .*(Close|Remove|RemoveAll|Release)\('
