@@ -1,6 +1,7 @@
 package openclc_test
 
 import (
+	"bytes"
 	"os/exec"
 	"slices"
 	"strings"
@@ -93,6 +94,7 @@ func clang(t testing.TB, source string, options ...string) (log string, accepted
 	cmd.Stdin = strings.NewReader(source)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
+		require.False(t, bytes.Contains(out, []byte("Stack dump")), "clang crashed")
 		require.Contains(t, string(out), "error", "clang failed without a diagnostic: %v", err)
 	}
 	return string(out), err == nil

@@ -198,16 +198,16 @@ func (c *checker) measure(e *syntax.Measure) tree.Expr {
 	switch {
 	case t.Kind == types.Invalid:
 		return invalid(e.At)
-	case !t.IsComplete():
+	case !t.IsComplete() && e.Op != token.VecStep:
 		return c.errorf(e.At, "invalid application of '%s' to an incomplete type '%s'", e.Op, t)
 	case e.Op == token.Sizeof:
 		return integer(sizeType, uint64(t.Size()), e.At)
 	case e.Op == token.Alignof:
 		return integer(sizeType, uint64(align), e.At)
-	case !t.Scalar().IsScalar():
+	case !t.Scalar().IsArithmetic() && t.Kind != types.Void:
 		return c.errorf(e.At, "'vec_step' requires built-in scalar or vector type, '%s' invalid", t)
 	}
-	return integer(intType, uint64(t.PaddedLanes()), e.At)
+	return integer(sizeType, uint64(t.PaddedLanes()), e.At)
 }
 
 func (c *checker) selection(e *syntax.Selection) tree.Expr {

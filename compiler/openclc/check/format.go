@@ -46,9 +46,9 @@ func suits(t *types.Type, letter string, vector bool) bool {
 	switch {
 	case vector != (t.Kind == types.Vector):
 		return false
-	case strings.Contains("aAeEfFgG", letter):
+	case strings.ContainsAny(letter, "aAeEfFgG"):
 		return t.Scalar().IsFloat()
-	case strings.Contains("cdiouxX", letter):
+	case strings.ContainsAny(letter, "cdiouxX"):
 		return t.Scalar().IsInteger()
 	}
 	return t.Kind == types.Pointer

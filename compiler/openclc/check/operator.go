@@ -180,7 +180,7 @@ func (c *checker) conditionalType(x, y tree.Expr, pos source.Pos) *types.Type {
 	switch a, b := x.Type(), y.Type(); {
 	case a.Scalar().IsArithmetic() && b.Scalar().IsArithmetic():
 		return c.commonType(x, y, pos)
-	case a.Kind == types.Void || b.Kind == types.Void:
+	case (a.Kind == types.Void || b.Kind == types.Void) && a.Kind != types.Vector && b.Kind != types.Vector:
 		return voidType
 	case (a.Kind == types.Pointer || b.Kind == types.Pointer) && a.IsScalar() && b.IsScalar() && !a.IsFloat() && !b.IsFloat():
 		return c.commonPointer(x, y, pos)

@@ -166,7 +166,7 @@ func (c *checker) member(e *syntax.Member) tree.Expr {
 	case !t.IsComplete():
 		return c.errorf(e.At, "incomplete definition of type '%s'", t)
 	}
-	field, ok := x.Type().Record.Lookup(e.Name.String())
+	field, ok := x.Type().Record.Lookup(e.String())
 	if !ok {
 		return c.errorf(e.At, "no member named '%s' in '%s'", e.Name, x.Type())
 	}

@@ -36,7 +36,7 @@ func declareNames() {
 		declare(&Type{Kind: k, name: name, SizeDependent: true}, 0)
 		declare(&Type{Kind: k, name: "atomic_" + name, Atomic: true}, 200)
 	}
-	for k := Int; k <= Double; k++ {
+	for _, k := range []Kind{Int, UInt, Long, ULong, Float, Double} {
 		declare(&Type{Kind: k, Atomic: true}, 200)
 	}
 	declare(&Type{Kind: Int, name: "atomic_flag", Atomic: true}, 200)
