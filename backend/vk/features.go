@@ -3,6 +3,7 @@ package vk
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -45,8 +46,9 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 		lavapipe    = p.Driver == vulkan.DriverLavapipe
 		swiftShader = p.Driver == vulkan.DriverSwiftShader
 		hardware    = p.Type != vulkan.CPU
-		// Older lavapipes multiply and then add.
-		fuses = nvidia || lavapipe && (p.DriverVersion.Major()*100+p.DriverVersion.Minor() >= 2602)
+		// mesa is 2602 for release 26.2. Lavapipe 22 does not tell, and gives 0.
+		mesa  = p.DriverVersion.Major()*100 + p.DriverVersion.Minor()
+		fuses = nvidia || lavapipe && mesa >= 2602
 
 		mappable = findMemoryType(p, anyType, mappableLocal) >= 0
 	)
@@ -78,6 +80,9 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"shaderIntegerDotProduct", "Integer dot products in one instruction"),
 		offered("memory-model", &c.MemoryModel, nil, has.MemoryModel && has.MemoryModelDeviceScope,
 			"vulkanMemoryModel, vulkanMemoryModelDeviceScope", "Exact ordering of atomics and fences, else Coherent memory"),
+		{name: "omit-fences", state: &c.OmitFences,
+			possible: !hardware && runtime.GOARCH == "amd64", usual: lavapipe && mesa < 2300, requires: "a software driver on x86-64",
+			reason: "Lavapipe 22 runs a fence as a work-group barrier. The processor orders memory without it"},
 		offered("subgroups", &c.subgroups, nil, layout.SubgroupOps(p.SubgroupOps).Has(layout.SubgroupBasic),
 			"sub-group operations in compute shaders", "Sub-group functions"),
 		offered("variable-pointers", &c.VariablePointers, nil, has.VariablePointers,
