@@ -114,7 +114,9 @@ func (d *device) newData(data *layout.Data) (*buffer, error) {
 // importHost makes a block of the pages that hold some host memory.
 func (d *device) importHost(host []byte) (place, error) {
 	start := addressOf(host)
-	if !d.config.hostImport || start%max(d.physical.OffsetAlignment, 16) != 0 {
+	// Each import is one of Vulkan's allocations, and the pools must not run out of those.
+	scarce := d.imports.live.Load() >= int64(d.physical.Allocations/2)
+	if !d.config.hostImport || scarce || start%max(d.physical.OffsetAlignment, layout.PointerAlignment) != 0 {
 		return place{}, backend.ErrUnsupported
 	}
 	offset := start % d.physical.ImportAlignment

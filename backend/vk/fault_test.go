@@ -15,9 +15,9 @@ import (
 )
 
 // inject fails count calls from the nth on. It returns the names of those that it failed.
-func inject(t *testing.T, nth, count int, result vulkan.Result) (stop func() []string) {
+func inject(t *testing.T, nth, count int, result vulkan.Error) (stop func() []string) {
 	var failed []string
-	vulkan.InjectFaults(func(call string) vulkan.Result {
+	vulkan.InjectFaults(func(call string) vulkan.Error {
 		if nth--; nth >= 0 || len(failed) == count {
 			return 0
 		}
@@ -133,7 +133,7 @@ func TestRunningOutOfMemoryAtEachCall(t *testing.T) {
 
 	reached := map[string]bool{}
 	for nth := 0; ; nth++ {
-		result := []vulkan.Result{vulkan.ErrOutOfHostMemory, vulkan.ErrOutOfDeviceMemory}[nth%2]
+		result := []vulkan.Error{vulkan.ErrOutOfHostMemory, vulkan.ErrOutOfDeviceMemory}[nth%2]
 		// An allocation is tried again, so it takes two failures in a row to see one.
 		stop := inject(t, nth, 2, result)
 		err := useEverything(t, d, code)
@@ -188,7 +188,7 @@ func TestLosingTheDeviceWakesEveryWaiter(t *testing.T) {
 			for _, s := range streams {
 				require.NoError(t, s.Read(got, b, 0))
 			}
-			vulkan.InjectFaults(func(name string) vulkan.Result {
+			vulkan.InjectFaults(func(name string) vulkan.Error {
 				if name != call {
 					return 0
 				}

@@ -48,7 +48,10 @@ func (e *exposedBlocks) find(host []byte) (place, bool) {
 
 // importFilter counts the imports in each bucket of host addresses. It may
 // mistake other memory for imported memory, but never the reverse.
-type importFilter struct{ counts [4096]atomic.Int32 }
+type importFilter struct {
+	counts [4096]atomic.Int32
+	live   atomic.Int64
+}
 
 const importBucketBits = 18
 
@@ -60,6 +63,7 @@ func (f *importFilter) buckets(host []byte) (first, count uint64) {
 }
 
 func (f *importFilter) add(host []byte, n int32) {
+	f.live.Add(int64(n))
 	first, count := f.buckets(host)
 	for i := range count {
 		f.counts[(first+i)%uint64(len(f.counts))].Add(n)

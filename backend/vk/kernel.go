@@ -69,23 +69,38 @@ func (k *kernel) readLayout() error {
 		}
 		errs = append(errs, k.noteInput(f.Input))
 	}
-	if len(code.Descriptors) > descriptorsPerPool {
-		return fmt.Errorf("it has more than %d descriptors", descriptorsPerPool)
+	for _, c := range code.SpecConstants {
+		errs = append(errs, k.noteInput(c.Input))
 	}
 	for _, d := range code.Descriptors {
+		errs = append(errs, k.noteInput(d.Input))
+	}
+	return errors.Join(append(errs, k.sortDescriptors())...)
+}
+
+func (k *kernel) sortDescriptors() error {
+	limits := &k.dev.physical.Limits
+	buffers, uniforms, sampled, storage, samplers :=
+		limits.StorageBuffers, limits.UniformBuffers, limits.SampledImages, limits.StorageImages, limits.Samplers
+	left := [...]*uint32{
+		layout.StorageBuffer: &buffers, layout.UniformBuffer: &uniforms, layout.SamplerState: &samplers,
+		layout.SampledImage: &sampled, layout.UniformTexelBuffer: &sampled,
+		layout.StorageImage: &storage, layout.StorageTexelBuffer: &storage,
+	}
+	for i, d := range k.code.Descriptors {
 		if d.Set >= limits.DescriptorSets {
 			return fmt.Errorf("it needs descriptor set %d, and the device has %d", d.Set, limits.DescriptorSets)
 		}
+		if i == descriptorsPerPool || *left[d.Kind] == 0 {
+			return errors.New("it needs more descriptors than the device has")
+		}
+		*left[d.Kind]--
 		for len(k.sets) <= int(d.Set) {
 			k.sets = append(k.sets, nil)
 		}
 		k.sets[d.Set] = append(k.sets[d.Set], d)
-		errs = append(errs, k.noteInput(d.Input))
 	}
-	for _, c := range code.SpecConstants {
-		errs = append(errs, k.noteInput(c.Input))
-	}
-	return errors.Join(errs...)
+	return nil
 }
 
 func (k *kernel) noteInput(in layout.Input) error {

@@ -27,20 +27,6 @@ type launch struct {
 	descriptors []vulkan.Descriptor
 }
 
-// segment is a run of work-groups of one size along a dimension.
-type segment struct{ first, count, local uint64 }
-
-// segmentAt returns the longest segment that starts at a group. Its count is 0 past the end.
-func segmentAt(group, global, local uint64, maxCount uint32) segment {
-	switch full := global / local; {
-	case group < full:
-		return segment{group, min(full-group, uint64(maxCount)), local}
-	case group == full && global%local != 0:
-		return segment{group, 1, global % local}
-	}
-	return segment{}
-}
-
 func (s *stream) Launch(l *backend.Launch) error {
 	k := l.Kernel.(*kernel)
 	if len(l.Args) < k.args {
@@ -48,6 +34,9 @@ func (s *stream) Launch(l *backend.Launch) error {
 	}
 	if volume(l.Range.Global) == 0 {
 		return nil
+	}
+	if err := k.checkRange(&l.Range); err != nil {
+		return err
 	}
 	return s.record(func(b *batch) error {
 		b.launch.Launch, b.launch.kernel = l, k

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -175,17 +176,36 @@ func TestMirrorNeverReplacesMemory(t *testing.T) {
 func TestBadLayoutsAreRefused(t *testing.T) {
 	d := open(t, "minimal")
 	for message, spoil := range map[string]func(*layout.Kernel){
-		"push constants":  func(k *layout.Kernel) { k.BlockSizes[0] = 132 },
-		"outside block 0": func(k *layout.Kernel) { k.Fields[0].Offset = math.MaxUint32 },
-		"outside block 1": func(k *layout.Kernel) { k.Fields[0].Block = 1 },
-		"no input 3":      func(k *layout.Kernel) { k.SpecConstants[0].Index = 3 },
-		"no input 1":      func(k *layout.Kernel) { k.Fields[0].Input = input(layout.BlockData, 1) },
-		"descriptor set":  func(k *layout.Kernel) { k.Descriptors = []layout.Descriptor{{Set: 1000}} },
+		"push constants":   func(k *layout.Kernel) { k.BlockSizes[0] = 132 },
+		"outside block 0":  func(k *layout.Kernel) { k.Fields[0].Offset = math.MaxUint32 },
+		"outside block 1":  func(k *layout.Kernel) { k.Fields[0].Block = 1 },
+		"no input 3":       func(k *layout.Kernel) { k.SpecConstants[0].Index = 3 },
+		"no input 1":       func(k *layout.Kernel) { k.Fields[0].Input = input(layout.BlockData, 1) },
+		"more descriptors": func(k *layout.Kernel) { k.Descriptors = make([]layout.Descriptor, descriptorsPerPool+1) },
+		"descriptor set":   func(k *layout.Kernel) { k.Descriptors = []layout.Descriptor{{Set: 1000}} },
 	} {
 		code := mixCode(t)
 		spoil(code)
 		_, err := d.NewKernel("mix", code)
 		assert.ErrorContains(t, err, message)
+	}
+}
+
+func TestRangesThatAModuleCannotServeAreRefused(t *testing.T) {
+	d := open(t, "minimal")
+	code := mixCode(t)
+	code.Fields = slices.DeleteFunc(code.Fields, func(f layout.Field) bool { return f.Source == layout.RegionOffset })
+	numbered := owned(d.NewKernel("mix", code))(t).(*kernel)
+	anonymous := owned(d.NewKernel("sample", sampleCode(t, input(layout.ArgMemory, 3))))(t).(*kernel)
+	one := [3]uint64{1, 1, 1}
+	assert.NoError(t, numbered.checkRange(&backend.NDRange{Global: [3]uint64{1, 65535, 1}, Local: one}))
+	for _, r := range []backend.NDRange{
+		{Global: [3]uint64{1, 65536, 1}, Local: one},
+		{Global: [3]uint64{3, 1, 1}, Local: [3]uint64{2, 1, 1}},
+		{Offset: [3]uint64{0, 0, 1}, Global: one, Local: one},
+	} {
+		assert.ErrorContains(t, numbered.checkRange(&r), "compiled without support")
+		assert.NoError(t, anonymous.checkRange(&r))
 	}
 }
 

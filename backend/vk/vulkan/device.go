@@ -74,24 +74,39 @@ func create[T ~uint64](d *Device, name string, call func() C.made) (T, error) {
 	return T(handle), err
 }
 
-// The handles, named as in Vulkan.
 type (
-	Memory         uint64
-	Buffer         uint64
-	BufferView     uint64
-	Image          uint64
-	ImageView      uint64
-	Sampler        uint64
-	Shader         uint64
-	SetLayout      uint64
+	// Memory is a VkDeviceMemory.
+	Memory uint64
+	// Buffer is a VkBuffer.
+	Buffer uint64
+	// BufferView is a VkBufferView.
+	BufferView uint64
+	// Image is a VkImage.
+	Image uint64
+	// ImageView is a VkImageView.
+	ImageView uint64
+	// Sampler is a VkSampler.
+	Sampler uint64
+	// Shader is a VkShaderModule.
+	Shader uint64
+	// SetLayout is a VkDescriptorSetLayout.
+	SetLayout uint64
+	// PipelineLayout is a VkPipelineLayout.
 	PipelineLayout uint64
-	PipelineCache  uint64
-	Pipeline       uint64
+	// PipelineCache is a VkPipelineCache.
+	PipelineCache uint64
+	// Pipeline is a VkPipeline.
+	Pipeline uint64
+	// DescriptorPool is a VkDescriptorPool.
 	DescriptorPool uint64
-	Fence          uint64
-	Semaphore      uint64
-	QueryPool      uint64
-	commandPool    uint64
+	// Fence is a VkFence.
+	Fence uint64
+	// Semaphore is a VkSemaphore.
+	Semaphore uint64
+	// QueryPool is a VkQueryPool.
+	QueryPool uint64
+	// commandPool is a VkCommandPool.
+	commandPool uint64
 )
 
 // proc is a C function pointer of any type.

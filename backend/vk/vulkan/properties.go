@@ -39,13 +39,13 @@ type Properties struct {
 
 // Limits are a device's largest sizes and its alignments.
 type Limits struct {
-	PushConstants, SharedMemory, GroupSize     uint32
-	GroupExtent, GroupCount                    [3]uint32
-	UniformRange, StorageRange, DescriptorSets uint32
-	Image2D, Image3D, Layers, TexelBuffer      uint32
-	SampledImages, StorageImages, Samplers     uint32
-	Allocations                                uint32
-	AllocationSize                             uint64
+	PushConstants, SharedMemory, GroupSize      uint32
+	GroupExtent, GroupCount                     [3]uint32
+	UniformRange, StorageRange, DescriptorSets  uint32
+	Image2D, Image3D, Layers, TexelBuffer       uint32
+	SampledImages, StorageImages, Samplers      uint32
+	StorageBuffers, UniformBuffers, Allocations uint32
+	AllocationSize                              uint64
 	// OffsetAlignment suits every kind of buffer descriptor.
 	OffsetAlignment, ImportAlignment uint64
 }
@@ -163,6 +163,8 @@ func readLimits(c *C.properties) Limits {
 		SampledImages:  uint32(l.maxPerStageDescriptorSampledImages),
 		StorageImages:  uint32(l.maxPerStageDescriptorStorageImages),
 		Samplers:       uint32(l.maxPerStageDescriptorSamplers),
+		StorageBuffers: uint32(l.maxPerStageDescriptorStorageBuffers),
+		UniformBuffers: uint32(l.maxPerStageDescriptorUniformBuffers),
 		Allocations:    uint32(l.maxMemoryAllocationCount),
 		AllocationSize: uint64(allocation),
 		OffsetAlignment: uint64(max(l.minStorageBufferOffsetAlignment, l.minUniformBufferOffsetAlignment,

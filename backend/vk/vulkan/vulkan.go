@@ -19,21 +19,21 @@ import (
 	"scoria/backend"
 )
 
-// Result is a VkResult that reports a failure.
-type Result int32
+// Error is a VkResult that reports a failure.
+type Error int32
 
 // The results that callers tell apart.
 const (
-	ErrOutOfHostMemory   Result = C.VK_ERROR_OUT_OF_HOST_MEMORY
-	ErrOutOfDeviceMemory Result = C.VK_ERROR_OUT_OF_DEVICE_MEMORY
-	ErrTooManyObjects    Result = C.VK_ERROR_TOO_MANY_OBJECTS
-	ErrDeviceLost        Result = C.VK_ERROR_DEVICE_LOST
-	ErrInvalidHandle     Result = C.VK_ERROR_INVALID_EXTERNAL_HANDLE
+	ErrOutOfHostMemory   Error = C.VK_ERROR_OUT_OF_HOST_MEMORY
+	ErrOutOfDeviceMemory Error = C.VK_ERROR_OUT_OF_DEVICE_MEMORY
+	ErrTooManyObjects    Error = C.VK_ERROR_TOO_MANY_OBJECTS
+	ErrDeviceLost        Error = C.VK_ERROR_DEVICE_LOST
+	ErrInvalidHandle     Error = C.VK_ERROR_INVALID_EXTERNAL_HANDLE
 	// ErrExiting is not Vulkan's: the call was not made, as the process is exiting.
-	ErrExiting Result = C.RESULT_EXITING
+	ErrExiting Error = C.RESULT_EXITING
 )
 
-var resultNames = map[Result]string{
+var resultNames = map[Error]string{
 	ErrOutOfHostMemory:               "VK_ERROR_OUT_OF_HOST_MEMORY",
 	ErrOutOfDeviceMemory:             "VK_ERROR_OUT_OF_DEVICE_MEMORY",
 	ErrTooManyObjects:                "VK_ERROR_TOO_MANY_OBJECTS",
@@ -49,14 +49,14 @@ var resultNames = map[Result]string{
 	C.VK_ERROR_UNKNOWN:               "VK_ERROR_UNKNOWN",
 }
 
-func (r Result) Error() string {
+func (r Error) Error() string {
 	if name, ok := resultNames[r]; ok {
 		return name
 	}
 	return fmt.Sprintf("VkResult %d", int32(r))
 }
 
-var resultKinds = map[Result]error{
+var resultKinds = map[Error]error{
 	ErrOutOfHostMemory:   backend.ErrOutOfHostMemory,
 	ErrOutOfDeviceMemory: backend.ErrOutOfDeviceMemory,
 	ErrTooManyObjects:    backend.ErrOutOfDeviceMemory,
@@ -66,11 +66,11 @@ var resultKinds = map[Result]error{
 }
 
 // Unwrap returns the backend's error of the same meaning, if there is one.
-func (r Result) Unwrap() error { return resultKinds[r] }
+func (r Error) Unwrap() error { return resultKinds[r] }
 
 // Fault decides whether a call is to fail without being made, and how. It
 // returns 0 to let the call go ahead.
-type Fault func(call string) Result
+type Fault func(call string) Error
 
 var fault atomic.Pointer[Fault]
 
@@ -85,12 +85,12 @@ func InjectFaults(f Fault) {
 
 // try makes a call that can fail. Vulkan's positive results are not failures.
 func try(name string, call func() C.VkResult) error {
-	var result Result
+	var result Error
 	if f := fault.Load(); f != nil {
 		result = (*f)(name)
 	}
 	if result == 0 {
-		result = Result(call())
+		result = Error(call())
 	}
 	if result < 0 || result == ErrExiting {
 		return fmt.Errorf("%s: %w", name, result)

@@ -1,0 +1,52 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"scoria/internal/cl"
+	"scoria/internal/cltest"
+)
+
+// failingLoader returns the environment in which Vulkan calls can be made to fail.
+func failingLoader(t *testing.T) []string {
+	if _, err := os.Stat("/usr/include/vulkan/vulkan_core.h"); err != nil {
+		t.Skip("no Vulkan headers")
+	}
+	built := buildHost(t, "failing_loader", "-shared", "-fPIC", "-lOpenCL")
+	dir := filepath.Dir(built)
+	require.NoError(t, os.Rename(built, filepath.Join(dir, "libvulkan.so.1")))
+	loader, err := exec.Command("cc", "-print-file-name=libvulkan.so.1").Output()
+	require.NoError(t, err)
+	return []string{"LD_LIBRARY_PATH=" + dir, "REAL_LOADER=" + strings.TrimSpace(string(loader))}
+}
+
+func TestVulkanFailuresBecomeErrorsOrFailedEvents(t *testing.T) {
+	env, host := append(failingLoader(t), "SCORIA_PROFILE=minimal"), buildHost(t, "vulkan_fails")
+	t.Run("out of memory", func(t *testing.T) { runHost(t, env, host) })
+	for _, submission := range []string{"0", "2", "3"} {
+		t.Run("lost at "+submission, func(t *testing.T) { runHost(t, env, host, submission) })
+	}
+}
+
+func TestProfileLowersLimitsAndSplitsLaunches(t *testing.T) {
+	cltest.InChild(t, []string{"SCORIA_PROFILE=minimal"}, func() {
+		s := cltest.Open(t)
+		assert.EqualValues(t, 128, cltest.Info[uint64](s, s.Device, cl.DEVICE_MAX_WORK_GROUP_SIZE))
+		assert.NotContains(t, cltest.InfoString(s, s.Device, cl.DEVICE_EXTENSIONS), "cl_khr_fp64")
+
+		const groups = 70000
+		kernel := s.Kernel("kernel void k(global uint *p) { p[get_global_id(0)] = get_group_id(0) + get_num_groups(0); }", "")
+		out := cltest.Zeros[uint32](s, groups)
+		s.Launch(kernel, cl.Global(groups).In(1), out)
+		for i, got := range cltest.Read[uint32](s, out) {
+			require.EqualValues(t, i+groups, got)
+		}
+	})
+}
