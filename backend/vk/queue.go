@@ -155,7 +155,8 @@ func (q *queue) leave(b *batch) {
 	}
 }
 
-// ready reports whether the device has finished with a batch, or is lost.
+// ready reports whether the device has finished with a batch. Even a lost one
+// may use its objects until a wait says so.
 func (q *queue) ready(b *batch, block bool) bool {
 	var spin, sleep time.Duration
 	if block {
@@ -166,19 +167,21 @@ func (q *queue) ready(b *batch, block bool) bool {
 	}
 	// A wait that keeps failing leaves no way to know what the device is doing.
 	const patience = 3
-	for failures := 0; q.err() == nil; spin = 0 {
+	for failures := 0; ; spin = 0 {
 		signalled, err := q.dev.vk.WaitFence(b.submission.Fence, spin, sleep)
-		if err == nil && (signalled || !block) {
-			return signalled
-		}
-		if err != nil {
-			if failures++; failures == patience {
-				err = fmt.Errorf("%w: %w", backend.ErrDeviceLost, err)
+		if err == nil {
+			if signalled || !block {
+				return signalled
 			}
-			q.note(err)
+			continue
+		}
+		if failures++; failures == patience {
+			err = fmt.Errorf("%w: %w", backend.ErrDeviceLost, err)
+		}
+		if q.note(err); q.err() != nil {
+			return true
 		}
 	}
-	return true
 }
 
 // retire finishes the oldest batch, unless another goroutine has. It reports
