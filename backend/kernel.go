@@ -57,8 +57,12 @@ func (i *Info) SuggestLocalSize(global [3]uint64, limit uint32) [3]uint64 {
 		most = min(most, budget/others, uint64(i.MaxGroupExtent[d]))
 		local[d] = bestDivisor(global[d], most, step)
 	}
-	// Tiles that are one step wide keep accesses both contiguous and close together.
-	grow(0, max(step, 16))
+	// A GPU is quickest with long rows; a processor's caches prefer square tiles.
+	width := uint64(128)
+	if i.Target.SoftwareDevice {
+		width = 16
+	}
+	grow(0, max(step, width))
 	grow(1, budget)
 	grow(2, budget)
 	grow(0, budget)

@@ -16,7 +16,7 @@ var gpu = Info{
 
 func TestSuggestedSizes(t *testing.T) {
 	for global, want := range map[[3]uint64][3]uint64{
-		{1 << 24, 1, 1}: {256, 1, 1}, {4096, 4096, 1}: {32, 8, 1}, {1024, 1, 1}: {64, 1, 1},
+		{1 << 24, 1, 1}: {256, 1, 1}, {4096, 4096, 1}: {128, 2, 1}, {1024, 1, 1}: {64, 1, 1},
 		{1000000, 1, 1}: {160, 1, 1}, {1, 1, 1 << 20}: {1, 1, 64}, {1000003, 1, 1}: {1, 1, 1},
 	} {
 		assert.Equal(t, want, gpu.SuggestLocalSize(global, 1024), "%v", global)
