@@ -23,17 +23,26 @@ type chain struct {
 	kernel cl.Kernel
 	data   cl.Mem
 	want   uint32
+
+	// The timed calls are bound beforehand, so that they cost little more than they do from C.
+	k                       uint32
+	setArg, enqueue, finish func() error
 }
 
 func newChain(s *session, program cl.Program) *chain {
 	data := zeros[uint32](s, chainWidth)
-	return &chain{s: s, kernel: s.Kernel(program, "advance", data), data: data}
+	c := &chain{s: s, kernel: s.Kernel(program, "advance", data), data: data}
+	c.setArg = cl.Bind("clSetKernelArg", uintptr(c.kernel), 1, unsafe.Sizeof(c.k), uintptr(unsafe.Pointer(&c.k)))
+	c.enqueue = cl.Bind("clEnqueueNDRangeKernel", uintptr(s.Queue), uintptr(c.kernel), 1, 0,
+		uintptr(cl.Pointer(chainRange.Global)), uintptr(cl.Pointer(chainRange.Local)), 0, 0, 0)
+	c.finish = cl.Bind("clFinish", uintptr(s.Queue))
+	return c
 }
 
 func (c *chain) launch(k uint32) {
-	c.s.Note(c.kernel.SetArg(1, cl.Value(k)))
-	c.s.Launch(c.kernel, chainRange)
-	c.want = advance(c.want, k)
+	c.k, c.want = k, advance(c.want, k)
+	c.s.Do(c.setArg)
+	c.s.Do(c.enqueue)
 }
 
 func (c *chain) check() error {
@@ -54,7 +63,7 @@ func launchAndWait(s *session) workload {
 	c := newChain(s, s.program("advance"))
 	return workload{operations: 1, check: c.check, step: func() {
 		c.launch(1)
-		s.Finish()
+		s.Do(c.finish)
 	}}
 }
 

@@ -155,6 +155,18 @@ func (f Func) check(code Code) error {
 	return fmt.Errorf("%s: %w", f.name, code)
 }
 
+// Bind returns a call that can be repeated with no look-up or allocation, for timing.
+// The caller keeps alive whatever args point to.
+//
+//go:uintptrescapes
+func Bind(name string, args ...uintptr) func() error {
+	f, err := Lookup(name)
+	if err != nil {
+		return func() error { return err }
+	}
+	return func() error { return f.Call(args...) }
+}
+
 // Call is [Func.Call] by name.
 //
 //go:uintptrescapes
