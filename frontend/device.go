@@ -56,6 +56,9 @@ func (d *Device) HasSubgroups() bool {
 // TakesIL reports whether programs can be made from SPIR-V.
 func (d *Device) TakesIL() bool { return len(d.compiler.Capabilities().ILs) > 0 }
 
+// AddressBits returns the width of pointers and of size_t in kernels.
+func (d *Device) AddressBits() int { return d.compiler.Capabilities().AddressBits }
+
 // hasAddresses reports whether a pointer in a kernel is a device address.
 func (d *Device) hasAddresses() bool { return d.compiler.Backend() == compiler.Builtin }
 

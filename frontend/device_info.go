@@ -53,7 +53,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceExtensionsWithVersion:          func(d *Device) Answer { return versioned(d.extensions) },
 	enum.DeviceAvailable:                      one32,
 	enum.DeviceEndianLittle:                   one32,
-	enum.DeviceAddressBits:                    func(d *Device) Answer { return u32(uint32(d.compiler.Capabilities().AddressBits)) },
+	enum.DeviceAddressBits:                    func(d *Device) Answer { return u32(uint32(d.AddressBits())) },
 	enum.DeviceErrorCorrectionSupport:         zero32,
 	enum.DevicePreferredInteropUserSync:       one32,
 

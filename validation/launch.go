@@ -2,6 +2,7 @@ package validation
 
 import (
 	"math"
+	"slices"
 
 	"scoria/backend"
 	"scoria/compiler/layout"
@@ -38,7 +39,7 @@ func NDRangeKernel(s Site, k *frontend.Kernel, work Work) (r backend.NDRange, er
 	if work.Offset != nil {
 		r.Offset = sizes(work.Offset, work.Dims, 0)
 	}
-	if err := globalRange(&r); err != nil {
+	if err := globalRange(&r, math.MaxUint64>>(64-d.AddressBits())); err != nil {
 		return r, err
 	}
 	if work.Local != nil {
@@ -57,12 +58,13 @@ func sizes(given *[3]uint64, dims uint32, rest uint64) [3]uint64 {
 	return all
 }
 
-func globalRange(r *backend.NDRange) error {
-	if mul(r.Global[0], mul(r.Global[1], r.Global[2])) > math.MaxInt64 {
+// globalRange checks that every id fits the device's size_t, whose largest value is given.
+func globalRange(r *backend.NDRange, largest uint64) error {
+	if mul(r.Global[0], mul(r.Global[1], r.Global[2])) > math.MaxInt64 || slices.Max(r.Global[:]) > largest {
 		return enum.InvalidGlobalWorkSize.Errorf("the global size %d has more work-items than can be counted", r.Global)
 	}
 	for d, size := range r.Global {
-		if r.Offset[d] > math.MaxUint64-size {
+		if r.Offset[d] > largest-size {
 			return enum.InvalidGlobalOffset.Errorf("the offset plus the global size overflows in dimension %d", d)
 		}
 	}
