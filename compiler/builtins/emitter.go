@@ -107,8 +107,8 @@ func (e *emitter) fmul(x, y *ir.Value) *ir.Value { return e.Binary(ir.OpFMul, x,
 
 func (e *emitter) mad(x, y, z *ir.Value) *ir.Value { return e.Op(ir.OpMad, x.Type, x, y, z) }
 
-// rawDivide is Vulkan's division, with its limited range and accuracy. Were it
-// not Fast, NVIDIA's driver would take the long way and round it correctly.
+// rawDivide is Vulkan's division, with its limited range and accuracy. It is
+// Fast so that a driver may multiply by a reciprocal.
 func (e *emitter) rawDivide(x, y *ir.Value) *ir.Value {
 	return e.OpFlags(ir.OpFDiv, ir.Raw|ir.Fast, x.Type, x, y)
 }

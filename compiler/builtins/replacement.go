@@ -90,7 +90,7 @@ func (l *Library) replaceConversion(k replacementKey) body {
 	case fromInteger && k.result == ir.F16:
 		// Float holds every integer that does not overflow a half.
 		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.narrow(e.Op(k.op, ir.F32, x), ir.F16) })
-	case k.op == ir.OpUToF && k.operand == ir.I32 && k.result == ir.F32 && !l.target.Float32.RoundToEven:
+	case k.op == ir.OpUToF && k.operand == ir.I32 && k.result == ir.F32 && l.target.SoftwareDevice && !l.target.Float32.RoundToEven:
 		return unary(unsignedToFloat)
 	case l.target.Int64:
 		return nil
