@@ -1,12 +1,16 @@
 package openclc_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"scoria/compiler/openclc"
 	"scoria/compiler/openclc/source"
@@ -92,6 +96,43 @@ func FuzzCompile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		skipIncludes(t, text)
 		m, log, err := openclc.Compile("input.cl", text, configure([]string{"-cl-std=CL1.2", "-cl-std=CL3.0"}[len(text)%2]))
+		if err != nil {
+			require.Contains(t, log, "error")
+			return
+		}
+		bodies(t, m)
+	})
+}
+
+var (
+	comment = regexp.MustCompile(`//.*|(?m)^#.*`)
+	// tokenClasses captures names, numbers and operators, in that order.
+	tokenClasses = regexp.MustCompile(`([A-Za-z_]\w*)|(\d[\w.]*)|([-+*/%&|^~!<>=]+)|"[^"]*"|\S`)
+)
+
+// TestMutants replaces tokens of a valid program by others of their class. Far
+// more of these get past the parser than do the fuzzer's changes of bytes.
+func TestMutants(t *testing.T) {
+	content, err := os.ReadFile("testdata/check/accepted.cl")
+	require.NoError(t, err)
+	var words []string
+	var classOf []int
+	classes := map[int][]string{}
+	for _, m := range tokenClasses.FindAllStringSubmatch(comment.ReplaceAllString(string(content), ""), -1) {
+		class := slices.Index(m[1:], m[0])
+		words, classOf, classes[class] = append(words, m[0]), append(classOf, class), append(classes[class], m[0])
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		// rapid favours small numbers, and every token should have the same chance.
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), rapid.Uint64().Draw(t, "stream")))
+		mutant := slices.Clone(words)
+		for range 1 + random.IntN(3) {
+			i := random.IntN(len(words))
+			mutant[i] = classes[classOf[i]][random.IntN(len(classes[classOf[i]]))]
+		}
+		text := strings.Join(mutant, " ")
+		t.Log(text)
+		m, log, err := openclc.Compile("input.cl", text, configure(rapid.SampledFrom([]string{"", "-cl-std=CL3.0"}).Draw(t, "version")))
 		if err != nil {
 			require.Contains(t, log, "error")
 			return

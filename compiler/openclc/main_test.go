@@ -62,8 +62,7 @@ func compile(t testing.TB, source string, cfg *openclc.Config) *ir.Module {
 }
 
 // bodies generates and checks every function that a module has or calls.
-func bodies(t testing.TB, m *ir.Module) []*ir.Body {
-	t.Helper()
+func bodies(t require.TestingT, m *ir.Module) []*ir.Body {
 	var out []*ir.Body
 	seen := map[*ir.Func]bool{}
 	for work := append([]*ir.Func(nil), m.Funcs...); len(work) > 0; work = work[1:] {

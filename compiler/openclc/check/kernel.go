@@ -27,12 +27,12 @@ func (c *checker) checkKernel(f *function, d *declared) {
 	if d.Elem.Kind > types.Void {
 		c.log.Errorf(d.At, "kernel must have void return type")
 	}
-	for _, p := range d.params {
+	for i, p := range d.params {
 		switch t := p.Type; {
 		case t.Kind == types.Pointer:
 			c.checkKernelPointer(p)
 		case t.Kind == types.Struct:
-			if field := c.hostileField(t.Record, map[*types.Record]bool{}); field != nil {
+			if field := c.hostileField(t.Record, d.Params[:i], map[*types.Record]bool{}); field != nil {
 				c.log.Errorf(p.name.At, "struct kernel parameters may not contain '%s' (field '%s')", field.Type, field.Name)
 			}
 		case isHostile(t):
@@ -59,15 +59,19 @@ func isHostile(t *types.Type) bool {
 	return t.Kind == types.Bool || t.Kind == types.Event || t.SizeDependent
 }
 
-func (c *checker) hostileField(r *types.Record, seen map[*types.Record]bool) *types.Field {
+// hostileField finds a field that a kernel cannot take. Like clang, it lets pass
+// a pointer that has the type of an earlier parameter, and programs rely on that.
+func (c *checker) hostileField(r *types.Record, earlier []*types.Type, seen map[*types.Record]bool) *types.Field {
 	seen[r] = true
-	c.spend(len(r.Fields), source.Pos{})
+	c.spend(len(r.Fields)*(len(earlier)+1), source.Pos{})
 	for i := range r.Fields {
-		switch t := r.Fields[i].Innermost(); {
-		case isHostile(t), t.Kind == types.Pointer && c.Version < 200:
+		t := r.Fields[i].Innermost()
+		same := func(p *types.Type) bool { return types.Identical(p, t) }
+		switch {
+		case isHostile(t), t.Kind == types.Pointer && c.Version < 200 && !slices.ContainsFunc(earlier, same):
 			return &r.Fields[i]
 		case t.Kind == types.Struct && !seen[t.Record]:
-			if field := c.hostileField(t.Record, seen); field != nil {
+			if field := c.hostileField(t.Record, earlier, seen); field != nil {
 				return field
 			}
 		}

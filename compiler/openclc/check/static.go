@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"scoria/compiler/ir"
 	"scoria/compiler/openclc/source"
 	"scoria/compiler/openclc/syntax"
 	"scoria/compiler/openclc/tree"
@@ -175,7 +176,10 @@ func knownValue(x tree.Expr) *tree.Const {
 		return &tree.Const{Typed: t, Bits: k.Bits, Lanes: k.Lanes}
 	}
 	a, ok := objectAddress(x)
-	if !ok || t.T.Kind <= types.Void || !a.isInitialized(int64(t.T.Size())) || !a.base.ReadOnly() || a.base.Volatile || a.base.Refs != nil {
+	if !ok || t.T.Kind <= types.Void || !a.isInitialized(int64(t.T.Size())) {
+		return nil
+	}
+	if v := a.base; !v.ReadOnly() || v.Volatile || v.Refs != nil || v.Linkage == ir.Weak {
 		return nil
 	}
 	return decode(a.data(), t)

@@ -11,6 +11,7 @@ kernel void h(length x) {} // ERROR 'length' cannot be used
 kernel void i(event_t x) {} // ERROR cannot be used
 struct pointing { global int *p; };
 kernel void j(struct pointing x) {} // ERROR struct kernel parameters may not contain
+kernel void j2(global int *p, struct pointing x) {}
 kernel void k(global struct pointing *x, global bool *y, global size_t *z) {}
 __attribute__((reqd_work_group_size(1, 2))) kernel void l(void) {} // ERROR exactly 3 arguments
 __attribute__((reqd_work_group_size(1, 0, 1))) kernel void m(void) {} // ERROR positive
