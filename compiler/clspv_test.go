@@ -2,8 +2,10 @@ package compiler
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -74,6 +76,22 @@ func TestClspvFailures(t *testing.T) {
 			assert.Contains(t, log, test.log)
 		})
 	}
+}
+
+// The system then discards the exit status of every child.
+func TestClspvInHostThatIgnoresChildren(t *testing.T) {
+	signal.Ignore(syscall.SIGCHLD)
+	t.Cleanup(func() {
+		// Only asking for the signal makes Go handle it again.
+		children := make(chan os.Signal, 1)
+		signal.Notify(children, syscall.SIGCHLD)
+		signal.Stop(children)
+	})
+	c, _ := fakeClspv(t, `cp "$MODULE" output`, nil)
+	build(t, c, fill, "")
+	c, _ = fakeClspv(t, `exit 1`, nil)
+	_, _, err := c.Build(fill, "")
+	assert.ErrorContains(t, err, "wrote no output")
 }
 
 func TestClspvHeadersStayInItsFolder(t *testing.T) {

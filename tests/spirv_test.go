@@ -181,10 +181,10 @@ func TestSPIRVFromCPlusPlus(t *testing.T) {
 			int x = widened(r).clamped(mirrored(get_local_id(0)));
 			out[get_global_id(0)] = work_group_scan_inclusive_add(x) + 100 * atomic_load(&visits) + 1000 * r.high + (to_local(copy) == nullptr);
 		}`
-	for _, level := range []string{"-O0", "-O2"} {
+	for _, level := range [][]string{{"-O0", "-g"}, {"-O2"}} {
 		s := cltest.Open(t)
 		out := cltest.Buffer(s, []int32{9, 5, 3, 0})
-		kernel := s.KernelOf(programOfIL(s, translated(t, source, "-cl-std=CLC++", level)), "k")
+		kernel := s.KernelOf(programOfIL(s, translated(t, source, append(level, "-cl-std=CLC++")...)), "k")
 		s.Launch(kernel, cl.Global(4).In(4), out, cl.Value([2]int32{1, 3}), cl.Local(16))
 		assert.Equal(t, []int32{3401, 3404, 3409, 3415}, cltest.Read[int32](s, out), level)
 	}

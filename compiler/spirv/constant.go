@@ -22,10 +22,12 @@ func (r *reader) declared(id uint32) value {
 	in := r.def(id)
 	if in.Op() == spv.OpSpecConstantOp {
 		// The operation is an ordinary instruction with its opcode among its operands.
-		r.instruction(operation(in))
+		if r.instruction(operation(in)); r.Block != r.Entry() {
+			failf("the OpSpecConstantOp %%%d is not supported", id)
+		}
 		return r.values[id]
 	}
-	t := r.typeOf(in.Type())
+	t := r.valueType(in.Type())
 	r.values[id] = value{Value: r.constant(in, t), typ: t}
 	return r.values[id]
 }

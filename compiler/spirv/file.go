@@ -7,7 +7,6 @@ package spirv
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"scoria/compiler/spirv/spv"
@@ -99,10 +98,14 @@ func Parse(words []uint32) (f *File, err error) {
 	if len(file.functions) > 0 {
 		file.declarations = words[spv.HeaderWords:file.functions[0].start]
 	}
-	if slices.ContainsFunc(file.functions, func(s span) bool { return s.end == 0 }) {
+	file.requireClosed()
+	return file, nil
+}
+
+func (f *File) requireClosed() {
+	if n := len(f.functions); n > 0 && f.functions[n-1].end == 0 {
 		failf("a function has no OpFunctionEnd")
 	}
-	return file, nil
 }
 
 func (f *File) index(position int, in spv.Inst) {
@@ -130,6 +133,7 @@ func (f *File) index(position int, in spv.Inst) {
 	case spv.OpString:
 		f.strings = append(f.strings, in[1])
 	case spv.OpFunction:
+		f.requireClosed()
 		f.functions = append(f.functions, span{start: position})
 	case spv.OpFunctionEnd:
 		if n := len(f.functions); n > 0 {

@@ -60,7 +60,7 @@ func (r *reader) startBlock(in spv.Inst) {
 }
 
 func (r *reader) phi(in spv.Inst) {
-	t := r.typeOf(in.Type())
+	t := r.valueType(in.Type())
 	r.values[in.Result()] = value{Value: r.load(t, r.slots[in.Result()], t.align, 0), typ: t}
 }
 

@@ -142,14 +142,19 @@ func TestRefusals(t *testing.T) {
 
 // The validator is left out, as it is in some builds. A module is read or refused, and never panics.
 func FuzzModule(f *testing.F) {
-	f.Add(spv.Bytes(sample(f)))
+	f.Add(spv.Bytes(sample(f)), []byte{})
 	f.Add(spv.Bytes(sample(f, "%whole = OpLoad %pair %byValue", `%old = OpLoad %pair %byValue %none = OpULessThan %bool %one %n
 		%zero = OpUndef %pair %new = OpCompositeInsert %pair %n %zero 0 %whole = OpSelect %pair %none %old %new
-		%mixed = OpVectorShuffle %float3 %vector %vector 5 1 0 %before = OpAtomicIAdd %int %counter %one %one %n`)))
-	f.Fuzz(func(t *testing.T, data []byte) {
+		%mixed = OpVectorShuffle %float3 %vector %vector 5 1 0 %before = OpAtomicIAdd %int %counter %one %one %n`)), []byte{200, 0, 9})
+	f.Fuzz(func(t *testing.T, data, edits []byte) {
 		words, err := spv.Words(data)
 		if err != nil {
 			return
+		}
+		// Random bytes seldom make a valid id or opcode, so each edit puts a small number in a word.
+		for ; len(edits) >= 3; edits = edits[3:] {
+			word := &words[(int(edits[0])|int(edits[1]&7)<<8)%len(words)]
+			*word = *word&^0xffff | uint32(edits[2]) | uint32(edits[1]>>7)<<8
 		}
 		if m, err := read(words, spirv.Options{}); err == nil {
 			for _, kernel := range m.Kernels() {

@@ -86,6 +86,9 @@ func (r *reader) function(f *function) {
 func (r *reader) instruction(in spv.Inst) {
 	if translate := expressions[in.Op()]; translate != nil {
 		t := r.typeOf(in.Type())
+		if in.Op() != spv.OpFunctionCall && in.Op() != spv.OpExtInst {
+			t = r.valueType(in.Type())
+		}
 		r.values[in.Result()] = value{Value: translate(r, in, t), typ: t}
 	} else if translate := statements[in.Op()]; translate != nil {
 		translate(r, in)

@@ -7,9 +7,9 @@ import (
 	"scoria/compiler/spirv/spv"
 )
 
-// Repaired returns the module without two faults that llvm-spirv up to version
+// Repaired returns the module without the faults that llvm-spirv up to version
 // 15 puts in ordinary programs, and that do not change their meaning: blocks
-// before their dominators, and variables missing from entry points.
+// before their dominators, variables missing from entry points, and bad debug information.
 func (f *File) Repaired() (words []uint32, err error) {
 	defer catch(&err)
 	out := f.completeInterfaces()
@@ -19,7 +19,13 @@ func (f *File) Repaired() (words []uint32, err error) {
 		start, blocks := splitBlocks(f.words[s.start:s.end])
 		copy(out[shift+s.start+start:shift+s.end], f.depthFirst(blocks))
 	}
-	return out, nil
+	words = slices.Clone(out[:spv.HeaderWords])
+	for _, in := range spv.Instructions(out[spv.HeaderWords:]) {
+		if in.Op() != spv.OpExtInst || !isDebugSet(f.text(in[3])) {
+			words = append(words, in...)
+		}
+	}
+	return words, nil
 }
 
 // completeInterfaces returns the header and the declarations. From SPIR-V 1.4

@@ -57,6 +57,15 @@ func (m *Module) typeOf(id uint32) *typ {
 	return t
 }
 
+// valueType is typeOf for a type that must have values.
+func (m *Module) valueType(id uint32) *typ {
+	t := m.typeOf(id)
+	if t.ir == ir.Void {
+		failf("the type %%%d has no values", id)
+	}
+	return t
+}
+
 func (m *Module) pointee(t *typ) *typ {
 	if t.op != spv.OpTypePointer {
 		failf("%%%d is not a pointer type", t.id)
