@@ -173,6 +173,25 @@ func TestMirrorNeverReplacesMemory(t *testing.T) {
 	assert.EqualValues(t, 1, taken[0])
 }
 
+func TestSharedMemoryAvoidsTakenAddresses(t *testing.T) {
+	d := open(t, "")
+	if d.config.hostAddresses {
+		t.Skip("device addresses are the host's own")
+	}
+	// Drivers give the address of a freed block to the next one.
+	first, err := d.NewShared(largestBlock, 0)
+	require.NoError(t, err)
+	address := first.Address()
+	first.Release()
+	taken := &block{mirror: mapAt(address, largestBlock)}
+	require.NotNil(t, taken.mirror)
+	defer unmapMirror(taken)
+
+	b := owned(d.NewShared(largestBlock, 0))(t)
+	assert.NotEqual(t, address, b.Address())
+	assert.Equal(t, b.Address(), addressOf(b.Shared()))
+}
+
 func TestBadLayoutsAreRefused(t *testing.T) {
 	d := open(t, "minimal")
 	for message, spoil := range map[string]func(*layout.Kernel){

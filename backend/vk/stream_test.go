@@ -276,3 +276,21 @@ func BenchmarkTransfer(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkCopy(b *testing.B) {
+	for _, features := range []string{"-copy-kernel", "+copy-kernel"} {
+		d := openNew(b, Options{Features: features})
+		for _, size := range []uint64{minKernelCopy, 256 << 20} {
+			b.Run(fmt.Sprint(features, "/", size), func(b *testing.B) {
+				desc := backend.BufferDesc{Size: size}
+				dst, src := owned(d.NewBuffer(desc))(b), owned(d.NewBuffer(desc))(b)
+				s := newStream(b, d)
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					require.NoError(b, s.Copy(dst, src, 0, 0, size))
+					finish(b, s)
+				}
+			})
+		}
+	}
+}
