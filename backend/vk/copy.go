@@ -103,7 +103,7 @@ func (b *batch) copy(dst, src surface, size backend.Extent) error {
 	switch {
 	case dst.image == nil && src.image == nil:
 		b.copyLinear(dst, src, size)
-	case dst.image != nil && src.image != nil && dst.image.info.Type == src.image.info.Type:
+	case dst.image != nil && src.image != nil && dst.image.copiesFrom(src.image):
 		b.use(vulkan.TransferStage, dst.access(size, true), src.access(size, false))
 		b.cmd.CopyImage(dst.image.handle, src.image.handle, dst.image.box(dst.origin, size), src.image.box(src.origin, size))
 	case dst.image != nil && src.holdsPixels(size):
@@ -116,6 +116,11 @@ func (b *batch) copy(dst, src surface, size backend.Extent) error {
 		return b.copyByWayOfBuffer(dst, src, size)
 	}
 	return nil
+}
+
+// copiesFrom reports whether one Vulkan command can copy between the images.
+func (i *image) copiesFrom(src *image) bool {
+	return i.info.Type == src.info.Type && (i.dev.config.arrayCopies || i.info.Layers == 1 && src.info.Layers == 1)
 }
 
 // holdsPixels reports whether Vulkan can copy between this linear memory and an image.
@@ -141,7 +146,7 @@ func (s *surface) pixels(i *image, size backend.Extent) vulkan.Pixels {
 // maxPiece is the most temporary memory that one step of a command uses.
 const maxPiece = 8 << 20
 
-// copyByWayOfBuffer serves misaligned memory, and images of different types.
+// copyByWayOfBuffer serves misaligned memory, and images that cannot be copied directly.
 func (b *batch) copyByWayOfBuffer(dst, src surface, size backend.Extent) error {
 	limit := maxPiece / dst.unit
 	temporary, err := b.borrow(localPool, volume(pieceSize(size, limit))*dst.unit)

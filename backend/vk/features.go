@@ -18,12 +18,12 @@ import (
 type config struct {
 	layout.Target
 
-	subgroups, floatControls, denormals           bool
-	coherentMemory, unifiedMemory, memoryWindow   bool
-	hostImport, hostAddresses, sharedMemory       bool
-	externalMemory, dmaBuf, externalSemaphores    bool
-	linearImages, timestamps, pipelineCache, spin bool
-	copyKernel, allBarriers, validation           bool
+	subgroups, floatControls, denormals              bool
+	coherentMemory, unifiedMemory, memoryWindow      bool
+	hostImport, hostAddresses, sharedMemory          bool
+	externalMemory, dmaBuf, externalSemaphores       bool
+	linearImages, timestamps, pipelineCache, spin    bool
+	arrayCopies, copyKernel, allBarriers, validation bool
 }
 
 // feature is a row of the table. It is on if it is possible and either usual or
@@ -115,6 +115,8 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"shaderStorageImageWriteWithoutFormat", "One kernel for written images of all formats, else one for each"),
 		judged("precise-filtering", &c.PreciseFiltering, hardware,
 			"Samplers filter well enough. Those of software drivers do not, so kernels filter by themselves"),
+		judged("array-copies", &c.arrayCopies, !nvidia,
+			"Copying directly between image arrays, else by way of a buffer. On NVIDIA 580 direct copies gave wrong pixels"),
 		offered("linear-images", &c.linearImages, &c.Images, true,
 			"linear tiling", "A 2D image shares its buffer's memory if the pitch suits, else it is copied for each launch"),
 

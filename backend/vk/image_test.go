@@ -90,6 +90,31 @@ func TestImageTransfers(t *testing.T) {
 	})
 }
 
+func TestCopyBetweenLargeArrays(t *testing.T) {
+	f := backend.Format{Order: backend.OrderRGBA, Type: backend.UNorm8}
+	onEachProfile(t, func(t *testing.T, d *device) {
+		for shape, c := range map[layout.ImageShape]struct {
+			size, part backend.Extent
+			to, from   backend.Origin
+		}{
+			layout.Image1DArray: {backend.Extent{652, 40, 1}, backend.Extent{200, 19, 1}, backend.Origin{354, 15}, backend.Origin{31, 4}},
+			layout.Image2DArray: {backend.Extent{329, 349, 12}, backend.Extent{300, 200, 9}, backend.Origin{0, 0, 1}, backend.Origin{7, 99, 2}},
+		} {
+			desc, all := backend.ImageDesc{Shape: shape, Format: f, Size: c.size}, tight(c.size, 4)
+			dst, src := owned(d.NewImage(desc))(t), owned(d.NewImage(desc))(t)
+			want, source := noise(1, int(all.End(inBytes(c.size, 4)))), noise(2, int(all.End(inBytes(c.size, 4))))
+			got, s := make([]byte, len(want)), newStream(t, d)
+			require.NoError(t, s.WriteImage(dst, want, backend.Origin{}, all, c.size))
+			require.NoError(t, s.WriteImage(src, source, backend.Origin{}, all, c.size))
+			require.NoError(t, s.CopyImage(dst, src, c.to, c.from, c.part))
+			require.NoError(t, s.ReadImage(got, dst, all, backend.Origin{}, c.size))
+			finish(t, s)
+			copyBox(want, source, shifted(all, c.to, 4), shifted(all, c.from, 4), inBytes(c.part, 4))
+			assert.True(t, bytes.Equal(want, got), "shape %d", shape)
+		}
+	})
+}
+
 // The driver's sampler is an independent judge of the format table and of encode.
 func TestEveryFloatFormatSamplesAsFilled(t *testing.T) {
 	const r, g, b, a = 0.25, 0.5, 0.75, 0.125

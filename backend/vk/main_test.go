@@ -29,7 +29,7 @@ func open(t testing.TB, profile string) *device {
 	if d, ok := devices.Load(profile); ok {
 		return d.(*device)
 	}
-	d := openNew(t, Options{Profile: profile, Features: map[string]string{"discrete": "+spin-wait,+copy-kernel"}[profile]})
+	d := openNew(t, Options{Profile: profile, Features: map[string]string{"discrete": "+spin-wait,+copy-kernel,-array-copies"}[profile]})
 	devices.Store(profile, d)
 	return d
 }
