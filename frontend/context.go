@@ -73,9 +73,7 @@ func distinct(devices []*Device) []*Device {
 
 func (c *Context) destroy() {
 	c.unpublish()
-	for _, m := range c.svm.takeAll() {
-		m.drop()
-	}
+	c.svm.root.each((*Memory).drop)
 	for i := range c.members {
 		if s := c.members[i].utility; s != nil {
 			s.Release()

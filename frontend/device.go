@@ -104,9 +104,11 @@ func (d *Device) semaphoreExports() []uint32 {
 
 // importedHandle returns the file descriptor that a property list gives, if any.
 func importedHandle(props Properties, table map[backend.HandleKind]enum.Property) backend.Handle {
-	for kind, name := range table {
-		if item, ok := props.Get(name); ok {
-			return backend.Handle{Kind: kind, FD: int(int32(item.Value))}
+	for _, item := range props.Items {
+		for kind, name := range table {
+			if item.Name == name {
+				return backend.Handle{Kind: kind, FD: int(int32(item.Value))}
+			}
 		}
 	}
 	return backend.Handle{}

@@ -1,76 +1,11 @@
 package frontend
 
 import (
-	"cmp"
-	"slices"
-	"sync"
 	"unsafe"
 
 	"scoria/backend"
 	enum "scoria/packedenums"
 )
-
-// An addressMap finds the memory that an address lies in.
-type addressMap struct {
-	mu sync.RWMutex
-	// ranges are sorted, and do not overlap.
-	ranges []addressRange
-}
-
-type addressRange struct {
-	start  uint64
-	memory *Memory
-}
-
-func (a *addressMap) search(address uint64) (int, bool) {
-	return slices.BinarySearchFunc(a.ranges, address, func(r addressRange, address uint64) int {
-		return cmp.Compare(r.start, address)
-	})
-}
-
-func (a *addressMap) add(start uint64, m *Memory) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	i, _ := a.search(start)
-	a.ranges = slices.Insert(a.ranges, i, addressRange{start, m})
-}
-
-// remove returns the memory that starts at an address, or nil.
-func (a *addressMap) remove(start uint64) *Memory {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	i, found := a.search(start)
-	if !found {
-		return nil
-	}
-	m := a.ranges[i].memory
-	a.ranges = slices.Delete(a.ranges, i, i+1)
-	return m
-}
-
-func (a *addressMap) find(address uint64) (m *Memory, offset uint64) {
-	a.mu.RLock()
-	defer a.mu.RUnlock()
-	i, found := a.search(address)
-	if !found {
-		i--
-	}
-	if i < 0 || address-a.ranges[i].start >= a.ranges[i].memory.Size {
-		return nil, 0
-	}
-	return a.ranges[i].memory, address - a.ranges[i].start
-}
-
-func (a *addressMap) takeAll() []*Memory {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	var all []*Memory
-	for _, r := range a.ranges {
-		all = append(all, r.memory)
-	}
-	a.ranges = nil
-	return all
-}
 
 // SVM returns the kinds of shared virtual memory that the context has. With
 // several devices it has none, since each would need the same addresses.
