@@ -150,6 +150,7 @@ func TestMissingFeatures(t *testing.T) {
 		"void f(global half *p) { *p = 1; }":                                 "vstore_half",
 		"void f(image2d_t image);":                                           "requires image support",
 		"void f(global int *p) { int *q = p; }":                              "changes address space",
+		`void f(void) { asm volatile("nop"); }`:                              "inline assembly is not supported",
 		"int x;":                                                             "must reside in constant",
 		"float f(global half *p) { return vload_half(0, p + 1) + sqrt(2); }": "",
 	} {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -79,7 +80,7 @@ func (c *checker) gnuBuiltin(name string, e *syntax.Call) tree.Expr {
 	}
 	args := c.arguments(e)
 	for i, x := range args {
-		exponent := i == 1 && function == "ldexp"
+		exponent := i == 1 && (function == "ldexp" || function == "pown")
 		if t != nil && x.Type().IsArithmetic() && !exponent {
 			args[i] = convert(x, t)
 		}
@@ -93,20 +94,22 @@ func (l *Language) mathBuiltin(name string) (function string, t *types.Type) {
 	if l.Library == nil {
 		return "", nil
 	}
-	if len(l.Library.Overloads(name)) > 0 {
-		switch {
-		case strings.HasPrefix(name, "is") || name == "signbit":
-			return name, nil
-		case l.Double:
-			return name, doubleType
+	for _, spelling := range []string{name, strings.TrimSuffix(name, "f")} {
+		switch function = cmp.Or(mathAliases[spelling], spelling); {
+		case len(l.Library.Overloads(function)) == 0:
+		case strings.HasPrefix(function, "is") || function == "signbit":
+			return function, nil
+		case l.Double && spelling == name:
+			return function, doubleType
+		default:
+			return function, floatType
 		}
-		return name, floatType
-	}
-	if plain, ok := strings.CutSuffix(name, "f"); ok && len(l.Library.Overloads(plain)) > 0 {
-		return plain, floatType
 	}
 	return "", nil
 }
+
+// mathAliases are the functions that OpenCL C has under another name.
+var mathAliases = map[string]string{"nearbyint": "rint", "scalbn": "ldexp", "powi": "pown"}
 
 func expect(c *checker, args []tree.Expr, _ source.Pos) tree.Expr {
 	return asValue(c.assignable(args[0], longType, passing), longType)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"math/bits"
 
 	"scoria/compiler/openclc/source"
 	"scoria/compiler/openclc/token"
@@ -11,8 +12,16 @@ import (
 
 func viaLibrary(name string, param, result *types.Type) gnuFunc {
 	return fixed(1, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
-		return convert(c.callNamed(name, nil, []tree.Expr{c.assignable(args[0], param, passing)}, pos), result)
+		return convert(formula{c, pos}.library(name, c.assignable(args[0], param, passing)), result)
 	})
+}
+
+// integerFolds compute the library's functions that constant expressions may use through a __builtin_ name.
+var integerFolds = map[string]func(x uint64, width int) int{
+	"clz":      func(x uint64, width int) int { return width - bits.Len64(x) },
+	"ctz":      func(x uint64, width int) int { return min(bits.TrailingZeros64(x), width) },
+	"popcount": func(x uint64, _ int) int { return bits.OnesCount64(x) },
+	"abs":      func(x uint64, _ int) int { return max(int(x), -int(x)) },
 }
 
 // rotation shifts one way by a count, and the other way by what is left of the width.
@@ -39,6 +48,9 @@ func (f formula) op(x tree.Expr, op token.Kind, y tree.Expr) tree.Expr {
 func (f formula) number(t *types.Type, n uint64) tree.Expr { return integer(t, n, f.pos) }
 
 func (f formula) library(name string, args ...tree.Expr) tree.Expr {
+	if k, ok := args[0].(*tree.Const); ok && k.T.IsInteger() && integerFolds[name] != nil {
+		return f.number(k.T, uint64(integerFolds[name](k.Bits, 8*k.T.Size())))
+	}
 	return f.callNamed(name, nil, args, f.pos)
 }
 

@@ -184,7 +184,7 @@ func (c *checker) conditionalType(x, y tree.Expr, pos source.Pos) *types.Type {
 		return voidType
 	case (a.Kind == types.Pointer || b.Kind == types.Pointer) && a.IsScalar() && b.IsScalar() && !a.IsFloat() && !b.IsFloat():
 		return c.commonPointer(x, y, pos)
-	case types.Identical(a, b):
+	case types.Identical(a, b) && a.Kind != types.Image:
 		return a
 	}
 	return c.typeErrorf(pos, "incompatible operand types ('%s' and '%s')", x.Type(), y.Type()).Type

@@ -166,9 +166,6 @@ func (g *generator) conditional(x *tree.Conditional) *ir.Value {
 
 // isTrivial reports whether x costs next to nothing and is safe to evaluate when it is not wanted.
 func isTrivial(x tree.Expr) bool {
-	if t := x.Type(); t.Kind == types.Image {
-		return false
-	}
 	switch x := x.(type) {
 	case *tree.Const:
 		return true

@@ -231,8 +231,8 @@ func (p *Parser) initList() *InitList {
 		if p.tok.Kind == token.Ident && p.peek(1).Kind == token.Colon { // GNU C's old "field: value".
 			path = []Designator{{Field: p.name()}}
 			p.next()
-		} else if path = p.designators(); path != nil {
-			p.expect(token.Assign)
+		} else if path = p.designators(); path != nil && !p.accept(token.Assign) && path[0].Index == nil {
+			p.fail("expected '='") // GNU C's old "[index] value" has none.
 		}
 		list.Items = append(list.Items, InitItem{path, p.initializer()})
 		if !p.accept(token.Comma) {

@@ -10,13 +10,29 @@ import (
 var TypeKeywords = KeywordSet(token.Void, token.Bool, token.Char, token.Short, token.Int, token.Long,
 	token.Half, token.Float, token.Double, token.Signed, token.Unsigned, token.AutoType)
 
-func (p *Parser) startsType(t token.Token) bool {
-	return t.Kind.IsSpecifier() || t.Kind == token.Ident && (p.kindOf(t.Sym) == typeName || p.isTypeof(t))
+// spaceAttributes are other spellings of the address space qualifiers.
+var spaceAttributes = map[string]token.Kind{
+	"opencl_global": token.Global, "opencl_local": token.Local, "opencl_constant": token.Constant,
+	"opencl_private": token.Private, "opencl_generic": token.Generic,
 }
 
-// isTypeof recognises the plain spelling, which is free for other uses in standard C.
-func (p *Parser) isTypeof(t token.Token) bool {
-	return t.Sym.Name == "typeof" && p.names.Lookup(t.Sym) == undeclared
+func (s *Specifiers) addAttributes(attrs []Attr) {
+	for _, a := range attrs {
+		if space, ok := spaceAttributes[a.Name]; ok {
+			s.Keywords |= KeywordSet(space)
+		} else {
+			s.Attrs = append(s.Attrs, a)
+		}
+	}
+}
+
+func (p *Parser) startsType(t token.Token) bool {
+	return t.Kind.IsSpecifier() || t.Kind == token.Ident && (p.kindOf(t.Sym) == typeName || p.isContextual(t, "typeof"))
+}
+
+// isContextual recognises a keyword of GNU C, whose name is free for other uses in standard C.
+func (p *Parser) isContextual(t token.Token, keyword string) bool {
+	return t.Sym.Name == keyword && p.names.Lookup(t.Sym) == undeclared
 }
 
 func (p *Parser) specifiers() *Specifiers {
@@ -28,7 +44,7 @@ func (p *Parser) specifiers() *Specifiers {
 		typed := s.Type != nil || s.Keywords&TypeKeywords != 0
 		switch {
 		case k == token.Attribute:
-			s.Attrs = p.attributes(s.Attrs)
+			s.addAttributes(p.attributes(nil))
 		case k == token.Alignas:
 			s.Attrs = append(s.Attrs, Attr{Node{p.next().Pos}, "aligned", []TypeOrExpr{p.parenthesisedOperand()}})
 		case k == token.Struct, k == token.Union, k == token.Enum, k == token.Typeof:
@@ -58,7 +74,7 @@ func (p *Parser) namedSpecifier() TypeSpec {
 		return &name
 	}
 	next := p.peek(1).Kind
-	if next == token.LParen && p.isTypeof(p.tok) {
+	if next == token.LParen && p.isContextual(p.tok, "typeof") {
 		return p.compositeSpecifier()
 	}
 	if next != token.Ident && next != token.Mul && (!next.IsSpecifier() || next == token.Attribute) {

@@ -1,6 +1,10 @@
 package syntax
 
-import "scoria/compiler/openclc/token"
+import (
+	"strings"
+
+	"scoria/compiler/openclc/token"
+)
 
 func (p *Parser) block() *Block {
 	b := &Block{Node: p.node()}
@@ -51,13 +55,35 @@ func (p *Parser) stmt() Stmt {
 	case token.Extension:
 		p.next()
 		return p.stmt()
-	case token.Asm:
-		p.fail("inline assembly is not supported")
+	}
+	if p.tok.Kind == token.Asm || p.tok.Kind == token.Ident && p.isContextual(p.tok, "asm") && !p.atLabel() {
+		p.emptyAsm()
+		return nil
 	}
 	if p.atLabel() {
 		return p.labeled()
 	}
 	return p.simpleStmt()
+}
+
+// emptyAsm parses assembly without instructions, which only hinders other compilers' optimisers.
+func (p *Parser) emptyAsm() {
+	at := p.next().Pos
+	for p.accept(token.Volatile) || p.accept(token.Inline) {
+	}
+	open := p.expect(token.LParen)
+	if strings.TrimSpace(p.stringLiteral()) != "" {
+		p.errorAt(at, "inline assembly is not supported")
+	}
+	for p.accept(token.Colon) || p.accept(token.Comma) {
+		if p.tok.Kind == token.StringLit {
+			if p.stringLiteral(); p.tok.Kind == token.LParen {
+				p.condition()
+			}
+		}
+	}
+	p.close(open)
+	p.semicolon("after asm statement")
 }
 
 // simpleStmt parses a declaration or an expression, and its semicolon.
@@ -147,7 +173,7 @@ func (p *Parser) attributed() Stmt {
 	if p.startsDeclaration() {
 		s := p.declaration(false)
 		if d, ok := s.(*Decl); ok {
-			d.Attrs = append(d.Attrs, attrs...)
+			d.addAttributes(attrs)
 		}
 		return s
 	}

@@ -71,6 +71,8 @@ kernel void everything(global int *restrict out, global half *h, global ulong *w
   *out = read_imagef(image, sampler, (float2)0).x + table[a] + names[1][0] + make(3).a + vec_step(three) + __func__[0];
   printf("%d %f %s %v4hlf\n", flag, second, "text", v);
   if (0) { int never_defined(void); never_defined(); }
+  __asm__ volatile("" : "+r"(a) :: "memory");
+  __attribute__((opencl_global)) int *spelled = out + (int)__builtin_scalbnf(a, 2);
   a ? nothing() : (void)b;
   other(out);
 }

@@ -31,6 +31,7 @@ CHECK(INFINITY > FLT_MAX && -0.0f == 0 && 1 + FLT_EPSILON > 1 && M_PI_F == (floa
 CHECK(M_PI == 0x1.921fb54442d18p+1 && M_E == 0x1.5bf0a8b145769p+1 && M_2_SQRTPI == 0x1.20dd750429b6dp+0);
 CHECK(M_LOG10E == 0x1.bcb7b1526e50ep-2 && M_1_PI == 0x1.45f306dc9c883p-2 && M_SQRT1_2 == 0x1.6a09e667f3bcdp-1);
 CHECK(CLK_RGBA == 0x10B5 && CLK_DEPTH == 0x10BD && CLK_FLOAT == 0x10DE && CLK_UNORM_INT24 == 0x10DF);
+CHECK(__builtin_clz(1) == 31 && __builtin_ctzl(8) == 3 && __builtin_popcount(-1) == 32 && __builtin_ffs(6) == 2);
 CHECK(vec_step(int3) == 4 && vec_step(char) == 1 && sizeof "abc" == 4);
 
 LAYOUT(bool, 1, 1);

@@ -20,3 +20,4 @@ __attribute__((vec_type_hint(bool))) kernel void o(void) {} // ERROR vec_type_hi
 kernel void p(write_only image2d_t image, sampler_t s) { read_imagef(image, s, (int2)0); } // ERROR no matching function
 kernel void q(read_only image2d_t image) { write_imagef(image, (int2)0, (float4)0); } // ERROR no matching function
 kernel void r(image2d_t x, image2d_t y) { x = y; } // ERROR not assignable
+kernel void s(image2d_t x, image2d_t y, int c) { get_image_width(c ? x : y); } // ERROR incompatible operand types

@@ -11,3 +11,4 @@ void hints(int n) {
   if (n) { last: }
 }
 int jumps_within(int x) { return ({ again: if (x--) goto again; if (x) goto out; x; }); out: return 0; }
+void labelled(int x) { switch (x) { case 1: int y = x; } static constant int z = 1; }
