@@ -6,7 +6,6 @@ TEST_PACKAGES  := vulkan-validationlayers piglit clinfo clang-15 llvm-spirv-15 s
 
 GOLANGCI_LINT ?= golangci-lint
 GO_TEST       := SCORIA_TEST_LIBRARY=$(abspath $(LIBRARY)) $(GO) test -count=1
-TEST_PROFILES := minimal discrete
 LAVAPIPE      := /usr/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json
 
 .PHONY: deps test-deps demo test test-go test-profiles test-piglit lint
@@ -27,8 +26,10 @@ test: test-deps ## run the three kinds of test below
 test-go: all ## run the Go tests
 	$(GO_TEST) ./...
 
+# The packages below tests/ are about generated code, which the discrete profile does not change.
 test-profiles: lib ## run the end-to-end tests as other classes of device
-	set -e; for profile in $(TEST_PROFILES); do SCORIA_PROFILE=$$profile $(GO_TEST) ./tests/...; done
+	SCORIA_PROFILE=minimal $(GO_TEST) ./tests/...
+	SCORIA_PROFILE=discrete $(GO_TEST) ./tests
 
 # Expectations belong to one Vulkan driver, so this runs on Debian's lavapipe even beside a GPU.
 test-piglit: all ## run piglit's smoke subset against its expectations

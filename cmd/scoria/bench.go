@@ -150,6 +150,8 @@ func (o *benchOptions) contestants(cmd *cobra.Command) ([]contestant, error) {
 }
 
 func (o *benchOptions) measureAll(cmd *cobra.Command, rows []bench.Row, contestants []contestant) (*bench.Report, error) {
+	ctx, stop := interruptible(cmd)
+	defer stop()
 	// The throw-away kernels stay out of the user's caches.
 	caches, err := os.MkdirTemp("", "scoria-bench-")
 	if err != nil {
@@ -163,7 +165,7 @@ func (o *benchOptions) measureAll(cmd *cobra.Command, rows []bench.Row, contesta
 		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s\n", i+1, len(rows), row.Name)
 		result := bench.Result{Row: row}
 		for _, c := range contestants {
-			cell, err := o.measure(cmd.Context(), env, row, c.subject)
+			cell, err := o.measure(ctx, env, row, c.subject)
 			if err != nil {
 				return nil, err
 			}

@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -85,7 +83,7 @@ The exit status is 1 if a test fails, crashes or times out; with --expect or
 }
 
 func (o *conformanceOptions) run(cmd *cobra.Command, patterns []string) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptible(cmd)
 	defer stop()
 	if o.jobs < 1 || o.memoryMiB < 0 || o.timeout < 0 {
 		return errors.New("--jobs must be positive, and --memory and --timeout must not be negative")

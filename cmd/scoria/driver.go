@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -37,6 +39,11 @@ func openDriver(library string) (cl.Platform, []cl.Device, error) {
 		return 0, nil, err
 	}
 	return cl.FirstPlatform()
+}
+
+// interruptible returns a context that ends on Ctrl-C or a request to terminate, for commands that clean up.
+func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 // runSelf runs this tool in a child process, where a driver can crash without taking the report with it.
