@@ -105,6 +105,10 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"Float division and square root are correctly rounded; known of lavapipe"),
 		judged("exact-division64", &c.Float64.ExactDivision, lavapipe || nvidia,
 			"Double division and square root are correctly rounded; known of NVIDIA and lavapipe"),
+		judged("guard-idle-loads", &c.IdleLoads, lavapipe && p.DriverVersion.Major() >= 24,
+			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25"),
+		judged("hide-byte-swaps", &c.FaultyByteSwap, nvidia,
+			"Keeping the driver from recognising a swap of two bytes, which NVIDIA's 580 computes as zero"),
 		judged("accurate-native", &c.Float32.AccurateNative, nvidia,
 			"exp2, log2, sin, cos and rsqrt keep their accuracy over their whole range; known of NVIDIA"),
 

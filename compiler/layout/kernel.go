@@ -47,6 +47,8 @@ type Kernel struct {
 
 	// LocalSize counts local memory other than that of LocalPointer arguments.
 	LocalSize, PrivateSize uint32
+	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
+	IgnoresGroups bool
 	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
 	UsesSubgroups bool
 	// BoundsSites names the source position of each checked access.

@@ -52,6 +52,11 @@ type Target struct {
 	// OmitFences is set where memory is ordered anyway and the driver takes a
 	// fence, or an ordered atomic operation, for a work-group barrier.
 	OmitFences bool
+	// IdleLoads is set where the driver may load from memory in code that no
+	// work-item runs. It needs sub-group ballots.
+	IdleLoads bool
+	// FaultyByteSwap is set where the driver miscompiles the swap of two bytes.
+	FaultyByteSwap bool
 	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
 	BoundsCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.

@@ -28,7 +28,6 @@ func lowerMemory(u *unit) bool {
 	if u.constants.size > MaxDataSize || u.globals.size > MaxDataSize {
 		fail("the program's variables exceed the limit of %d bytes", MaxDataSize)
 	}
-	u.out.Constants = u.constants.data()
 	return true
 }
 

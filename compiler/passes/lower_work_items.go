@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
@@ -27,6 +29,7 @@ func lowerWorkItems(u *unit) bool {
 			u.shader.GroupSizeIDs[dim] = u.specID(inputOf(layout.LocalSize, dim), 0)
 		}
 	}
+	u.out.IgnoresGroups = fixed[0] == 0 && !contains(u.f, observesGroups)
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		query, dim := ir.Query(v.Int), v.Args[0]
 		if query >= ir.WorkDim {
@@ -43,6 +46,21 @@ func lowerWorkItems(u *unit) bool {
 		}
 		return result
 	}, ir.OpWorkItem)
+}
+
+func observesGroups(v *ir.Value) bool {
+	switch query := ir.Query(v.Int); v.Op {
+	case ir.OpWorkItem:
+		return query != ir.GlobalID && query != ir.GlobalOffset && query != ir.GlobalSize && query != ir.WorkDim
+	case ir.OpNative:
+		return !v.IsPure()
+	case ir.OpAtomic:
+		if !v.Args[2].Is(ir.ScopeDevice) && !v.Args[2].Is(ir.ScopeAllDevices) {
+			return true
+		}
+	default:
+	}
+	return v.Op == ir.OpBarrier || slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Type == ir.Pointer(ir.Local) })
 }
 
 var launchFields = map[ir.Query]layout.Source{

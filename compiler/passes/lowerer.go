@@ -81,6 +81,7 @@ func (l *Lowerer) Lower(kernel *ir.Func, variant layout.Variant) (result *layout
 	}()
 	u := l.newKernel(kernel, variant)
 	u.run(kernelPasses)
+	u.out.Constants = u.constants.data()
 	u.out.SPIRV, err = emit.Module(u.f, &l.target, u.shader)
 	if err != nil {
 		fail("%w", err)

@@ -57,6 +57,8 @@ func init() {
 		{name: "split", run: splitAccesses},
 		{name: "memory", run: lowerMemory},
 		tidy,
+		{name: "idle-loads", run: guardIdleLoads},
+		{name: "byte-swaps", run: hideByteSwaps},
 		{name: "inputs", run: placeInputs},
 		{name: "legalize", run: legalize},
 		{name: "structurize", run: structurize},

@@ -1,0 +1,65 @@
+package passes
+
+import (
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+	"scoria/compiler/spirv/spv"
+)
+
+var ballot = &ir.Native{
+	Name: "ballot", Opcode: uint32(spv.OpGroupNonUniformBallot), Convergent: true,
+	Capabilities: []uint32{uint32(spv.CapabilityGroupNonUniform), uint32(spv.CapabilityGroupNonUniformBallot)},
+}
+
+// harmless is what a load reads in code that no work-item is running.
+var harmless = &ir.Global{Name: "harmless", Space: ir.Constant, Size: maxAccessSize, Align: maxAccessSize}
+
+// guardIdleLoads serves a driver that runs short branches and loop bodies even
+// when no work-item takes them, and masks only the loads whose addresses differ
+// between work-items. A guarded load of a null pointer would crash the host.
+//
+//	if (p) x = *p;    →   if (p) x = *(ballot(true) ? p : &harmless);
+func guardIdleLoads(u *unit) bool {
+	if !u.target.IdleLoads {
+		return false
+	}
+	varying := varyingDimensions(u.f)
+	var block *ir.Block
+	var running *ir.Value
+	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Aux != nil || b.Block == u.f.Entry() {
+			return nil
+		}
+		if block != b.Block {
+			lanes := b.Native(ballot, ir.I32.Vector(4), int32Const(b, int(spv.ScopeSubgroup)), b.Bool(true))
+			block, running = b.Block, b.BinaryInt(ir.OpNe, b.Extract(lanes, 0), 0)
+		}
+		// A ballot is slow. This lets the driver drop it where it masks the load anyway.
+		safe := running
+		for dim := range dimensions {
+			if varying[v.ID]&(1<<dim) != 0 {
+				safe = b.Binary(ir.OpOr, safe, b.BinaryInt(ir.OpNe, u.workItem(b, ir.LocalSize, dim), 1))
+			}
+		}
+		spare := b.BinaryInt(ir.OpAdd, u.field(b, layout.ConstantData, 0, ir.I64), int64(u.constants.place(harmless)))
+		return loadLike(b, v, v.Type, b.Select(safe, v.Args[0], spare), int(v.Align))
+	}, ir.OpLoad)
+}
+
+// varyingDimensions returns, by value ID, a bit for each dimension whose
+// work-item id the value is computed from.
+func varyingDimensions(f *ir.Body) []uint8 {
+	varying := make([]uint8, f.NumValues())
+	f.Order()
+	for v := range f.Values {
+		if in, ok := v.Aux.(*ir.Input); ok && in.Kind == ir.BuiltInInput && in.Lane >= 0 && spv.BuiltIn(in.BuiltIn) != spv.BuiltInWorkgroupId {
+			varying[v.ID] = 1 << in.Lane
+		}
+		for _, a := range v.Args {
+			if v.Op != ir.OpNative {
+				varying[v.ID] |= varying[a.ID]
+			}
+		}
+	}
+	return varying
+}

@@ -1,0 +1,194 @@
+package tests
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"scoria/internal/cl"
+	"scoria/internal/cltest"
+)
+
+// These kernels are right on any conforming compiler. Each has a shape that
+// the passes treat specially, or that some Vulkan driver gets wrong.
+
+func sequence[T any](n int, element func(i int) T) []T {
+	values := make([]T, n)
+	for i := range values {
+		values[i] = element(i)
+	}
+	return values
+}
+
+func TestNarrowRotations(t *testing.T) {
+	s := cltest.Open(t)
+	in := sequence(64, func(i int) uint16 { return uint16(i*1021 + 7) })
+	want := sequence(64, func(i int) uint16 { return bits.ReverseBytes16(in[i]) })
+	for _, body := range []string{
+		"ushort x = in[i]; out[i] = (ushort)(x << 8 | x >> 8);",
+		"out[i] = rotate(in[i], (ushort)8);",
+		"((global char2 *)out)[i] = ((global char2 *)in)[i].yx;",
+		"global uchar *bytes = (global uchar *)in; out[i] = bytes[2 * i] * 256 + bytes[2 * i + 1];",
+		"if (i < 16) ((global char8 *)out)[i] = ((global char8 *)in)[i].s10325476;",
+	} {
+		source := "kernel void k(global ushort *out, global ushort *in) { size_t i = get_global_id(0); " + body + " }"
+		assert.Equal(t, want, cltest.Compute[uint16](s, source, 64, cltest.Buffer(s, in)), body)
+	}
+}
+
+func TestSaturatingLongArithmetic(t *testing.T) {
+	s := cltest.Open(t)
+	got := cltest.Compute[[2]uint64](s, `
+		kernel void k(global ulong2 *out, global ulong2 *in) {
+			ulong x = in[get_global_id(0)].x, y = in[get_global_id(0)].y, sum = x + y;
+			out[get_global_id(0)] = (ulong2)(sum < x ? ~0ul : sum, x < y ? 0 : x - y);
+		}`, 3, cltest.Buffer(s, []uint64{0, math.MaxInt64, math.MaxUint64, 2, 1 << 40, 1}))
+	assert.Equal(t, [][2]uint64{{math.MaxInt64, 0}, {math.MaxUint64, math.MaxUint64 - 2}, {1<<40 + 1, 1<<40 - 1}}, got)
+}
+
+func TestFloatArithmeticIsNotRearranged(t *testing.T) {
+	s := cltest.Open(t)
+	got := cltest.Compute[[4]float32](s, `
+		kernel void k(global float4 *out, float big, float one, float nan, int odd) {
+			*out = (float4)((big + one) - big, odd - (int)(float)odd, !(nan < one), -odd % 7);
+		}`, 1, cl.Value(float32(1<<25)), cl.Value(float32(1)), cl.Value(float32(math.NaN())), cl.Value(int32(1<<24+1)))
+	assert.Equal(t, [4]float32{0, 1, 1, -(1<<24 + 1) % 7}, got[0])
+}
+
+func TestBarriersAfterDivergentControlFlow(t *testing.T) {
+	const group, groups, rounds = 64, 8, 5
+	s := cltest.Open(t)
+	out := cltest.Zeros[uint32](s, group*groups)
+	s.Run(`
+		kernel void k(global uint *out, int rounds) {
+			local uint shared[64];
+			uint l = get_local_id(0), x = get_global_id(0);
+			do {
+				if (x & 1) goto middle;
+				do {
+					x = x * 5 + 1;
+				middle:
+					x ^= x >> 3;
+					if (x % 7 == 0) break;
+					x += 3;
+				} while (x % 3);
+				shared[l] = x;
+				barrier(CLK_LOCAL_MEM_FENCE);
+				out[get_global_id(0)] = shared[63 - l];
+				barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+				x = out[get_global_id(0) ^ 33];
+				barrier(CLK_GLOBAL_MEM_FENCE);
+			} while (--rounds);
+			out[get_global_id(0)] = x;
+		}`, cl.Global(group*groups).In(group), out, cl.Value(int32(rounds)))
+
+	step := func(x uint32) uint32 {
+		for skip := x&1 == 1; ; skip = false {
+			if !skip {
+				x = x*5 + 1
+			}
+			if x ^= x >> 3; x%7 == 0 {
+				return x
+			}
+			if x += 3; x%3 == 0 {
+				return x
+			}
+		}
+	}
+	want := sequence(group*groups, func(i int) uint32 { return uint32(i) })
+	for range rounds {
+		before := want
+		want = sequence(len(want), func(i int) uint32 { return step(before[i^33^63]) })
+	}
+	assert.Equal(t, want, cltest.Read[uint32](s, out))
+}
+
+func TestNarrowStoresLeaveTheirNeighboursAlone(t *testing.T) {
+	const group, n = 128, 1 << 14
+	s := cltest.Open(t)
+	out := cltest.Zeros[uint8](s, n)
+	s.Run(`
+		kernel void k(global uchar *out) {
+			local uint words[32];
+			uint l = get_local_id(0);
+			((local uchar *)words)[l] = get_global_id(0) * 7;
+			barrier(CLK_LOCAL_MEM_FENCE);
+			if (l < 32) atomic_xor(&words[l], 0x01010101);
+			barrier(CLK_LOCAL_MEM_FENCE);
+			out[get_global_id(0)] = ((local uchar *)words)[127 - l];
+		}`, cl.Global(n).In(group), out)
+	assert.Equal(t, sequence(n, func(i int) uint8 { return uint8((i^127)*7) ^ 1 }), cltest.Read[uint8](s, out))
+}
+
+func TestPointersKeptInMemory(t *testing.T) {
+	s := cltest.Open(t)
+	out := cltest.Zeros[int32](s, 4)
+	s.Launch(s.Kernel(`
+		kernel void k(global int *out, local int *given) {
+			local int fixed[4];
+			int l = get_local_id(0), own[2] = {0, 0};
+			int *places[4] = {&own[l & 1], &fixed[l], &given[l], &out[l]};
+			for (int i = 0; i < 4; i++) *places[(i + l) & 3] = 1 << 4 * i;
+			out[l] += 2 * own[l & 1] + 3 * fixed[l] + 4 * given[l] + (to_local(places[l]) ? 1 << 16 : 0);
+		}`, "-cl-std=CL3.0"), cl.Global(4).In(4), out, cl.Local(16))
+	assert.Equal(t, []int32{0x1432, 0x12143, 0x13214, 0x4321}, cltest.Read[int32](s, out))
+}
+
+func TestArgumentsBeyondThePushConstants(t *testing.T) {
+	s := cltest.Open(t)
+	table := [100]int32(sequence(100, func(i int) int32 { return int32(i * i) }))
+	got := cltest.Compute[int64](s, `
+		struct table { int squares[100]; };
+		kernel void k(global long *out, char c, struct table t, long l, global int *none) {
+			out[get_global_id(0)] = t.squares[get_global_id(0)] * c + l + (none ? *none : 1);
+		}`, 100, cl.Value(int8(-2)), cl.Value(table), cl.Value(int64(1<<40)), cl.Mem(0))
+	assert.Equal(t, sequence(100, func(i int) int64 { return 1<<40 + 1 - 2*int64(i*i) }), got)
+}
+
+func TestOneBufferAsTwoArguments(t *testing.T) {
+	s := cltest.Open(t)
+	kernel := s.Kernel(`
+		kernel void k(global int *out, global const int *limit) {
+			int n = 0;
+			for (; n < *limit; n++) *out = 10 - n;
+			out[1] = n;
+		}`, "")
+	first, second := cltest.Buffer(s, []int32{10, 0}), cltest.Buffer(s, []int32{10, 0})
+	s.Launch(kernel, cl.Global(1), first, second)
+	s.Launch(kernel, cl.Global(1), second, second)
+	assert.Equal(t, []int32{1, 10, 5, 6}, slices.Concat(cltest.Read[int32](s, first), cltest.Read[int32](s, second)))
+}
+
+func TestGuardedLoadsDoNotRun(t *testing.T) {
+	s := cltest.Open(t)
+	for _, body := range []string{
+		"out[i] = none ? *none : 7;",
+		"out[i] = none ? none[i] : 7;",
+		"out[i] = 7; if (!none) return; out[i] = *none;",
+		"int sum = 7; for (int j = 0; j < zero; j++) sum += none[j]; out[i] = sum;",
+	} {
+		kernel := s.Kernel("kernel void k(global int *out, global int *none, int zero) { size_t i = get_global_id(0); "+body+" }", "")
+		for _, group := range []int{1, 4} {
+			out := cltest.Zeros[int32](s, 4)
+			s.Launch(kernel, cl.Global(4).In(group), out, cl.Mem(0), cl.Value(int32(0)))
+			assert.Equal(t, []int32{7, 7, 7, 7}, cltest.Read[int32](s, out), body)
+		}
+	}
+}
+
+func TestLongAtomicsOnLocalMemory(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("cl_khr_int64_base_atomics")
+	got := cltest.Compute[[3]int64](s, `
+		kernel void k(global long (*out)[3], local long *cells, global long *in) {
+			cells[0] = in[0];
+			cells[1] = in[1];
+			(*out)[0] = atom_cmpxchg(cells + 1, in[1], in[2]);
+			(*out)[1] = cells[0];
+			(*out)[2] = cells[1];
+		}`, 1, cl.Local(16), cltest.Buffer(s, []int64{1 << 40, 2 << 40, 3 << 40}))
+	assert.Equal(t, [3]int64{2 << 40, 1 << 40, 3 << 40}, got[0])
+}
