@@ -250,10 +250,23 @@ func (g *generator) exchange(object pointer) *node {
 	return line(barrier, g.assign(g.variable(from.shape), from.value()).text[0], barrier)
 }
 
+// inputs are what a kernel starts from: values of its own, values that the group
+// shares, and ids whose ranges the optimiser knows.
+var inputs = []place{
+	input("((global ulong *)memory + 8 * id)", shape{number: ulongType, length: 8}),
+	input("((global uint *)memory + 5 * get_global_id(0))", shape{number: uintType, length: 5}),
+	input("((global int *)memory)", shape{number: intType, length: 7}),
+	input("id", shape{number: uintType}),
+	input("get_global_id(0)", shape{number: ulongType}),
+}
+
+func input(text string, s shape) place {
+	return place{code: both("%s", text), shape: &s, space: global, readOnly: true}
+}
+
 func (g *generator) kernel() *node {
 	g.scope = scope{objects: slices.Clone(g.constants), budget: 14}
-	input := place{code: both("((global ulong *)memory + 8 * id)"), shape: &shape{number: ulongType, length: 8}, space: global, readOnly: true}
-	g.objects = append(g.objects, input, input, place{code: both("id"), shape: &shape{number: uintType}, readOnly: true})
+	g.objects = append(g.objects, inputs...)
 	var shared []pointer
 	for _, space := range []string{local, global} {
 		for i := range g.IntN(maxShared + 1) {

@@ -42,7 +42,8 @@ static wide saturated(wide x, int bits, int is_signed) {
 static pthread_barrier_t group;
 static __thread long work_item;
 #define barrier(flags) pthread_barrier_wait(&group)
-#define get_local_id(dimension) work_item
+#define get_local_id(dimension) (ulong)work_item
+#define get_global_id get_local_id
 
 static ulong results[GROUP_SIZE];
 static uchar input[INPUT_SIZE] __attribute__((aligned(128)));
