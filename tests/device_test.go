@@ -50,3 +50,15 @@ func TestProfileLowersLimitsAndSplitsLaunches(t *testing.T) {
 		}
 	})
 }
+
+func TestBoundsCheckNamesTheAccessAndSuppressesIt(t *testing.T) {
+	result := cltest.InChild(t, []string{"SCORIA_FEATURES=+bounds-check"}, func() {
+		s := cltest.Open(t)
+		kernel := s.Kernel("kernel void fill(int k, global int *p) {\n  p[get_global_id(0)] = k;\n}", "")
+		small, neighbour := cltest.Zeros[int32](s, 64), cltest.Zeros[int32](s, 1)
+		s.Launch(kernel, cl.Global(65).In(1), cl.Value(int32(7)), small)
+		assert.EqualValues(t, 7, cltest.Read[int32](s, small)[63])
+		assert.Equal(t, []int32{0}, cltest.Read[int32](s, neighbour))
+	})
+	assert.Regexp(t, `:2\b.*kernel fill, work-item \(64, 0, 0\): byte 256 is outside the buffer of argument 1`, result.Stderr)
+}

@@ -71,6 +71,8 @@ var helpers struct {
 }
 
 func (c hostCopy) share(grain uint64, wanted int) {
+	// Any panic must be the caller's, who can recover from it, and not a helper's.
+	c.dst, c.src = c.dst[:c.dstAt.End(c.size)], c.src[:c.srcAt.End(c.size)]
 	job := &sharedCopy{hostCopy: c, grain: pieceSize(c.size, grain)}
 	for d, step := range job.grain {
 		job.grid[d] = roundUp(c.size[d], step) / step
