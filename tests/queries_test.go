@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,4 +105,14 @@ func TestBuildStatesAndBinaryTypes(t *testing.T) {
 	out := cltest.Zeros[int32](w.Session, 1)
 	w.Launch(w.KernelOf(linked, "k"), cl.Global(1), out)
 	assert.Equal(t, []int32{42}, cltest.Read[int32](w.Session, out))
+}
+
+func TestDefaultGroupsOfAPrimeGlobalSize(t *testing.T) {
+	const prime = 65537
+	s := cltest.Open(t)
+	ones := slices.Repeat([]uint32{1}, prime)
+	assert.Equal(t, ones, cltest.Compute[uint32](s, "kernel void k(global uint *p) { p[get_global_id(0)] += 1; }", prime),
+		"each work-item runs once")
+	assert.Equal(t, ones, cltest.Compute[uint32](s, "kernel void k(global uint *p) { p[get_global_id(0)] = get_local_size(0); }", prime),
+		"a kernel that can tell gets uniform groups")
 }
