@@ -96,6 +96,14 @@ func TestClspvModules(t *testing.T) {
 	}
 }
 
+func TestClspvModuleWithTwoPushConstantBlocks(t *testing.T) {
+	s := cltest.Open(t)
+	module, out := clspvSample(t, "two_blocks.spv"), cltest.Zeros[int32](s, 2)
+	s.Launch(kernelOfBinary(s, module, "wide"), cl.Global(1), out, cl.Value(int32(1000)))
+	s.Launch(kernelOfBinary(s, module, "narrow"), cl.Global(1), out, cl.Value(int8(-3)))
+	assert.Equal(t, []int32{1000, -3}, cltest.Read[int32](s, out))
+}
+
 func TestClspvExecutable(t *testing.T) {
 	if _, err := exec.LookPath("clspv"); err != nil && os.Getenv("SCORIA_CLSPV") == "" {
 		t.Skip("clspv is not on PATH, and SCORIA_CLSPV is not set")

@@ -85,6 +85,7 @@ func scan(words []uint32) *module {
 			m.stripped = append(m.stripped, in...)
 		}
 	}
+	m.stripped = pruneInterfaces(m.stripped)
 	return m
 }
 
