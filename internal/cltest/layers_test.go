@@ -12,6 +12,7 @@ const vulkanHost = `
 #include <vulkan/vulkan.h>
 int main(int argc, char **argv) {
 	VkApplicationInfo application = {argc > 1 ? VK_STRUCTURE_TYPE_SUBMIT_INFO : VK_STRUCTURE_TYPE_APPLICATION_INFO};
+	application.apiVersion = VK_API_VERSION_1_1;
 	VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
 	VkInstance instance;
 	return vkCreateInstance(&info, 0, &instance) != VK_SUCCESS;
