@@ -84,7 +84,7 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 			continue
 		}
 		f.PreserveSignedZeroInfNaN = c.floatControls && p.Floats[i].SignedZeroInfNaN
-		f.RoundToEven = c.floatControls &&
+		f.RoundToEven = c.floatControls && (c.roundFloats || f != &c.Float32) &&
 			offersMode(p, i, p.RoundingIndependence, func(f vulkan.FloatControls) bool { return f.RoundToEven })
 		f.PreserveDenormals = c.denormals &&
 			offersMode(p, i, p.DenormalIndependence, func(f vulkan.FloatControls) bool { return f.Denormals })

@@ -75,6 +75,9 @@ type block struct {
 	exposed bool
 	// window says that the host only writes mapped.
 	window bool
+	// reusable says that the block can serve another large allocation of its kind.
+	reusable bool
+	kind     poolKind
 	// mirror is host memory at the block's device address.
 	mirror []byte
 }
@@ -99,6 +102,7 @@ func (d *device) newBufferBlock(desc blockDesc) (_ *block, err error) {
 	if err = d.backBlock(b, d.vk.BufferRequirements(b.buffer), desc.wish, desc.from); err != nil {
 		return nil, err
 	}
+	b.length = desc.size
 	if b.address, err = d.vk.BindBuffer(b.buffer, b.memory); err != nil {
 		return nil, err
 	}

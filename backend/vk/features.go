@@ -18,7 +18,7 @@ import (
 type config struct {
 	layout.Target
 
-	subgroups, floatControls, denormals              bool
+	subgroups, floatControls, roundFloats, denormals bool
 	coherentMemory, unifiedMemory, memoryWindow      bool
 	hostImport, hostAddresses, sharedMemory          bool
 	externalMemory, dmaBuf, externalSemaphores       bool
@@ -94,6 +94,8 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 
 		offered("float-controls", &c.floatControls, nil, p.Has(vulkan.ExtFloatControls),
 			"VK_KHR_shader_float_controls", "Asking for NaN, signed zero and rounding to even"),
+		judged("rounding-mode32", &c.roundFloats, !nvidia,
+			"Asking for floats to round to even. NVIDIA does so anyway, and when asked divides three times more slowly"),
 		offered("denormals", &c.denormals, &c.floatControls, true,
 			"shaderDenormPreserveFloat16, 32 or 64", "Asking for denormals, at the widths that offer them"),
 		judged("fused-fma16", &c.Float16.FusedFMA, nvidia, "The driver's half fma rounds once; known of NVIDIA"),

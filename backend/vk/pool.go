@@ -44,6 +44,9 @@ type pool struct {
 type pools struct {
 	sync.Mutex
 	byKind [poolKinds]*pool
+	// spare has the freed blocks of large allocations, oldest first. Programs
+	// make and release the same large temporary again and again.
+	spare []*block
 }
 
 // allocation is a place that must be freed.
@@ -70,7 +73,7 @@ func outOfMemory(err error) bool {
 
 func (d *device) carve(kind poolKind, size uint64) (allocation, error) {
 	if size > largestBlock/2 {
-		b, err := d.newBlock(kind, size)
+		b, err := d.largeBlock(kind, size)
 		return allocation{place: place{block: b}}, err
 	}
 	d.pools.Lock()
@@ -91,6 +94,48 @@ func (d *device) carve(kind poolKind, size uint64) (allocation, error) {
 		p.idle = slices.Delete(p.idle, i, i+1)
 	}
 	return allocation{place{block: r.Owner, offset: r.Offset}, p, r}, nil
+}
+
+// largeBlock returns a block for one allocation, a spare one if that wastes little.
+func (d *device) largeBlock(kind poolKind, size uint64) (*block, error) {
+	if b := d.takeSpare(kind, size); b != nil {
+		return b, nil
+	}
+	b, err := d.newBlock(kind, size)
+	if err != nil {
+		return nil, err
+	}
+	// Shared memory would hold on to the process's addresses too.
+	b.kind, b.reusable = kind, kind != sharedPool
+	return b, nil
+}
+
+func (d *device) takeSpare(kind poolKind, size uint64) *block {
+	d.pools.Lock()
+	defer d.pools.Unlock()
+	for i, b := range slices.Backward(d.pools.spare) {
+		if b.kind == kind && size <= b.length && b.length <= size+size/4 {
+			d.pools.spare = slices.Delete(d.pools.spare, i, i+1)
+			return b
+		}
+	}
+	return nil
+}
+
+// spareBudget is the most that spare blocks hold.
+func (d *device) spareBudget() uint64 { return min(d.info.MemorySize/16, 2<<30) }
+
+// shrinkSpares frees the oldest spare blocks until at most keep bytes are left,
+// and reports whether there were any.
+func (d *device) shrinkSpares(keep uint64) bool {
+	var held uint64
+	for i, b := range slices.Backward(d.pools.spare) {
+		if held += b.length; held > keep {
+			d.freeBlock(b)
+			d.pools.spare = slices.Delete(d.pools.spare, i, i+1)
+		}
+	}
+	return held > keep
 }
 
 // grow adds a block with room for size bytes, a small one if memory is short.
@@ -134,15 +179,19 @@ func (d *device) newBlock(kind poolKind, size uint64) (*block, error) {
 }
 
 func (d *device) free(a allocation) {
-	if a.pool == nil {
-		if a.block != nil {
-			d.freeBlock(a.block)
-		}
+	if a.block == nil {
+		return
+	}
+	if a.pool == nil && (!a.reusable || a.length > d.spareBudget()) {
+		d.freeBlock(a.block)
 		return
 	}
 	d.pools.Lock()
 	defer d.pools.Unlock()
-	if r := a.pool.free.Return(a.taken); r.Whole() {
+	if a.pool == nil {
+		d.pools.spare = append(d.pools.spare, a.block)
+		d.shrinkSpares(d.spareBudget())
+	} else if r := a.pool.free.Return(a.taken); r.Whole() {
 		a.pool.idle = append(a.pool.idle, r)
 		d.shrink(a.pool, largestBlock)
 	}
@@ -163,10 +212,11 @@ func (d *device) shrink(p *pool, keep uint64) bool {
 	return idle > keep
 }
 
-// trim frees all idle blocks, and reports whether there were any.
+// trim frees all idle and spare blocks, and reports whether there were any.
 func (d *device) trim() (freed bool) {
 	d.pools.Lock()
 	defer d.pools.Unlock()
+	freed = d.shrinkSpares(0)
 	for _, p := range d.pools.byKind {
 		if p != nil && d.shrink(p, 0) {
 			freed = true
