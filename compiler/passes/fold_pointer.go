@@ -178,6 +178,9 @@ func (f *folder) comparePointers(op ir.Op, x, y *ir.Value) *ir.Value {
 	if y.IsConst() && isVariable(rootOf(x)) && (op == ir.OpEq || op == ir.OpNe) {
 		return f.Bool(op == ir.OpNe)
 	}
+	if inner := uncast(x); inner != x && (y.IsConst() || uncast(y).Type == inner.Type) {
+		return f.Binary(op, inner, f.SpaceCast(y, inner.Type.Space))
+	}
 	xBase, xOffset := constantOffset(uncast(x))
 	yBase, yOffset := constantOffset(uncast(y))
 	if xBase != yBase {

@@ -16,7 +16,7 @@ import (
 // The limits of lowering, which keep its time and memory bounded.
 const (
 	// MaxInstructions bounds a kernel once its calls are inlined.
-	MaxInstructions = 3 << 20
+	MaxInstructions = 1 << 20
 	// MaxCallDepth bounds the nesting of calls.
 	MaxCallDepth = 2000
 	// MaxPrivateSize bounds the bytes of arrays that one work-item keeps in memory.
@@ -181,7 +181,7 @@ func (l *Lowerer) prepare(declared *ir.Func) *ir.Body {
 		fail("function '%s' is called recursively", f.Name)
 	case l.depth == MaxCallDepth:
 		fail("calls nest deeper than the limit of %d", MaxCallDepth)
-	case l.retained > 3*MaxInstructions:
+	case l.retained > 4*MaxInstructions:
 		fail("inlining exceeds the limit of %d instructions", MaxInstructions)
 	}
 	l.prepared[f] = nil

@@ -39,7 +39,7 @@ func unrollRound(u *unit) bool {
 	forest := findLoops(f)
 	trips := map[*loop]int{}
 	waits := map[*loop]bool{} // loops around one that is unrolled in this round
-	room := MaxInstructions/4 - f.Size()
+	room := MaxInstructions/2 - f.Size()
 	for _, l := range forest.loops {
 		if waits[l] {
 			continue
