@@ -59,8 +59,8 @@ func mathsFamilies() []family {
 		bitwise("mad", "T(T, T, T)", ternary((*emitter).mad)),
 		bitwise("fma", "T(T, T, T)", ternary(fma)),
 
-		maths("floor", "T(T)", instruction(floor)),
-		maths("ceil", "T(T)", instruction(ceil)),
+		maths("floor", "T(T)", directed(floor)),
+		maths("ceil", "T(T)", directed(ceil)),
 		maths("trunc", "T(T)", instruction(trunc)),
 		maths("rint", "T(T)", instruction(roundEven)),
 		maths("fmin", withScalar, extreme(minimum)),
@@ -91,6 +91,19 @@ func fabs(e *emitter, x *ir.Value) *ir.Value {
 		return e.Bitcast(e.magnitudeBits(x), x.Type)
 	}
 	return e.Native(absolute, x.Type, x)
+}
+
+// directed is floor or ceil. A software driver takes a double denormal for zero,
+// so one is first made the normal number that rounds the same way.
+func directed(n *ir.Native) body {
+	return unary(func(e *emitter, x *ir.Value) *ir.Value {
+		if t := &e.lib.target; x.Type == ir.F64 && t.SoftwareDevice && !t.Float64.PreserveDenormals {
+			const leastNormal = 1 << 52
+			denormal := e.BinaryInt(ir.OpULt, e.BinaryInt(ir.OpSub, e.magnitudeBits(x), 1), leastNormal-1)
+			x = e.Select(denormal, e.Bitcast(e.BinaryInt(ir.OpOr, e.asInt(x), leastNormal), x.Type), x)
+		}
+		return e.Native(n, x.Type, x)
+	})
 }
 
 // extreme is fmin or fmax. A software driver compares two denormals as zeros and

@@ -106,3 +106,10 @@ func TestLoadEveryHalf(t *testing.T) {
 		}
 	}
 }
+
+func TestDoubleDenormalsRoundAwayFromZero(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("cl_khr_fp64")
+	got := evaluate(s, doubleType, "", []expression{{"convert_int_rtp(x)", intType}, {"-floor(y)", intType}}, []triple{{1, 1<<63 | 1}})
+	assert.Equal(t, [][]uint64{{1}, {1}}, got)
+}
