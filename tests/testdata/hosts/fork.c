@@ -11,6 +11,8 @@ int main(void) {
 		exit(7);
 	}
 	int status;
-	CHECK(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 7);
+	CHECK(waitpid(child, &status, 0) == child);
+	fprintf(stderr, "the child's wait status is %#x\n", status);
+	CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 7);
 	check_that_it_works();
 }
