@@ -17,7 +17,8 @@ import (
 var wholeCorpus = flag.Bool("corpus", false, "compare with clang over every kernel file, not a sample")
 
 // hashcatOptions are those that hashcat builds its kernels with.
-var hashcatOptions = strings.Fields(`-w -DKERNEL_STATIC -DINCLUDE_PATH=` + hashcatDir + ` -DXM2S(x)=#x -DM2S(x)=XM2S(x)
+var hashcatOptions = strings.Fields(`-w -DKERNEL_STATIC -I` + hashcatDir + ` -DINCLUDE_PATH=` + hashcatDir + `
+	-DXM2S(x)=#x -DM2S(x)=XM2S(x)
 	-DLOCAL_MEM_TYPE=1 -DVENDOR_ID=2147483648 -DCUDA_ARCH=0 -DVECT_SIZE=4 -DDEVICE_TYPE=4 -DFIXED_LOCAL_SIZE=8
 	-DDGST_R0=0 -DDGST_R1=1 -DDGST_R2=2 -DDGST_R3=3 -DDGST_ELEM=4 -DKERN_TYPE=0 -DATTACK_EXEC=11 -DATTACK_KERN=0 -DATTACK_MODE=0
 	-DSCRYPT_N=1024 -DSCRYPT_R=1 -DSCRYPT_P=1 -DSCRYPT_TMTO=1 -DSCRYPT_TMP_ELEM=8 -DDESCRYPT_SALT=1`)
