@@ -20,6 +20,12 @@ var (
 	fusedMad    = glsl("Fma", spv.GLSLFma)
 	squareRoot  = glsl("Sqrt", spv.GLSLSqrt)
 	inverseRoot = glsl("InverseSqrt", spv.GLSLInverseSqrt)
+
+	// Vulkan has these for float only, and with errors that suit graphics.
+	nativeExp2 = glsl("Exp2", spv.GLSLExp2)
+	nativeLog2 = glsl("Log2", spv.GLSLLog2)
+	nativeSin  = glsl("Sin", spv.GLSLSin)
+	nativeCos  = glsl("Cos", spv.GLSLCos)
 )
 
 // maths defines functions at every floating-point type, with half computed in float.

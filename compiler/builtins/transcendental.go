@@ -5,15 +5,6 @@ import (
 	"strings"
 
 	"scoria/compiler/ir"
-	"scoria/compiler/spirv/spv"
-)
-
-// Vulkan has these for float only, and with errors that suit graphics.
-var (
-	nativeExp2 = glsl("Exp2", spv.GLSLExp2)
-	nativeLog2 = glsl("Log2", spv.GLSLLog2)
-	nativeSin  = glsl("Sin", spv.GLSLSin)
-	nativeCos  = glsl("Cos", spv.GLSLCos)
 )
 
 func transcendentalFamilies() []family {
