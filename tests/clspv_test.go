@@ -1,9 +1,9 @@
 package tests
 
 import (
+	"embed"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,7 +13,8 @@ import (
 	"scoria/internal/cltest"
 )
 
-const clspvSamples = "../compiler/clspv/testdata"
+//go:embed testdata/clspv
+var clspvSamples embed.FS
 
 // clspvChecks runs each sample's kernel, which has the sample's name, and checks its results.
 var clspvChecks = map[string]func(*cltest.Session, cl.Kernel){
@@ -64,7 +65,7 @@ func checkClspvImageCopy(s *cltest.Session, k cl.Kernel) {
 
 func clspvSample(t testing.TB, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(clspvSamples, name))
+	data, err := clspvSamples.ReadFile("testdata/clspv/" + name)
 	require.NoError(t, err)
 	return data
 }

@@ -18,9 +18,11 @@ var testTarget = layout.Target{
 	Images: true, WriteWithoutFormat: true, MaxPushConstants: 128,
 }
 
+const samples = "../../tests/testdata/clspv"
+
 func sample(t testing.TB, name string) []uint32 {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name))
+	data, err := os.ReadFile(filepath.Join(samples, name))
 	require.NoError(t, err)
 	words, err := spv.Words(data)
 	require.NoError(t, err)
@@ -74,7 +76,7 @@ func TestRefusals(t *testing.T) {
 
 // Whatever is accepted must be safe for the runtime to follow.
 func FuzzReflection(f *testing.F) {
-	names, err := filepath.Glob("testdata/*.spv")
+	names, err := filepath.Glob(samples + "/*.spv")
 	require.NoError(f, err)
 	for _, name := range names {
 		f.Add(spv.Bytes(sample(f, filepath.Base(name))))

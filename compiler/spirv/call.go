@@ -65,7 +65,7 @@ func demangle(symbol string) (name string, s sign) {
 		return "", signed
 	}
 	letter := mangledInteger.FindStringSubmatch(parts[2][length:])
-	return parts[2][:length], sign(letter == nil || !strings.Contains("htjm", letter[1]))
+	return parts[2][:length], sign(letter == nil || !strings.ContainsAny(letter[1], "htjm"))
 }
 
 // sign says how to take integers, which have none in SPIR-V.
