@@ -1,6 +1,7 @@
 package vk
 
 import (
+	"cmp"
 	"iter"
 
 	"scoria/backend"
@@ -100,6 +101,9 @@ func merged(a, b *backend.Pitched, size backend.Extent) backend.Extent {
 
 // copy copies a box between any two surfaces with the same size of pixel.
 func (b *batch) copy(dst, src surface, size backend.Extent) error {
+	if err := cmp.Or(dst.image.prepare(), src.image.prepare()); err != nil {
+		return err
+	}
 	switch {
 	case dst.image == nil && src.image == nil:
 		b.copyLinear(dst, src, size)

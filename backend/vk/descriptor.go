@@ -86,10 +86,11 @@ func (l *launch) descriptor(d layout.Descriptor) (vulkan.Descriptor, error) {
 		out.Object = uint64(sampler)
 		return out, err
 	default:
-		if out.Object = l.view(d); out.Object == 0 {
-			return out, fmt.Errorf("kernel %s cannot use argument %d as that kind of image", l.kernel.name, d.Index)
+		view, err := l.view(d)
+		if out.Object = view; err == nil && view == 0 {
+			err = fmt.Errorf("kernel %s cannot use argument %d as that kind of image", l.kernel.name, d.Index)
 		}
-		return out, nil
+		return out, err
 	}
 }
 
@@ -112,15 +113,16 @@ func (l *launch) boundBuffer(d layout.Descriptor) (place, error) {
 }
 
 // view returns the handle for an image descriptor, or 0 if the argument has none.
-func (l *launch) view(d layout.Descriptor) uint64 {
-	switch i := l.image(d.Input); {
+func (l *launch) view(d layout.Descriptor) (uint64, error) {
+	i, usage := l.image(d.Input), vulkan.UsageSampled
+	switch {
 	case i == nil:
-		return 0
-	case d.Kind == layout.SampledImage:
-		return uint64(i.sampled)
+		return 0, nil
+	case d.Kind == layout.UniformTexelBuffer || d.Kind == layout.StorageTexelBuffer:
+		return uint64(i.texels), nil
 	case d.Kind == layout.StorageImage:
-		return uint64(i.storage)
-	default:
-		return uint64(i.texels)
+		usage = vulkan.UsageStorage
 	}
+	view, err := i.view(usage)
+	return uint64(view), err
 }

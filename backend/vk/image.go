@@ -22,16 +22,18 @@ type image struct {
 	info   vulkan.ImageInfo
 	handle vulkan.Image
 	memory allocation
-	setup  pending
-	// borrowed says that the handle is the parent's.
-	borrowed bool
+	// parent is the image whose handle this one borrows, if any.
+	parent *image
+	texels vulkan.BufferView
 
 	// rows has no block unless the image is made from a buffer.
 	rows   surface
 	shadow bool
 
+	// mu guards what is made on first use.
+	mu               sync.Mutex
+	setup            pending
 	sampled, storage vulkan.ImageView
-	texels           vulkan.BufferView
 }
 
 var viewTypes = [...]vulkan.ViewType{
@@ -103,8 +105,8 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 	i.info = d.imageInfo(i.format, desc.Shape, i.size)
 	if parent, ok := desc.Parent.(*image); ok {
 		if i.rows = parent.rows; i.rows.block == nil {
-			i.handle, i.borrowed = parent.handle, true
-			return i.createViews()
+			i.handle, i.parent = parent.handle, parent
+			return nil
 		}
 	}
 	switch {
@@ -114,19 +116,11 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 		i.shadow = i.rows.block != nil
 		err = i.createOptimal()
 	}
-	if err != nil {
-		return err
+	// Others may write the memory of a linear or external image, and must come second.
+	if err == nil && (i.info.Linear || i.info.External != 0) {
+		err = i.prepare()
 	}
-	i.setup, err = d.prepare(func(s *stream) error {
-		return s.record(func(b *batch) error {
-			b.cmd.PrepareImage(i.handle, &i.info)
-			return nil
-		})
-	})
-	if err != nil {
-		return err
-	}
-	return i.createViews()
+	return err
 }
 
 func (i *image) createHandle() (needs vulkan.Requirements, err error) {
@@ -193,17 +187,47 @@ func (i *image) createLinear() bool {
 	return false
 }
 
-func (i *image) createViews() (err error) {
-	vk, f := i.dev.vk, i.format
-	if f.usage()&vulkan.UsageSampled != 0 {
-		if i.sampled, err = vk.NewImageView(i.handle, i.info.Type, f.vk, f.order.swizzle, vulkan.UsageSampled); err != nil {
-			return err
-		}
+// prepare gives the image its layout before its first use. That takes a
+// submission, which programs that only try out sizes should not pay for.
+func (i *image) prepare() (err error) {
+	if i == nil {
+		return nil
 	}
-	if f.usage()&vulkan.UsageStorage != 0 {
-		i.storage, err = vk.NewImageView(i.handle, i.info.Type, f.vk, [4]vulkan.Swizzle{}, vulkan.UsageStorage)
+	if i.parent != nil {
+		return i.parent.prepare()
+	}
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.setup == 0 {
+		i.setup, err = i.dev.prepare(func(s *stream) error {
+			return s.record(func(b *batch) error {
+				b.cmd.PrepareImage(i.handle, &i.info)
+				return nil
+			})
+		})
 	}
 	return err
+}
+
+// view returns the view for one use, or 0 if the image has none. It is made
+// when first needed, since software drivers compile code for it.
+func (i *image) view(usage vulkan.ImageUsage) (_ vulkan.ImageView, err error) {
+	if i.handle == 0 || i.format.usage()&usage == 0 {
+		return 0, nil
+	}
+	if err := i.prepare(); err != nil {
+		return 0, err
+	}
+	view, swizzle := &i.sampled, i.format.order.swizzle
+	if usage == vulkan.UsageStorage {
+		view, swizzle = &i.storage, [4]vulkan.Swizzle{}
+	}
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if *view == 0 {
+		*view, err = i.dev.vk.NewImageView(i.handle, i.info.Type, i.format.vk, swizzle, usage)
+	}
+	return *view, err
 }
 
 func (i *image) StorageFormat() byte { return i.format.spirv }
@@ -212,7 +236,7 @@ func (i *image) Release() {
 	d := i.dev
 	d.await(i.setup)
 	d.vk.Destroy(i.sampled, i.storage, i.texels)
-	if !i.borrowed {
+	if i.parent == nil {
 		d.vk.Destroy(i.handle)
 		d.free(i.memory)
 	}
