@@ -51,10 +51,12 @@ func (a *arena) chooseElement(target *layout.Target) {
 	for _, v := range a.accesses {
 		t := accessType(v)
 		same, sameLanes, sameSize = same && t == first, sameLanes && t.Scalar() == first.Scalar(), sameSize && t.Bits == first.Bits
-		if v.Op == ir.OpAtomic {
+		switch v.Op {
+		case ir.OpAtomic:
 			largestAtomic = max(largestAtomic, t.Size())
-		} else if v.Op == ir.OpStore {
+		case ir.OpStore:
 			smallestStore = min(smallestStore, t.ElemSize())
+		default:
 		}
 	}
 	switch {
