@@ -79,6 +79,7 @@ func (b *CommandBuffer) RecordLaunch(k *Kernel, r backend.NDRange) (uint32, erro
 	if err := l.capture(b.Queue, k, r, &u); err != nil {
 		return 0, err
 	}
+	excuseRecorded(k)
 	return b.add(&l, &u)
 }
 

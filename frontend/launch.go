@@ -35,6 +35,7 @@ func (q *Queue) Launch(kind enum.CommandType, k *Kernel, r backend.NDRange, orde
 		c.dispose()
 		return err
 	}
+	c.saveIfChosen(k, &r)
 	return q.enqueue(c, order, nil)
 }
 

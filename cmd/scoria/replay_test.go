@@ -1,0 +1,227 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"scoria/internal/capture"
+	"scoria/internal/cl"
+	"scoria/internal/cltest"
+	"scoria/internal/replay"
+)
+
+const storedCapture = "../../internal/capture/testdata/v1.capture"
+
+// capturing runs a host that captures, and returns the folder and what the host logged.
+func capturing(t *testing.T, host func(*cltest.Session), env ...string) (dir, log string) {
+	t.Helper()
+	dir = filepath.Join(t.TempDir(), "captures")
+	result := cltest.InChild(t, append(env, "SCORIA_CAPTURE="+dir), func() { host(cltest.Open(t)) })
+	return dir, result.Stderr
+}
+
+func filesIn(t *testing.T, dir string) (names []string) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func loaded(t *testing.T, path ...string) *capture.Capture {
+	t.Helper()
+	c, err := capture.Load(filepath.Join(path...))
+	require.NoError(t, err)
+	return c
+}
+
+// edited returns the file of a changed copy of the stored capture.
+func edited(t *testing.T, edit func(*capture.Capture)) string {
+	t.Helper()
+	c := loaded(t, storedCapture)
+	edit(c)
+	var data bytes.Buffer
+	require.NoError(t, c.Encode(&data))
+	path := filepath.Join(t.TempDir(), "edited.capture")
+	require.NoError(t, os.WriteFile(path, data.Bytes(), 0o600))
+	return path
+}
+
+func requireMatch(t *testing.T, args ...string) {
+	t.Helper()
+	result := scoria(t, nil, append([]string{"replay"}, args...)...)
+	require.NoError(t, result.Err, "%s%s", result.Stdout, result.Stderr)
+	require.Contains(t, result.Stdout, "The replay matches the capture.")
+}
+
+const everyKindSource = `
+typedef struct { int scale; char bias; } Params;
+kernel void every_kind(global int *whole, global int *part, Params p, local int *scratch, global int *none,
+                       read_only image2d_t in, sampler_t s, write_only image2d_t out) {
+  int i = get_global_id(0) - 2;
+  scratch[i] = whole[i] * p.scale + p.bias + EXTRA;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  part[i] = scratch[3 - i] + (none == 0);
+  whole[4 + i] = whole[256 + i];
+  write_imagef(out, (int2)(i, 1), read_imagef(in, s, (float2)(1.25f + i * 0.5f, 0.5f)) * 2);
+}`
+
+func launchEveryKind(s *cltest.Session) {
+	image := func(width, height int, pixels []float32) cl.Mem {
+		m, err := s.Context.CreateImage(cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.RGBA, Type: cl.FLOAT},
+			cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: width, Height: height}, cl.Bytes(pixels))
+		s.Own(m, err)
+		return m
+	}
+	whole := cltest.Buffer(s, append([]int32{1, 2, 3, 4}, make([]int32, 260)...))
+	part, err := whole.CreateSubBuffer(0, 1024, 16)
+	s.Own(part, err)
+	sampler, err := s.Context.CreateSampler(true, cl.ADDRESS_REPEAT, cl.FILTER_NEAREST)
+	s.Own(sampler, err)
+	s.Launch(s.Kernel(everyKindSource, "-DEXTRA=100"), cl.Range{Offset: []int{2}, Global: []int{4}, Local: []int{4}},
+		whole, part, cl.Value([2]int32{10, 5}), cl.Local(16), cl.Mem(0),
+		image(2, 1, []float32{1, 2, 3, 4, 5, 6, 7, 8}), sampler, image(4, 2, make([]float32, 32)))
+	cltest.Read[int32](s, whole)
+}
+
+func TestCaptureKeepsEveryKindOfArgument(t *testing.T) {
+	dir, log := capturing(t, launchEveryKind)
+	file := filepath.Join(dir, "every_kind-1.capture")
+	assert.Contains(t, log, "captured "+file)
+	c := loaded(t, file)
+	require.Len(t, c.Blocks, 3)
+	assert.Equal(t, capture.Arg{Name: "part", TypeName: "int*", Kind: capture.Pointer, Origin: 1024, Size: 16}, c.Args[1])
+	assert.Equal(t, []int32{1, 2, 3, 4, 0}, cl.Slice[int32](c.Blocks[0].Before)[:5])
+	assert.Equal(t, []int32{146, 136, 126, 116}, cl.Slice[int32](c.Blocks[0].After)[4:8], "read through the alias")
+	assert.Nil(t, c.Blocks[1].After)
+	assert.Equal(t, []float32{2, 4, 6, 8, 10, 12, 14, 16}, cl.Slice[float32](c.Blocks[2].After)[16:24])
+	requireMatch(t, file, "--profile", "minimal")
+}
+
+func TestCaptureOfChosenLaunchesBehindAUserEvent(t *testing.T) {
+	dir, _ := capturing(t, func(s *cltest.Session) {
+		counter := cltest.Zeros[int32](s, 1)
+		program := s.Program("kernel void stride(global int *p) { ++*p; } kernel void other(global int *p) { *p += 10; }", "")
+		step, other := s.KernelOf(program, "stride"), s.KernelOf(program, "other")
+		gate, err := s.Context.CreateUserEvent()
+		s.Own(gate, err)
+		require.NoError(t, s.Queue.Marker(cl.After(gate)))
+		for _, kernel := range []cl.Kernel{other, step, step, step, step} {
+			require.NoError(t, kernel.SetArgs(counter))
+			require.NoError(t, s.Queue.Launch(kernel, cl.Global(1)))
+		}
+		require.NoError(t, gate.SetStatus(cl.COMPLETE))
+		assert.Equal(t, []int32{14}, cltest.Read[int32](s, counter))
+	}, "SCORIA_CAPTURE_LAUNCHES=st*:2-3")
+	require.Equal(t, []string{"stride-2.capture", "stride-3.capture"}, filesIn(t, dir))
+	block := loaded(t, dir, "stride-3.capture").Blocks[0]
+	assert.Equal(t, [][]int32{{12}, {13}}, [][]int32{cl.Slice[int32](block.Before), cl.Slice[int32](block.After)})
+}
+
+func TestCaptureOfALinkedProgram(t *testing.T) {
+	dir, _ := capturing(t, func(s *cltest.Session) {
+		var objects []cl.Program
+		for _, source := range []string{"int f(void) { return N; }", "int f(void); kernel void k(global int *p) { *p = f(); }"} {
+			object, err := s.Context.CreateProgram(source)
+			s.Own(object, err)
+			require.NoError(t, object.Compile("-DN=7", nil))
+			objects = append(objects, object)
+		}
+		program, err := s.Context.Link("", objects...)
+		s.Own(program, err)
+		s.Launch(s.KernelOf(program, "k"), cl.Global(1), cltest.Zeros[int32](s, 1))
+	})
+	assert.Equal(t, []int32{7}, cl.Slice[int32](loaded(t, dir, "k-1.capture").Blocks[0].After))
+	requireMatch(t, filepath.Join(dir, "k-1.capture"))
+}
+
+func TestLaunchesThatCannotBeCapturedStillRun(t *testing.T) {
+	dir, log := capturing(t, func(s *cltest.Session) {
+		if cltest.Info[uint64](s, s.Device, cl.DEVICE_SVM_CAPABILITIES)&cl.DEVICE_SVM_FINE_GRAIN_BUFFER == 0 {
+			t.Skip("no fine-grain SVM")
+		}
+		program := s.Program(`global int total = 5;
+			kernel void variable(global int *p) { *p = ++total; }
+			kernel void large(global int *p) { *p = 3; }
+			kernel void chase(global ulong *p) { *(global int *)p[0] = 9; }
+			kernel void inside(global int *p) { p[0] = p[-1] + 1; }`, "-cl-std=CL3.0")
+		out := cltest.Zeros[int32](s, 1<<18)
+		for name, want := range map[string]int32{"variable": 6, "large": 3} {
+			s.Launch(s.KernelOf(program, name), cl.Global(1), out)
+			assert.Equal(t, want, cltest.Read[int32](s, out)[0])
+		}
+		shared, err := s.Context.SVMAlloc(cl.MEM_READ_WRITE|cl.MEM_SVM_FINE_GRAIN_BUFFER, 16, 0)
+		require.NoError(t, err)
+		cl.Slice[uintptr](shared)[0] = uintptr(cl.Pointer(shared[8:]))
+		s.Launch(s.KernelOf(program, "chase"), cl.Global(1), shared)
+		s.Launch(s.KernelOf(program, "inside"), cl.Global(1), shared[12:])
+		require.NoError(t, s.Queue.Finish())
+		assert.Equal(t, []int32{9, 10}, cl.Slice[int32](shared)[2:])
+	}, "SCORIA_CAPTURE_LIMIT=1")
+	assert.Contains(t, log, `kernel "variable" is not captured: it uses variables at program scope`)
+	assert.Regexp(t, `kernel "large" is not captured: .*SCORIA_CAPTURE_LIMIT`, log)
+	assert.Contains(t, log, `kernel "chase" is not captured: it may follow pointers`)
+	require.Equal(t, []string{"inside-1.capture"}, filesIn(t, dir))
+	requireMatch(t, filepath.Join(dir, "inside-1.capture"))
+}
+
+func TestReplayOnAnotherImplementation(t *testing.T) {
+	const pocl = "/etc/OpenCL/vendors/pocl.icd"
+	if _, err := os.Stat(pocl); err != nil {
+		t.Skip("no PoCL")
+	}
+	dir, _ := capturing(t, func(s *cltest.Session) {
+		cltest.Compute[float32](s, "kernel void k(global float *p) { p[get_global_id(0)] = get_global_id(0) * M_PI_F; }", 4)
+	})
+	requireMatch(t, filepath.Join(dir, "k-1.capture"), "--icd", pocl)
+}
+
+func TestReplayShowsTypedDifferences(t *testing.T) {
+	file := edited(t, func(c *capture.Capture) {
+		cl.Slice[int32](c.Blocks[0].After)[257] = -1
+		cl.Slice[float32](c.Blocks[2].After)[21] = 12.000001
+	})
+	result := scoria(t, nil, "replay", "--json", file)
+	assert.Equal(t, 1, exitStatus(t, result))
+	differences := decoded[replay.Report](t, result).Differences
+	require.Len(t, differences, 3)
+	assert.Equal(t, "[257]", differences[0].First[0].At)
+	assert.Equal(t, []replay.Value{{At: "[1]", Before: "0", Captured: "-1", Replayed: "136"}}, differences[1].First)
+	assert.Equal(t, []replay.Value{{At: "(1, 1, 0).s1", Before: "0", Captured: "12.000001", Replayed: "12", ULPs: 1}}, differences[2].First)
+}
+
+func TestReplayOfBadInput(t *testing.T) {
+	for want, args := range map[string][]string{
+		"is not a capture":        {"replay.go"},
+		`no device "7"`:           {storedCapture, "--device", "7"},
+		"is not one of":           {storedCapture, "--compiler", "gcc"},
+		"CL_INVALID_KERNEL_NAME":  {edited(t, func(c *capture.Capture) { c.Kernel = "missing" })},
+		"has 4 bytes, not 16":     {edited(t, func(c *capture.Capture) { c.Blocks[1].Image.ChannelType = cl.UNORM_INT8 })},
+		"still running after 1ns": {storedCapture, "--timeout", "1ns"},
+	} {
+		result := scoria(t, nil, append([]string{"replay"}, args...)...)
+		assert.Equal(t, 1, exitStatus(t, result), want)
+		assert.Contains(t, result.Stdout+result.Stderr, want)
+	}
+}
+
+// The kernel reads past its sub-buffer, which only the bounds check stops.
+func TestBisectFindsTheFeature(t *testing.T) {
+	dir, _ := capturing(t, func(s *cltest.Session) {
+		whole := cltest.Buffer(s, []int32{1, 2})
+		part, err := whole.CreateSubBuffer(0, 0, 4)
+		s.Own(part, err)
+		s.Run("kernel void k(global int *whole, global int *part) { whole[0] = part[get_global_size(0)]; }", cl.Global(1), whole, part)
+	})
+	result := scoria(t, nil, "replay", "--json", "--bisect", "--features", "+bounds-check", filepath.Join(dir, "k-1.capture"))
+	assert.Equal(t, 1, exitStatus(t, result))
+	assert.Contains(t, result.Stderr, "outside the buffer of argument 1")
+	assert.Equal(t, []replay.Finding{{Switches: []string{"-bounds-check"}}}, decoded[replay.Report](t, result).Findings)
+}
