@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -9,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"scoria/compiler/spirv/spv"
+	"scoria/compiler/spirv/tools"
 	"scoria/internal/capture"
 	"scoria/internal/cl"
 	"scoria/internal/cltest"
@@ -224,4 +227,80 @@ func TestBisectFindsTheFeature(t *testing.T) {
 	assert.Equal(t, 1, exitStatus(t, result))
 	assert.Contains(t, result.Stderr, "outside the buffer of argument 1")
 	assert.Equal(t, []replay.Finding{{Switches: []string{"-bounds-check"}}}, decoded[replay.Report](t, result).Findings)
+}
+
+func TestCaptureOfSpecializedSPIRV(t *testing.T) {
+	words, err := tools.Assemble(`OpCapability Addresses
+		OpCapability Kernel
+		OpMemoryModel Physical64 OpenCL
+		OpEntryPoint Kernel %k "../k"
+		OpDecorate %c SpecId 3
+		%void = OpTypeVoid
+		%int = OpTypeInt 32 0
+		%c = OpSpecConstant %int 1
+		%pointer = OpTypePointer CrossWorkgroup %int
+		%type = OpTypeFunction %void %pointer
+		%k = OpFunction %void None %type
+		%p = OpFunctionParameter %pointer
+		%entry = OpLabel
+		OpStore %p %c
+		OpReturn
+		OpFunctionEnd`, spv.Version(1, 2))
+	if errors.Is(err, tools.ErrUnavailable) {
+		t.Skip("no SPIR-V assembler")
+	}
+	require.NoError(t, err)
+	dir, _ := capturing(t, func(s *cltest.Session) {
+		program, err := s.Context.CreateProgramWithIL(cl.Bytes(words))
+		s.Own(program, err)
+		require.NoError(t, cl.Call("clSetProgramSpecializationConstant", uintptr(program), 3, 4, uintptr(cl.Pointer([]int32{42}))))
+		require.NoError(t, program.Build(""))
+		s.Launch(s.KernelOf(program, "../k"), cl.Global(1), cltest.Zeros[int32](s, 1))
+	})
+	assert.Equal(t, []int32{42}, cl.Slice[int32](loaded(t, dir, "___k-1.capture").Blocks[0].After))
+	requireMatch(t, filepath.Join(dir, "___k-1.capture"))
+}
+
+func TestCaptureOfEachImageShape(t *testing.T) {
+	dir, _ := capturing(t, func(s *cltest.Session) {
+		pixels := []int32{1, 2, 3, 4, 5, 6, 7, 8}
+		args := []cl.Arg{cltest.Zeros[int32](s, 4)}
+		for _, desc := range []cl.ImageDesc{
+			{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 8, Parent: cltest.Buffer(s, pixels)},
+			{Type: cl.MEM_OBJECT_IMAGE1D_ARRAY, Width: 2, ArraySize: 4},
+			{Type: cl.MEM_OBJECT_IMAGE2D_ARRAY, Width: 1, Height: 2, ArraySize: 4},
+			{Type: cl.MEM_OBJECT_IMAGE3D, Width: 2, Height: 2, Depth: 2},
+		} {
+			flags, host := uint64(cl.MEM_COPY_HOST_PTR), cl.Bytes(pixels)
+			if desc.Parent != 0 {
+				flags, host = 0, nil
+			}
+			image, err := s.Context.CreateImage(flags, cl.ImageFormat{Order: cl.R, Type: cl.SIGNED_INT32}, desc, host)
+			s.Own(image, err)
+			args = append(args, image)
+		}
+		s.Run(`kernel void k(global int4 *p, image1d_buffer_t a, image1d_array_t b, image2d_array_t c, image3d_t d) {
+			*p = (int4)(read_imagei(a, 7).x, read_imagei(b, (int2)(0, 3)).x, read_imagei(c, (int4)(0, 1, 2, 0)).x, read_imagei(d, (int4)(0, 0, 1, 0)).x);
+		}`, cl.Global(1), args...)
+	})
+	assert.Equal(t, []int32{8, 7, 6, 5}, cl.Slice[int32](loaded(t, dir, "k-1.capture").Blocks[0].After))
+	requireMatch(t, filepath.Join(dir, "k-1.capture"))
+}
+
+func TestLaunchThatCrashesIsCaptured(t *testing.T) {
+	if s := cltest.Open(t); cltest.Info[uint64](s, s.Device, cl.DEVICE_TYPE)&cl.DEVICE_TYPE_CPU == 0 {
+		t.Skip("a wild store ends the process only on a software driver")
+	}
+	wild := edited(t, func(c *capture.Capture) {
+		c.Kernel, c.Args = "wild", c.Args[:1]
+		c.Units[0].Code = []byte("kernel void wild(global int *p) { p[1L << 58] = 1; }")
+	})
+	// The child of a replay serves as the host.
+	dir := t.TempDir()
+	require.Error(t, scoria(t, []string{"SCORIA_CAPTURE=" + dir}, "rerun", "--library", cltest.Library(), wild).Err)
+	file := filepath.Join(dir, "wild-1.capture")
+	crash := decoded[replay.Report](t, scoria(t, nil, "replay", "--json", file))
+	assert.False(t, crash.Compared)
+	assert.NotEmpty(t, crash.Failure)
+	assert.NoError(t, scoria(t, nil, "replay", "--features", "+bounds-check", file).Err)
 }
