@@ -40,7 +40,8 @@ android-abi-%: android-headers $(LIBCLC)
 	$(ANDROID_ENV) $(call build-library,$(ANDROID_LIBRARY),-s -w,$(ANDROID_EXTLDFLAGS),$(if $(SPIRV_TOOLS),,-tags=nospirvtools))
 
 # Debian has the headers of liblog, but no C library of Android's. So this can check types, but not link.
+# The tests import net, whose C half needs that library; netgo leaves it out.
 android-vet: $(LIBCLC) ## type-check the Android build, without an NDK
 	@scripts/install-packages $(BUILD_PACKAGES) gcc-aarch64-linux-gnu libc6-dev-arm64-cross android-liblog-dev
 	GOOS=android GOARCH=arm64 CGO_ENABLED=1 CC=$(ARM64_CC) CGO_CPPFLAGS=-I/usr/include/android \
-		$(GO) vet -tags=nospirvtools ./icd_export ./internal/log ./internal/settings
+		$(GO) vet -tags=nospirvtools,netgo ./icd_export ./internal/log ./internal/settings
