@@ -47,7 +47,7 @@ func newConformanceCommand() *cobra.Command {
 
 Patterns choose among the subset's tests, and may use * and ?. The subsets are:
   smoke   a little of everything; about 2 minutes on lavapipe
-  quick   most tests, without the slowest; about 20 minutes (the default)
+  quick   most tests, without the slowest; under 20 minutes (the default)
   wimpy   every test, with the CTS's reduced inputs (the default with patterns)
   full    every test at full length
 
