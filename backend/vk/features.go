@@ -23,6 +23,7 @@ type config struct {
 	hostImport, hostAddresses, sharedMemory          bool
 	externalMemory, dmaBuf, externalSemaphores       bool
 	linearImages, timestamps, pipelineCache, spin    bool
+	shortForkedExit                                  bool
 	arrayCopies, copyKernel, allBarriers, validation bool
 }
 
@@ -159,6 +160,8 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"Spinning briefly before sleeping in a wait. Off for software drivers, which need the core"),
 
 		judged("all-barriers", &c.allBarriers, false, "For debugging: a barrier between all commands"),
+		judged("short-forked-exit", &c.shortForkedExit, nvidia,
+			"A forked child skips the exit handlers that are as old as the driver's. NVIDIA's tear down the parent's device and crash"),
 		judged("bounds-check", &c.BoundsCheck, false, "For debugging: kernels report and suppress accesses outside buffers"),
 		judged(validationFeature, &c.validation, false, "For debugging: load the Khronos validation layer"),
 	}

@@ -54,7 +54,11 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 	vulkan.GuardExit()
 	var all []backend.Adapter
 	for _, p := range devices {
-		all = append(all, newAdapter(p, profile, switches, o.Store))
+		a := newAdapter(p, profile, switches, o.Store)
+		if a.config.shortForkedExit {
+			vulkan.ShortenForkedExit()
+		}
+		all = append(all, a)
 	}
 	slices.SortStableFunc(all, func(a, b backend.Adapter) int { return cmp.Compare(a.Info().Kind, b.Info().Kind) })
 	for i, a := range all {

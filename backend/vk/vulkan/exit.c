@@ -2,6 +2,7 @@
 // Ours runs first, refuses new calls, and lets the running ones finish.
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 // The limits keep a stuck call or an endless kernel from stopping the exit.
 static const uint64_t call_patience_ns = 20000000000, kernel_patience_ns = 2000000000;
 
-static atomic_bool exiting;
+static atomic_bool exiting, shorten_forked_exit;
 static atomic_int running;
 static _Atomic(device *) devices;
 static _Atomic pid_t owner;
@@ -56,7 +57,22 @@ void svk_drain(void) {
   for (device *d = atomic_load(&devices); d; d = d->next) await_idle(d);
 }
 
+void svk_shorten_forked_exit(void) { atomic_store(&shorten_forked_exit, true); }
+
+// Only glibc tells a handler the exit status.
+#ifdef __GLIBC__
+static void end_forked_child(int status, void *unused) {
+  (void)unused;
+  if (atomic_load(&owner) == getpid() || !atomic_load(&shorten_forked_exit)) return;
+  fflush(NULL);
+  _exit(status);
+}
+#endif
+
 void svk_guard_exit(void) {
   atomic_store(&owner, getpid());
   atexit(svk_drain);
+#ifdef __GLIBC__
+  on_exit(end_forked_child, NULL);
+#endif
 }

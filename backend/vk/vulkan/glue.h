@@ -74,6 +74,7 @@ INTERNAL bool svk_enter(void);
 INTERNAL void svk_leave(const bool *entered);
 INTERNAL void svk_watch_device(device *d);
 INTERNAL void svk_guard_exit(void);
+INTERNAL void svk_shorten_forked_exit(void);
 INTERNAL void svk_drain(void);
 INTERNAL uint64_t svk_now(void);
 

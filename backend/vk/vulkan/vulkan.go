@@ -130,6 +130,10 @@ func first[To, From any](list []From) *To { return (*To)(unsafe.Pointer(unsafe.S
 // calling again after a driver has first compiled and run a shader.
 func GuardExit() { C.svk_guard_exit() }
 
+// ShortenForkedExit makes a forked child that calls exit flush its streams and
+// end where GuardExit's handler stands, so that the driver's handlers do not run.
+func ShortenForkedExit() { C.svk_shorten_forked_exit() }
+
 // Drain waits, for a bounded time, until no Vulkan call is running and the
 // devices are idle. Later calls do nothing, and return ErrExiting if they can.
 func Drain() { C.svk_drain() }
