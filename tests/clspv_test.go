@@ -4,6 +4,7 @@ import (
 	"embed"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,7 +79,19 @@ func kernelOfBinary(s *cltest.Session, binary []byte, name string) cl.Kernel {
 	return s.KernelOf(program, name)
 }
 
+// needSamples skips a test on Vulkan 1.1, which must refuse the samples: they are SPIR-V 1.5.
+func needSamples(t *testing.T) {
+	t.Helper()
+	s := cltest.Open(t)
+	if strings.Contains(cltest.InfoString(s, s.Device, cl.DRIVER_VERSION), "Vulkan 1.1") {
+		_, err := s.Context.CreateProgramWithBinary(s.Device, clspvSample(t, "scale.logical.spv"))
+		require.ErrorIs(t, err, cl.INVALID_BINARY)
+		t.Skip("Vulkan 1.1 does not take SPIR-V 1.5")
+	}
+}
+
 func TestClspvModules(t *testing.T) {
+	needSamples(t)
 	for _, addressing := range []string{"logical", "physical"} {
 		for name, check := range clspvChecks {
 			t.Run(name+"."+addressing, func(t *testing.T) {
@@ -98,6 +111,7 @@ func TestClspvModules(t *testing.T) {
 }
 
 func TestClspvModuleWithTwoPushConstantBlocks(t *testing.T) {
+	needSamples(t)
 	s := cltest.Open(t)
 	module, out := clspvSample(t, "two_blocks.spv"), cltest.Zeros[int32](s, 2)
 	s.Launch(kernelOfBinary(s, module, "wide"), cl.Global(1), out, cl.Value(int32(1000)))
