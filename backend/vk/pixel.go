@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"scoria/backend"
+	"scoria/internal/half"
 )
 
 // encode returns the pixel that writing a colour would store.
@@ -40,7 +41,7 @@ func encodeChannel(t backend.ChannelType, bits int, value uint32) uint32 {
 	case backend.SInt8, backend.SInt16:
 		return uint32(min(max(int32(value), -int32(largest/2)-1), int32(largest/2)))
 	case backend.Half:
-		return toHalf(math.Float32frombits(value))
+		return uint32(half.Bits(float64(math.Float32frombits(value))))
 	default:
 		return value
 	}
@@ -60,19 +61,4 @@ func toSRGB(x float32) float32 {
 		return 12.92 * x
 	}
 	return float32(1.055*math.Pow(float64(x), 1/2.4) - 0.055)
-}
-
-// toHalf rounds to the nearest half, and to even.
-func toHalf(f float32) uint32 {
-	const infinity, quietNaN = 0x7c00, 0x7e00
-	sign, x := math.Float32bits(f)>>16&0x8000, math.Abs(float64(f))
-	switch {
-	case math.IsNaN(x):
-		return sign | quietNaN
-	case x >= 1<<16:
-		return sign | infinity
-	}
-	// The leading bit of a normal number adds one to the exponent, as does a carry.
-	exponent := max(math.Ilogb(x), -14)
-	return sign | (uint32(exponent+14)<<10 + uint32(math.RoundToEven(math.Ldexp(x, 10-exponent))))
 }

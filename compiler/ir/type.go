@@ -97,6 +97,9 @@ func (t Type) Size() int { return t.ElemSize() * int(t.Lanes) }
 // Mask has the low t.Bits bits set.
 func (t Type) Mask() uint64 { return ^uint64(0) >> (64 - t.Bits) }
 
+// SignExtend returns the signed value of the low t.Bits bits.
+func (t Type) SignExtend(bits uint64) int64 { return int64(bits) << (64 - t.Bits) >> (64 - t.Bits) }
+
 func (t Type) String() string {
 	var s string
 	switch t.Kind {

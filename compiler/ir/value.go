@@ -58,10 +58,7 @@ func (v *Value) IsConst() bool { return v.Op == OpConst }
 func (v *Value) Is(bits uint64) bool { return v.Op == OpConst && v.Int == bits&v.Type.Mask() }
 
 // Signed returns a constant's value, sign-extended.
-func (v *Value) Signed() int64 {
-	unused := 64 - v.Type.Bits
-	return int64(v.Int) << unused >> unused
-}
+func (v *Value) Signed() int64 { return v.Type.SignExtend(v.Int) }
 
 // IsPure reports whether v depends on its arguments alone, so that it may be
 // moved, shared and computed ahead of need.

@@ -74,7 +74,7 @@ type accessRun struct {
 
 func (c *combiner) visit(v *ir.Value) {
 	if !isDeviceAccess(v) || v.Op == ir.OpAtomic || v.Flags&ir.Volatile != 0 {
-		if v.HasEffect() && (v.Op != ir.OpStore || isDeviceAccess(v)) {
+		if mayWriteDeviceMemory(v) {
 			c.flush()
 		}
 		return

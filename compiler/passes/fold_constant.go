@@ -47,10 +47,8 @@ func evaluate(v *ir.Value, args [3]uint64) (result uint64, ok bool) {
 	return result & v.Type.Mask(), ok
 }
 
-func signExtend(t ir.Type, x uint64) int64 { return int64(x) << (64 - t.Bits) >> (64 - t.Bits) }
-
 func evaluateInt(op ir.Op, t ir.Type, x, y uint64) (uint64, bool) {
-	sx, sy := signExtend(t, x), signExtend(t, y)
+	sx, sy := t.SignExtend(x), t.SignExtend(y)
 	if ir.OpUDiv <= op && op <= ir.OpSRem && y == 0 {
 		return 0, true
 	}
@@ -132,9 +130,9 @@ func evaluateComparison(op ir.Op, t ir.Type, x, y uint64) bool {
 	case ir.OpULe:
 		return x <= y
 	case ir.OpSLt:
-		return signExtend(t, x) < signExtend(t, y)
+		return t.SignExtend(x) < t.SignExtend(y)
 	case ir.OpSLe:
-		return signExtend(t, x) <= signExtend(t, y)
+		return t.SignExtend(x) <= t.SignExtend(y)
 	case ir.OpFEq:
 		return ir.FloatValue(t, x) == ir.FloatValue(t, y)
 	case ir.OpFNe:
@@ -149,7 +147,7 @@ func evaluateComparison(op ir.Op, t ir.Type, x, y uint64) bool {
 func evaluateConversion(op ir.Op, from, to ir.Type, x uint64) (uint64, bool) {
 	switch op {
 	case ir.OpSExt:
-		return uint64(signExtend(from, x)), true
+		return uint64(from.SignExtend(x)), true
 	case ir.OpFConvert:
 		return ir.FloatBits(to, ir.FloatValue(from, x)), true
 	case ir.OpFToS:
@@ -160,9 +158,9 @@ func evaluateConversion(op ir.Op, from, to ir.Type, x uint64) (uint64, bool) {
 		return uint64(r), 0 <= r && r < 2*float64(signBit(to))
 	case ir.OpSToF:
 		if to.Bits == 32 {
-			return uint64(math.Float32bits(float32(signExtend(from, x)))), true
+			return uint64(math.Float32bits(float32(from.SignExtend(x)))), true
 		}
-		return ir.FloatBits(to, float64(signExtend(from, x))), true
+		return ir.FloatBits(to, float64(from.SignExtend(x))), true
 	case ir.OpUToF:
 		if to.Bits == 32 {
 			return uint64(math.Float32bits(float32(x))), true

@@ -113,8 +113,8 @@ func mergeLatches(f *ir.Body, dom *ir.Dominators) bool {
 	return changed
 }
 
-// funnel makes the edges from preds to target go through one new block, which it returns.
-func funnel(f *ir.Body, preds []*ir.Block, target *ir.Block) *ir.Block {
+// funnel makes the edges from preds to target go through one new block.
+func funnel(f *ir.Body, preds []*ir.Block, target *ir.Block) {
 	mid := f.NewBlock()
 	for _, phi := range target.Phis() {
 		merged := mid.Append(f.NewValue(ir.OpPhi, phi.Type))
@@ -129,5 +129,4 @@ func funnel(f *ir.Body, preds []*ir.Block, target *ir.Block) *ir.Block {
 		p.ReplaceSucc(target, mid)
 		mid.Preds = append(mid.Preds, p)
 	}
-	return mid
 }

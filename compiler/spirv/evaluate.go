@@ -82,11 +82,11 @@ func fold(v *ir.Value, x, y known) known {
 	case unsignedFolds[op] != nil:
 		bits = unsignedFolds[op](x.bits, y.bits)
 	case signedFolds[op] != nil:
-		bits = uint64(signedFolds[op](signExtend(x.bits, from), signExtend(y.bits, from)))
+		bits = uint64(signedFolds[op](from.SignExtend(x.bits), from.SignExtend(y.bits)))
 	case floatFolds[op] != nil:
 		bits = ir.FloatBits(v.Type, floatFolds[op](ir.FloatValue(from, x.bits), ir.FloatValue(from, y.bits)))
 	case op == ir.OpSToF:
-		bits = ir.FloatBits(v.Type, float64(signExtend(x.bits, from)))
+		bits = ir.FloatBits(v.Type, float64(from.SignExtend(x.bits)))
 	case op == ir.OpUToF:
 		bits = ir.FloatBits(v.Type, float64(x.bits))
 	case op == ir.OpFToS:
@@ -98,8 +98,6 @@ func fold(v *ir.Value, x, y known) known {
 	}
 	return known{bits: bits & v.Type.Mask()}
 }
-
-func signExtend(bits uint64, t ir.Type) int64 { return int64(bits) << (64 - t.Bits) >> (64 - t.Bits) }
 
 // divisor makes division by zero, whose result is unspecified, harmless.
 func divisor[T int64 | uint64](y T) T { return y | T(bit(y == 0)) }

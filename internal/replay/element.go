@@ -10,6 +10,7 @@ import (
 
 	"scoria/internal/capture"
 	"scoria/internal/cl"
+	"scoria/internal/half"
 )
 
 // A scalar is a way to read some bytes.
@@ -96,29 +97,12 @@ func (s scalar) isNaN(word uint64) bool { return s.class == float && math.IsNaN(
 func (s scalar) number(word uint64) float64 {
 	switch s.size {
 	case 2:
-		return halfValue(word)
+		return half.Value(uint16(word))
 	case 4:
 		return float64(math.Float32frombits(uint32(word)))
 	default:
 		return math.Float64frombits(word)
 	}
-}
-
-func halfValue(word uint64) float64 {
-	exponent, fraction := int(word>>10&31), float64(word&1023)
-	magnitude := math.Ldexp(1024+fraction, exponent-25)
-	switch {
-	case exponent == 0:
-		magnitude = math.Ldexp(fraction, -24)
-	case exponent == 31 && fraction == 0:
-		magnitude = math.Inf(1)
-	case exponent == 31:
-		return math.NaN()
-	}
-	if word>>15 != 0 {
-		return -magnitude
-	}
-	return magnitude
 }
 
 // ulps counts the steps between two floating-point numbers. It is 0 for anything else.

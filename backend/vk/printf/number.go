@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"scoria/internal/half"
 )
 
 // appendScalar formats a value that occupies size bytes.
@@ -19,7 +21,7 @@ func (s spec) appendScalar(dst []byte, bits uint64, size int) []byte {
 	}
 	switch size {
 	case 2:
-		return s.appendFloat(dst, fromHalf(uint16(bits)))
+		return s.appendFloat(dst, half.Value(uint16(bits)))
 	case 4:
 		return s.appendFloat(dst, float64(math.Float32frombits(uint32(bits))))
 	}
@@ -129,21 +131,4 @@ func hexadecimal(x float64, precision int) (digits, exponent string) {
 		fraction = (text[1:] + strings.Repeat("0", precision))[:precision]
 	}
 	return strings.TrimSuffix(text[:1]+"."+fraction, "."), "p" + spec{plus: true}.sign(power < 0) + strconv.Itoa(max(power, -power))
-}
-
-func fromHalf(h uint16) float64 {
-	mantissa, exponent := float64(h&0x3ff), int(h>>10&0x1f)
-	x := math.Ldexp(mantissa+0x400, exponent-25)
-	switch {
-	case exponent == 0:
-		x = math.Ldexp(mantissa, -24)
-	case exponent == 0x1f && mantissa == 0:
-		x = math.Inf(1)
-	case exponent == 0x1f:
-		x = math.NaN()
-	}
-	if h>>15 != 0 {
-		return -x
-	}
-	return x
 }
