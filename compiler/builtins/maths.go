@@ -83,7 +83,9 @@ func mathsFamilies() []family {
 		maths("fdim maxmag minmag", "T(T, T)", inSource("basic.cl")),
 		maths("fmod remainder", "T(T, T)", inSource("remainder.cl")),
 		maths("ilogb", "intn(T)", inSource("basic.cl")),
-		maths("ldexp", "T(T, intn); T(T, int)", inSource("basic.cl")),
+		maths("ldexp", "T(T, intn); T(T, int)", func(e *emitter, a []*ir.Value) *ir.Value {
+			return inSource(choose(e.lib.emulatesDenormals(a[0].Type), "gradual.cl", "basic.cl"))(e, a)
+		}),
 
 		maths("degrees radians sign", "T(T)", inSource("common.cl")),
 		maths("mix", "T(T, T, T); T(T, T, S)", inSource("common.cl")),
@@ -103,7 +105,7 @@ func fabs(e *emitter, x *ir.Value) *ir.Value {
 // so one is first made the normal number that rounds the same way.
 func directed(n *ir.Native) body {
 	return unary(func(e *emitter, x *ir.Value) *ir.Value {
-		if t := &e.lib.target; x.Type == ir.F64 && t.SoftwareDevice && !t.Float64.PreserveDenormals {
+		if e.lib.emulatesDenormals(x.Type) {
 			const leastNormal = 1 << 52
 			denormal := e.BinaryInt(ir.OpULt, e.BinaryInt(ir.OpSub, e.magnitudeBits(x), 1), leastNormal-1)
 			x = e.Select(denormal, e.Bitcast(e.BinaryInt(ir.OpOr, e.asInt(x), leastNormal), x.Type), x)

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"scoria/internal/cltest"
@@ -48,4 +49,31 @@ func TestProductsAndCommonFunctions(t *testing.T) {
 			},
 		}), inputs)
 	})
+}
+
+// These keep denormals even where the driver's own arithmetic does not.
+func TestShortFunctionsKeepDoubleDenormals(t *testing.T) {
+	s := cltest.Open(t)
+	n := doubleType
+	s.Need(n.extension)
+	inputs := n.inputs(0)
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		inputs = append(inputs, triple{r.Uint64() >> (8 + r.IntN(50)), n.random(r), r.Uint64()>>(7+r.IntN(8)) | r.Uint64()<<63})
+	}
+	of := func(text string, f realFunction) exact {
+		return exact{expression{text, n}, func(in triple) (uint64, bool) {
+			want := f(n.real(in[0]), n.real(in[1]), n.real(in[2]))
+			// Some drivers make no NaN from infinities.
+			return math.Float64bits(want), !math.IsNaN(want)
+		}}
+	}
+	checkExact(s, n, "", []exact{
+		of("dot(x, y)", func(x, y, _ float64) float64 { return x * y }),
+		of("dot((double2)(x, z), (double2)1)", func(x, _, z float64) float64 { return x + z }),
+		of("distance(x, z)", func(x, _, z float64) float64 { return math.Abs(x - z) }),
+		of("length((double2)(0, z))", func(_, _, z float64) float64 { return math.Abs(z) }),
+		of("ldexp(x, 70)", func(x, _, _ float64) float64 { return math.Ldexp(x, 70) }),
+		of("ldexp(y, -1050)", func(_, y, _ float64) float64 { return y * 0x1p-1050 }),
+	}, inputs)
 }

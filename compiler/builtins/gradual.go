@@ -1,0 +1,30 @@
+package builtins
+
+import "scoria/compiler/ir"
+
+// emulatesDenormals reports whether the library makes up for denormals of t that the
+// driver flushes. OpenCL requires them of doubles. Only functions that are a few
+// operations long do so: it makes an operation several times slower.
+func (l *Library) emulatesDenormals(t ir.Type) bool {
+	return t.Scalar() == ir.F64 && l.target.SoftwareDevice && !l.target.Float64.PreserveDenormals && !l.opts.UnsafeMath
+}
+
+// gradual applies op to each lane, or else the function of gradual.cl that emulates it.
+func (e *emitter) gradual(name string, op ir.Op, x, y *ir.Value) *ir.Value {
+	if !e.lib.emulatesDenormals(x.Type) {
+		return e.Binary(op, x, y)
+	}
+	return e.vector(x.Type.Lanes, func(i int) *ir.Value {
+		return e.callSource("gradual.cl", x.Type.Bits, name, e.Extract(x, i), e.Extract(y, i))
+	})
+}
+
+func (e *emitter) gradualMul(x, y *ir.Value) *ir.Value { return e.gradual("multiply", ir.OpFMul, x, y) }
+
+func (e *emitter) gradualSub(x, y *ir.Value) *ir.Value {
+	if !e.lib.emulatesDenormals(x.Type) {
+		return e.fsub(x, y)
+	}
+	negated := e.xor(e.asInt(y), e.Bits(y.Type.AsInt(), 1<<63))
+	return e.gradual("add", ir.OpFAdd, x, e.Bitcast(negated, y.Type))
+}
