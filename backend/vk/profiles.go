@@ -16,7 +16,7 @@ type Profile struct {
 	// Hidden names the features that are off.
 	Hidden []string
 	// The limits, or 0 for the device's own.
-	PushConstants, LocalMemory, GroupSize, GroupCount, Image2D uint32
+	PushConstants, LocalMemory, GroupSize, GroupDepth, GroupCount, Image2D uint32
 
 	version vulkan.Version
 }
@@ -27,43 +27,45 @@ func (p *Profile) Version() string { return p.version.String() }
 // phone is what phone GPUs lack, or are not known to have.
 const phone = "fp64 fp32-atomics fp64-atomics fused-fma16 fused-fma32 exact-division32 accurate-native host-import "
 
+// The phones follow reports from vulkan.gpuinfo.org, exported in November 2025. Those of
+// Vulkan 1.1 drivers are not reliable about denormals, which are therefore hidden.
 var profiles = []Profile{
 	{
 		Name: "minimal", Summary: "The least that Scoria runs on",
 		Hidden: strings.Fields(phone + `int8 int16 int64 fp16 storage8 storage16 dot-product memory-model subgroups
 			variable-pointers uniform-layout non-semantic-info float-controls read-without-format write-without-format
 			linear-images coherent-memory external-memory external-semaphores timestamps`),
-		PushConstants: 128, LocalMemory: 16 << 10, GroupSize: 128, GroupCount: 65535, Image2D: 4096,
+		PushConstants: 128, LocalMemory: 16 << 10, GroupSize: 128, GroupDepth: 64, GroupCount: 65535, Image2D: 4096,
 		version: vulkan.Version11,
 	},
 	{
-		Name: "adreno6xx", Summary: "Qualcomm Adreno 600 series",
-		Hidden:        strings.Fields(phone + "int64 storage8 dot-product non-semantic-info denormals read-without-format"),
-		PushConstants: 128, LocalMemory: 32 << 10, GroupSize: 1024, GroupCount: 65535, Image2D: 16384,
+		Name: "adreno6xx", Summary: "Qualcomm Adreno 660, driver 512.525",
+		Hidden:        strings.Fields(phone + "int64 storage8 dot-product non-semantic-info denormals dma-buf"),
+		PushConstants: 128, LocalMemory: 32 << 10, GroupSize: 1024, GroupDepth: 64, GroupCount: 65535, Image2D: 16384,
 		version: vulkan.Version11,
 	},
 	{
-		Name: "adreno7xx", Summary: "Qualcomm Adreno 700 series",
-		Hidden:        strings.Fields(phone + "int64-atomics denormals"),
+		Name: "adreno7xx", Summary: "Qualcomm Adreno 740, driver 512.676",
+		Hidden:        strings.Fields(phone + "int64 denormals dma-buf"),
 		PushConstants: 256, LocalMemory: 32 << 10, GroupSize: 1024, GroupCount: 65535, Image2D: 16384,
 		version: vulkan.Version13,
 	},
 	{
-		Name: "mali-bifrost", Summary: "Arm Mali-G31 to G76",
-		Hidden:        strings.Fields(phone + "int64 dot-product non-semantic-info"),
+		Name: "mali-bifrost", Summary: "Arm Mali-G76, driver r32",
+		Hidden:        strings.Fields(phone + "int64 dot-product denormals"),
 		PushConstants: 256, LocalMemory: 32 << 10, GroupSize: 384, Image2D: 16384,
 		version: vulkan.Version11,
 	},
 	{
-		Name: "mali-valhall", Summary: "Arm Mali-G57 to G715",
+		Name: "mali-valhall", Summary: "Arm Mali-G78, driver r44",
 		Hidden:        strings.Fields(phone),
 		PushConstants: 256, LocalMemory: 32 << 10, GroupSize: 512, Image2D: 16384,
 		version: vulkan.Version13,
 	},
 	{
-		Name: "powervr", Summary: "Imagination PowerVR Rogue",
-		Hidden:        strings.Fields(phone + "int64 dot-product memory-model subgroups non-semantic-info denormals"),
-		PushConstants: 128, LocalMemory: 16 << 10, GroupSize: 512, GroupCount: 65535, Image2D: 4096,
+		Name: "powervr", Summary: "Imagination PowerVR B-Series, driver 1.473",
+		Hidden:        strings.Fields(phone + "int64-atomics dot-product denormals timestamps"),
+		PushConstants: 128, LocalMemory: 16 << 10, GroupSize: 512, GroupDepth: 64, GroupCount: 65536, Image2D: 16384,
 		version: vulkan.Version11,
 	},
 	{
@@ -101,6 +103,7 @@ func (p *Profile) restrict(l *vulkan.Limits) {
 	lower(&l.SharedMemory, p.LocalMemory)
 	lower(&l.GroupSize, p.GroupSize)
 	lower(&l.Image2D, p.Image2D)
+	lower(&l.GroupExtent[2], p.GroupDepth)
 	for d := range 3 {
 		lower(&l.GroupExtent[d], l.GroupSize)
 		lower(&l.GroupCount[d], p.GroupCount)
