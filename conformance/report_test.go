@@ -103,7 +103,7 @@ func TestMerging(t *testing.T) {
 		return writeFile(t, text.String())
 	}
 	first := save(runOf("pass s/b"))
-	merged, err := ReadRuns([]string{first, save(runOf("fail s/a"))})
+	merged, err := ReadRuns([]string{first, save(runOf("fail s/a"))}, false)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"s/a", "s/b"}, ids(merged.Results))
 
@@ -116,7 +116,16 @@ func TestMerging(t *testing.T) {
 		save(runOf("ok s/d")): "unknown status",
 		writeFile(t, "{"):     "not a result file",
 	} {
-		_, err := ReadRuns([]string{first, path})
+		_, err := ReadRuns([]string{first, path}, false)
 		assert.ErrorContains(t, err, want)
 	}
+
+	old, retried := runOf("pass s/a", "fail s/b"), runOf("pass s/b")
+	old.Setup.Build, retried.Setup.Build = "old", "new"
+	merged, err = ReadRuns([]string{save(old), save(retried)}, true)
+	require.NoError(t, err)
+	assert.Equal(t, "new", merged.Setup.Build)
+	assert.Equal(t, []Result{{Suite: "s", Name: "a", Status: Pass, Build: "old"}, {Suite: "s", Name: "b", Status: Pass}}, merged.Results)
+	_, err = ReadRuns([]string{first, save(other)}, true)
+	assert.ErrorContains(t, err, "tested different things")
 }

@@ -41,6 +41,7 @@ type Result struct {
 	Reason     string  `json:"reason,omitempty"`  // why the runner gave this status, if the test did not
 	Command    string  `json:"command,omitempty"` // repeats the test in a shell
 	Log        string  `json:"log,omitempty"`     // not kept for a pass
+	Build      string  `json:"build,omitempty"`   // the library, if it was not that of the run's setup
 
 	// These are set by [Run.Judge].
 	Change   Change `json:"change,omitempty"`
@@ -93,8 +94,9 @@ func ReadRun(path string) (*Run, error) {
 	return &run, nil
 }
 
-// ReadRuns reads the result files of one or more shards, as one run.
-func ReadRuns(paths []string) (*Run, error) {
+// ReadRuns reads the result files of one or more shards, as one run. With update, they may
+// be of different builds, and a later result of a test replaces an earlier one.
+func ReadRuns(paths []string, update bool) (*Run, error) {
 	merged, err := ReadRun(paths[0])
 	if err != nil {
 		return nil, err
@@ -104,11 +106,30 @@ func ReadRuns(paths []string) (*Run, error) {
 		if err != nil {
 			return nil, err
 		}
+		if update {
+			merged.makeWayFor(run)
+		}
 		if err := merged.merge(run); err != nil {
 			return nil, fmt.Errorf("cannot merge %s: %w", path, err)
 		}
 	}
 	return merged, nil
+}
+
+// makeWayFor drops the results that later repeats, and marks the rest with their build if later's differs.
+func (r *Run) makeWayFor(later *Run) {
+	repeated := later.byID()
+	r.Results = slices.DeleteFunc(r.Results, func(result Result) bool {
+		_, ok := repeated[result.ID()]
+		return ok
+	})
+	for i := range r.Results {
+		build := &r.Results[i].Build
+		if *build = cmp.Or(*build, r.Setup.Build); *build == later.Setup.Build {
+			*build = ""
+		}
+	}
+	r.Setup.Build = later.Setup.Build
 }
 
 func (r *Run) merge(other *Run) error {

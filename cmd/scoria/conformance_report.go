@@ -67,17 +67,19 @@ func (o *reportOptions) print(cmd *cobra.Command, run *conformance.Run) error {
 
 func newReportCommand() *cobra.Command {
 	var o reportOptions
+	var update bool
 	cmd := &cobra.Command{
 		Use:   "report RESULTS.json...",
 		Short: "Merge, compare or print saved results",
 		Example: `  scoria conformance report shard1/results.json shard2/results.json --out merged
-  scoria conformance report after/results.json --baseline before/results.json`,
+  scoria conformance report after/results.json --baseline before/results.json
+  scoria conformance report --update all/results.json retried/results.json --out all`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := o.loadExpectations(); err != nil {
 				return err
 			}
-			run, err := conformance.ReadRuns(paths)
+			run, err := conformance.ReadRuns(paths, update)
 			if err != nil {
 				return err
 			}
@@ -87,6 +89,7 @@ func newReportCommand() *cobra.Command {
 			return o.print(cmd, run)
 		},
 	}
+	cmd.Flags().BoolVar(&update, "update", false, "let later files repeat tests and be of other builds; the latest result counts")
 	o.addFlags(cmd, "")
 	return cmd
 }
