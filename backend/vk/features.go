@@ -122,6 +122,8 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"shaderStorageImageWriteWithoutFormat", "One kernel for written images of all formats, else one for each"),
 		judged("precise-filtering", &c.PreciseFiltering, hardware,
 			"Samplers filter well enough. Those of software drivers do not, so kernels filter by themselves"),
+		judged("fetch-by-sampler", &c.FetchBySampler, lavapipe && mesa >= 2602,
+			"Reading texels through a sampler, which on lavapipe 26.2 is twice as fast as fetching them"),
 		judged("array-copies", &c.arrayCopies, !nvidia,
 			"Copying directly between image arrays, else by way of a buffer. On NVIDIA 580 direct copies gave wrong pixels"),
 		offered("linear-images", &c.linearImages, &c.Images, true,

@@ -26,7 +26,7 @@ const (
 	helperPatience = uint64(300 * time.Microsecond)
 )
 
-var maxHelpers = min(runtime.NumCPU()*3/4, 12) - 1
+var maxHelpers = min(runtime.NumCPU()-runtime.NumCPU()/4, 12) - 1
 
 func copyHost(dst, src []byte) {
 	if len(src) > 0 {

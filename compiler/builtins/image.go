@@ -128,7 +128,22 @@ func (m image) fetch(at []*ir.Value) (texel, outside *ir.Value) {
 			outside = m.or(outside, m.Binary(ir.OpNe, clamped[axis], i))
 		}
 	}
+	if m.lib.target.FetchBySampler && m.form.Params[0].Access == layout.Read && !m.unsampled {
+		return m.sampleCentre(clamped), outside
+	}
 	return m.access(ir.OpImageRead, m.texelType(), m.Construct(clamped...)), outside
+}
+
+func (m image) floatSize(axis int) *ir.Value { return m.Op(ir.OpSToF, ir.F32, m.size(axis)) }
+
+// sampleCentre reads the texel at integer coordinates that lie in the image.
+func (m image) sampleCentre(at []*ir.Value) *ir.Value {
+	centre := mapped(at, func(i *ir.Value) *ir.Value { return m.Op(ir.OpSToF, ir.F32, i) })
+	for axis := range m.dimensions {
+		step := m.rawDivide(m.Float(ir.F32, 1), m.floatSize(axis))
+		centre[axis] = m.fmul(m.fadd(centre[axis], m.Float(ir.F32, 0.5)), step)
+	}
+	return m.access(ir.OpImageSample, m.texelType(), m.i32(int(layout.AddressClampToEdge)), m.Construct(centre...))
 }
 
 // returned converts a texel to the function's result.

@@ -37,9 +37,8 @@ func (s sampler) addressing(mode layout.SamplerBits) *ir.Value {
 	return s.Binary(ir.OpEq, s.and(s.bits, s.i32(int(layout.AddressMask))), s.i32(int(mode)))
 }
 
-func (s sampler) f32(x float64) *ir.Value      { return s.Float(ir.F32, x) }
-func (s sampler) floatSize(axis int) *ir.Value { return s.Op(ir.OpSToF, ir.F32, s.size(axis)) }
-func (s sampler) toInt(x *ir.Value) *ir.Value  { return s.Op(ir.OpFToS, ir.I32, x) }
+func (s sampler) f32(x float64) *ir.Value     { return s.Float(ir.F32, x) }
+func (s sampler) toInt(x *ir.Value) *ir.Value { return s.Op(ir.OpFToS, ir.I32, x) }
 
 // opaqueOrders are the cl_channel_order values whose border colour has an alpha
 // of one: R, RG, RGB, LUMINANCE and sRGB.

@@ -35,6 +35,8 @@ type Target struct {
 	// PreciseFiltering means that the samplers' linear filter is within OpenCL's
 	// limits. Without it kernels filter by themselves.
 	PreciseFiltering bool
+	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.
+	FetchBySampler bool
 
 	// SubgroupSize is the size of every sub-group of a pipeline, or 0 if
 	// sub-groups are not to be used.
