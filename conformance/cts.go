@@ -115,6 +115,9 @@ func CTSCommit(dir string) string {
 type cts struct{}
 
 func (cts) withOptions(t Test, options []string) []string {
+	if t.Suite == "c11_atomics" { // reads its own options from the end
+		return slices.Concat(t.Args, options)
+	}
 	// Options go first: the harness reads a last argument that is a number as a count of elements.
 	return slices.Insert(slices.Clone(t.Args), 1, options...)
 }
