@@ -32,6 +32,27 @@ TEST(gnu_integers) {
   CHECK(__builtin_mul_overflow(ULONG_MAX * one, ULONG_MAX, &l) && !__builtin_mul_overflow(-15 * one, -17, &c) && c == 255);
 }
 
+TEST(generic_builtins) {
+  int4 v = (int4)(-3, 5, INT_MAX, 2) * one;
+  float2 f = (float2)(-1.5f, 2.5f) * one;
+  CHECK(__builtin_elementwise_abs(v).x == 3 && __builtin_elementwise_abs(-one) - 2 < 0 && __builtin_elementwise_abs(f).x == 1.5f);
+  CHECK(__builtin_elementwise_add_sat(v, v).z == INT_MAX && __builtin_elementwise_max(f, -f).x == 1.5f && __builtin_elementwise_roundeven(f).y == 2);
+  CHECK(__builtin_reduce_min(v) == -3 && __builtin_reduce_max(f) == 2.5f && __builtin_reduce_mul(v.xyw) == -30);
+  CHECK(__builtin_reduce_add((uchar2)(200 * one)) == 144);
+  __builtin_nontemporal_store(v.y, memory);
+  CHECK(__builtin_nontemporal_load(memory) == 5);
+}
+
+TEST(sync_functions) {
+  global int *p = memory;
+  CHECK(__sync_fetch_and_add(p++, 6) == 0 && p == memory + 1 && __sync_sub_and_fetch(memory, one) == 5);
+  CHECK(!__sync_bool_compare_and_swap(memory, 4, 1) && __sync_val_compare_and_swap(memory, 5, 7) == 5);
+  __sync_synchronize();
+  CHECK(__sync_lock_test_and_set(memory, 3) == 7 && __sync_xor_and_fetch(memory, 1) == 2);
+  __sync_lock_release(memory);
+  CHECK(*memory == 0);
+}
+
 TEST(order) {
   int n = one - 1;
   CHECK((n && bump(&n)) == 0 && (one || bump(&n)) == 1 && n == 0);

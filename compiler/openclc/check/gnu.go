@@ -24,10 +24,11 @@ func fixed(n int, build func(c *checker, args []tree.Expr, pos source.Pos) tree.
 	}
 }
 
-// gnuFuncs has no prefix on its names. init fills it, since the functions lead back to it.
-var gnuFuncs map[string]gnuFunc
+// gnuFuncs has no __builtin_ on its names. init fills these, since the functions lead back to them.
+var gnuFuncs, gnuSyncFuncs map[string]gnuFunc
 
 func init() {
+	gnuSyncFuncs = syncFuncs()
 	gnuFuncs = map[string]gnuFunc{
 		"expect": fixed(2, expect), "expect_with_probability": fixed(3, expect), "unpredictable": fixed(1, expect),
 		"unreachable": unreachable, "trap": unreachable, "assume": hint, "prefetch": hint,
@@ -39,6 +40,7 @@ func init() {
 		"abs": viaLibrary("abs", intType, intType), "labs": viaLibrary("abs", longType, longType),
 		"llabs": viaLibrary("abs", longType, longType),
 	}
+	addGenericFuncs(gnuFuncs)
 	for suffix, k := range map[string]types.Kind{"s": types.UShort, "": types.UInt, "l": types.ULong, "ll": types.ULong} {
 		for _, name := range []string{"clz", "ctz", "popcount"} {
 			gnuFuncs[name+suffix] = viaLibrary(name, types.Basic(k), intType)
@@ -65,6 +67,9 @@ var gnuOperators = []string{"offsetof", "astype", "convertvector", "types_compat
 
 // HasBuiltin answers __has_builtin.
 func (l *Language) HasBuiltin(name string) bool {
+	if gnuSyncFuncs[name] != nil {
+		return true
+	}
 	name, ok := strings.CutPrefix(name, "__builtin_")
 	function, _ := l.mathBuiltin(name)
 	return ok && (gnuFuncs[name] != nil || slices.Contains(gnuOperators, name) || function != "")

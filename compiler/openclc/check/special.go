@@ -28,6 +28,8 @@ func (c *checker) special(name string, e *syntax.Call) tree.Expr {
 		})
 	}
 	switch {
+	case gnuSyncFuncs[name] != nil:
+		return gnuSyncFuncs[name](c, e)
 	case name == "printf":
 		return c.printf(e)
 	case c.Generic && (name == "get_fence" || spaceFunctions[name] != types.Unspecified):
