@@ -142,6 +142,9 @@ func programOfIL(s *cltest.Session, module []byte) cl.Program {
 	return program
 }
 
+const translatorExtensions = "+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,+SPV_KHR_subgroup_rotate," +
+	"+SPV_INTEL_subgroups,+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max"
+
 // translated returns what clang and llvm-spirv make of a source.
 func translated(t *testing.T, source string, flags ...string) []byte {
 	t.Helper()
@@ -149,7 +152,7 @@ func translated(t *testing.T, source string, flags ...string) []byte {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "k.cl"), []byte(source), 0o600))
 	for _, command := range [][]string{
 		append([]string{"clang-15", "--target=spir64", "-emit-llvm", "-c", "k.cl"}, flags...),
-		{"llvm-spirv-15", "k.bc"},
+		{"llvm-spirv-15", "--spirv-ext=" + translatorExtensions, "k.bc"},
 	} {
 		if _, err := exec.LookPath(command[0]); err != nil {
 			t.Skipf("%s is not installed", command[0])

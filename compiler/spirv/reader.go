@@ -59,11 +59,11 @@ var (
 func init() {
 	for _, table := range []map[spv.Op]expression{
 		arithmeticExpressions, conversionExpressions, compositeExpressions, memoryExpressions,
-		atomicExpressions, groupExpressions, imageExpressions, callExpressions,
+		atomicExpressions, groupExpressions, intelExpressions, imageExpressions, callExpressions,
 	} {
 		maps.Copy(expressions, table)
 	}
-	for _, table := range []map[spv.Op]statement{flowStatements, memoryStatements, atomicStatements, imageStatements} {
+	for _, table := range []map[spv.Op]statement{flowStatements, memoryStatements, atomicStatements, intelStatements, imageStatements} {
 		maps.Copy(statements, table)
 	}
 }
