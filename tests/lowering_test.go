@@ -192,3 +192,26 @@ func TestLongAtomicsOnLocalMemory(t *testing.T) {
 		}`, 1, cl.Local(16), cltest.Buffer(s, []int64{1 << 40, 2 << 40, 3 << 40}))
 	assert.Equal(t, [3]int64{2 << 40, 1 << 40, 3 << 40}, got[0])
 }
+
+func TestAtomicsOfBothWidthsShareLocalMemory(t *testing.T) {
+	const group = 64
+	s := cltest.Open(t)
+	s.Need("cl_khr_int64_base_atomics")
+	out := cltest.Zeros[int32](s, 8)
+	s.Run(`
+		kernel void k(global int *out, local long *scratch) {
+			local int *words = (local int *)scratch;
+			int id = get_local_id(0);
+			if (id < 8) words[id] = 0;
+			barrier(CLK_LOCAL_MEM_FENCE);
+			atom_add(scratch, 0x100000001l);
+			atomic_dec(words + 2);
+			atomic_add(words + 3, id);
+			atomic_min(words + 4, -id);
+			atomic_max((local uint *)words + 5, (uint)-id);
+			if (atomic_cmpxchg(words + 7, 0, 9) == 0) atomic_inc(words + 6);
+			barrier(CLK_LOCAL_MEM_FENCE);
+			if (id < 8) out[id] = words[id];
+		}`, cl.Global(group).In(group), out, cl.Local(32))
+	assert.Equal(t, []int32{group, group, -group, group * (group - 1) / 2, 1 - group, -1, 1, 9}, cltest.Read[int32](s, out))
+}

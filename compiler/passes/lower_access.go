@@ -57,17 +57,17 @@ func accessArray(b *ir.Builder, v *ir.Value, a *arena) *ir.Value {
 
 func accessWithinElement(b *ir.Builder, v, offset *ir.Value, a *arena) *ir.Value {
 	t := accessType(v)
-	if v.Op == ir.OpAtomic {
-		failAt(v, "32-bit and 64-bit atomic operations are mixed on local memory that cannot be told apart")
-	}
 	lanes := make([]*ir.Value, t.Lanes)
 	for i := range lanes {
 		at := b.BinaryInt(ir.OpAdd, offset, int64(i*t.ElemSize()))
 		within := b.BinaryInt(ir.OpAnd, at, int64(a.Elem.Size()-1))
 		word := wordAccess{b: b, like: v, t: a.Elem, place: b.BinaryInt(ir.OpLShr, at, log2(a.Elem.Size())), shared: a.Space == ir.Local}
-		if v.Op == ir.OpLoad {
+		switch v.Op {
+		case ir.OpAtomic:
+			return word.atomicPart(within)
+		case ir.OpLoad:
 			lanes[i] = word.loadPart(t.Scalar(), within)
-		} else {
+		default:
 			word.storePart(b.Extract(v.Args[1], i), within)
 		}
 	}
@@ -132,4 +132,51 @@ func (w wordAccess) storePart(x, byteOffset *ir.Value) {
 
 func (w wordAccess) atomic(op ir.AtomicOp, operand *ir.Value) {
 	w.b.Atomic(op, w.t, w.place, int32Const(w.b, ir.Relaxed), int32Const(w.b, ir.ScopeDevice), operand).Aux = w.like.Aux
+}
+
+// atomicPart does a 32-bit atomic operation on half of a word, by compare-and-swap.
+func (w wordAccess) atomicPart(byteOffset *ir.Value) *ir.Value {
+	b, v, shift := w.b, w.like, w.shift(byteOffset)
+	whole := func(op ir.AtomicOp, operands ...*ir.Value) *ir.Value {
+		result := b.Atomic(op, w.t, w.place, v.Args[1], v.Args[2], operands...)
+		result.Aux = v.Aux
+		return result
+	}
+	part := func(word *ir.Value) *ir.Value { return b.Resize(b.Binary(ir.OpLShr, word, shift), ir.I32, false) }
+	op, seen := ir.AtomicOp(v.Int), whole(ir.AtomicOr, b.Zero(w.t))
+	if op != ir.AtomicLoad {
+		seen = repeat(b, seen, func(old *ir.Value) (seen, again *ir.Value) {
+			change := b.Binary(ir.OpXor, part(old), atomicOutcome(b, op, part(old), v.Args[3:]))
+			seen = whole(ir.AtomicCompareExchange, b.Binary(ir.OpXor, old, b.Binary(ir.OpShl, b.Resize(change, w.t, false), shift)), old)
+			return seen, b.Binary(ir.OpNe, seen, old)
+		})
+	}
+	if op == ir.AtomicStore {
+		return dropped
+	}
+	return part(seen)
+}
+
+var atomicArithmetic = map[ir.AtomicOp]ir.Op{
+	ir.AtomicAdd: ir.OpAdd, ir.AtomicSub: ir.OpSub, ir.AtomicAnd: ir.OpAnd, ir.AtomicOr: ir.OpOr, ir.AtomicXor: ir.OpXor,
+}
+
+// atomicOutcome returns what an integer atomic operation leaves in memory that held old.
+func atomicOutcome(b *ir.Builder, op ir.AtomicOp, old *ir.Value, operands []*ir.Value) *ir.Value {
+	x, less := operands[0], ir.OpULt
+	if op == ir.AtomicSMin || op == ir.AtomicSMax {
+		less = ir.OpSLt
+	}
+	switch op {
+	case ir.AtomicStore, ir.AtomicExchange:
+		return x
+	case ir.AtomicCompareExchange:
+		return b.Select(b.Binary(ir.OpEq, old, operands[1]), x, old)
+	case ir.AtomicSMin, ir.AtomicUMin:
+		return b.Select(b.Binary(less, x, old), x, old)
+	case ir.AtomicSMax, ir.AtomicUMax:
+		return b.Select(b.Binary(less, old, x), x, old)
+	default:
+		return b.Binary(atomicArithmetic[op], old, x)
+	}
 }
