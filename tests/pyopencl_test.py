@@ -87,6 +87,25 @@ class Test(unittest.TestCase):
         (result,), _ = sort(x, key_bits=16)
         assert_array_equal(result.get(), np.sort(a))
 
+    def test_linked_list_in_shared_memory(self):
+        # Python's heap lies where some drivers put device addresses, so grow it first.
+        ballast = [bytes(1000) for _ in range(300_000)]
+        nodes = cl.SVM(cl.csvm_empty(self.context, (SIZE, 2), np.uint64))
+        order = self.rng.permutation(SIZE)
+        with nodes.map_rw(self.queue) as array:
+            array[order, 0] = np.append(array.ctypes.data + 16 * order[1:], 0)
+            array[order, 1] = np.arange(SIZE)
+        source = """
+            typedef struct Node { global struct Node *next; ulong rank; } Node;
+            kernel void step(global Node *nodes, global long *gap) {
+                Node n = nodes[get_global_id(0)];
+                gap[get_global_id(0)] = n.next ? n.next->rank - n.rank : -1;
+            }"""
+        gaps = cla.empty(self.queue, SIZE, np.int64)
+        cl.Program(self.context, source).build().step(self.queue, (SIZE,), None, nodes, gaps.data)
+        assert_array_equal(gaps.get()[order], [1] * (SIZE - 1) + [-1])
+        del ballast
+
     def test_random_numbers(self):
         a = cl.clrandom.PhiloxGenerator(self.context, seed=1).uniform(self.queue, SIZE, np.float32).get()
         counts, _ = np.histogram(a, bins=10, range=(0, 1))
