@@ -54,6 +54,8 @@ type Stream interface {
 	// Signal and Await flush the stream.
 	Signal(Semaphore) error
 	Await(Semaphore) error
+	// Handover takes an imported buffer or image from its other users, or gives it back. One of the two is nil.
+	Handover(buffer Buffer, image Image, acquire bool) error
 	// Stamp notes when the earlier commands have finished, on the clock of Now.
 	// The time is in *at once the next Ticket is done. It is no earlier than
 	// this call or the stream's previous stamp.

@@ -38,7 +38,7 @@ func (op *savedLaunch) describe(c *command, k *Kernel) error {
 		}
 	}
 
-	v, err := l.function.variant(l.chooseVariant(&device.Limits.Target))
+	v, err := l.function.variant(l.chooseVariant(c.queue.Context, &device.Limits.Target))
 	switch {
 	case err != nil:
 		return err

@@ -7,9 +7,13 @@ import (
 	"sync"
 
 	"scoria/backend"
+	"scoria/compiler/layout"
 	"scoria/internal/log"
 	enum "scoria/packedenums"
 )
+
+// maxPrintfBuffer bounds CL_PRINTF_BUFFERSIZE_ARM, as each launch that prints has a buffer of its own.
+const maxPrintfBuffer = 256 << 20
 
 // ContextHooks are the application's functions that a context calls. Each may be nil.
 type ContextHooks struct {
@@ -30,6 +34,8 @@ type Context struct {
 	members   []member
 	callbacks dispatcher
 	output    output
+	// extraPrintf is how far CL_PRINTF_BUFFERSIZE_ARM exceeds the usual size.
+	extraPrintf uint32
 	svm       addressMap
 
 	mu     sync.Mutex
@@ -50,6 +56,8 @@ type member struct {
 // NewContext opens the devices. One that is listed twice counts once.
 func NewContext(devices []*Device, props Properties, hooks ContextHooks) (*Context, error) {
 	c := &Context{Devices: distinct(devices), properties: props, hooks: hooks, queues: map[*Queue]struct{}{}}
+	printfSize := min(props.Value(enum.PropPrintfBuffersizeARM, 0), maxPrintfBuffer)
+	c.extraPrintf = uint32(max(printfSize, layout.PrintfBufferSize)-layout.PrintfBufferSize+3) &^ 3
 	c.members = make([]member, len(c.Devices))
 	for i, d := range c.Devices {
 		var err error

@@ -77,7 +77,7 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	if err != nil {
 		return err
 	}
-	v, err := l.function.variant(l.chooseVariant(&q.Device.Limits.Target))
+	v, err := l.function.variant(l.chooseVariant(q.Context, &q.Device.Limits.Target))
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,8 @@ func bind(arg *backend.Arg, q *Queue, m *Memory, offset uint64) error {
 // wideIndex is the least global id that needs more than a signed 32-bit integer.
 const wideIndex = 1 << 31
 
-func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
+func (l *launch) chooseVariant(c *Context, t *layout.Target) (v layout.Variant) {
+	v.ExtraPrintf = c.extraPrintf
 	for d, size := range l.Range.Global {
 		v.WideIndex = v.WideIndex || l.Range.Offset[d]+size >= wideIndex
 	}

@@ -152,8 +152,7 @@ func (m *Memory) HasDeviceAddress() bool { return m.addressed }
 // Info answers clGetMemObjectInfo.
 func (m *Memory) Info(name enum.MemInfo) (Answer, error) { return ask(memoryQueries, m, name) }
 
-// Migration moves memory objects to the queue's device. It also serves to pass
-// external memory to and from its owner, which needs nothing more.
+// Migration moves memory objects to the queue's device.
 type Migration struct{ Objects []*Memory }
 
 func (op *Migration) declare(u *usage) {
@@ -163,6 +162,26 @@ func (op *Migration) declare(u *usage) {
 }
 
 func (*Migration) run(*target) error { return nil }
+
+// Handover takes external memory from its other users, or gives it back.
+type Handover struct {
+	Migration
+	Acquire bool
+}
+
+func (op *Handover) run(t *target) (err error) {
+	for _, m := range op.Objects {
+		if m.IsBuffer() {
+			err = t.stream.Handover(m.span(t.device, 0, 0).Buffer, nil, op.Acquire)
+		} else {
+			err = t.stream.Handover(nil, m.Image.on[t.device], op.Acquire)
+		}
+		if err != nil {
+			break
+		}
+	}
+	return err
+}
 
 func hostBytes(p unsafe.Pointer, size uint64) []byte { return unsafe.Slice((*byte)(p), size) }
 

@@ -52,11 +52,11 @@ func enqueueMigrateMemObjectEXT(q *frontend.Queue, objects memoryList, flags enu
 }
 
 func enqueueAcquireExternalMemObjectsKHR(q *frontend.Queue, objects memoryList, o validation.Order) error {
-	op, err := validation.ExternalMemObjects(validation.InQueue(q, o), objects)
+	op, err := validation.ExternalMemObjects(validation.InQueue(q, o), objects, true)
 	return enqueue(q, enum.CommandAcquireExternalMemObjectsKHR, placed(o, false), op, err)
 }
 
 func enqueueReleaseExternalMemObjectsKHR(q *frontend.Queue, objects memoryList, o validation.Order) error {
-	op, err := validation.ExternalMemObjects(validation.InQueue(q, o), objects)
+	op, err := validation.ExternalMemObjects(validation.InQueue(q, o), objects, false)
 	return enqueue(q, enum.CommandReleaseExternalMemObjectsKHR, placed(o, false), op, err)
 }

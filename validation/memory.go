@@ -155,11 +155,12 @@ func MigrateMemObjects(s Site, objects List[frontend.Memory], flags enum.Migrati
 }
 
 // ExternalMemObjects checks the acquiring and releasing of external memory.
-func ExternalMemObjects(s Site, objects List[frontend.Memory]) (frontend.Op, error) {
+func ExternalMemObjects(s Site, objects List[frontend.Memory], acquire bool) (frontend.Op, error) {
 	if err := first(s.err, objects.consistent(enum.InvalidValue, "mem_objects"), objects.each(s.owns)); err != nil {
 		return nil, err
 	}
-	return &frontend.Migration{Objects: objects.Items}, objects.each(func(m *frontend.Memory) error {
+	op := &frontend.Handover{Migration: frontend.Migration{Objects: objects.Items}, Acquire: acquire}
+	return op, objects.each(func(m *frontend.Memory) error {
 		switch {
 		case m.Home == nil:
 			return enum.InvalidMemObject.Errorf("the memory object was not made from an external handle")

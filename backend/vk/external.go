@@ -53,6 +53,17 @@ func (d *device) importBuffer(h backend.Handle, size uint64) (place, error) {
 	return p, err
 }
 
+func (s *stream) Handover(buffer backend.Buffer, picture backend.Image, acquire bool) error {
+	return s.record(func(b *batch) error {
+		if buffer != nil {
+			b.cmd.Handover(placeOf(buffer).buffer, 0, acquire)
+		} else {
+			b.cmd.Handover(0, picture.(*image).handle, acquire)
+		}
+		return nil
+	})
+}
+
 type semaphore struct {
 	dev    *device
 	handle vulkan.Semaphore

@@ -37,8 +37,11 @@ func TestMemoryIsSharedBetweenDevices(t *testing.T) {
 	b := owned(other.NewBuffer(backend.BufferDesc{Size: source.Size(), External: handle}))(t)
 	s := newStream(t, one)
 	require.NoError(t, s.Write(source, 0, want))
+	require.NoError(t, s.Handover(source, nil, false))
 	finish(t, s)
-	assert.Equal(t, want, contents(t, newStream(t, other), b))
+	reader := newStream(t, other)
+	require.NoError(t, reader.Handover(b, nil, true))
+	assert.Equal(t, want, contents(t, reader, b))
 
 	_, err = other.NewBuffer(backend.BufferDesc{Size: 1, External: backend.Handle{Kind: backend.OpaqueFD, FD: -1}})
 	assert.ErrorIs(t, err, backend.ErrInvalidHandle)

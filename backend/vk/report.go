@@ -28,7 +28,11 @@ func (b *batch) openReports() (err error) {
 		}
 		return p
 	}
-	b.launch.printf = open(layout.PrintfBuffer, layout.PrintfBufferSize)
+	printfSize := uint64(layout.PrintfBufferSize)
+	if p := b.launch.kernel.code.Printf; p != nil {
+		printfSize += uint64(p.Extra)
+	}
+	b.launch.printf = open(layout.PrintfBuffer, printfSize)
 	b.launch.bounds = open(layout.BoundsReport, 4*layout.BoundsReportWords)
 	return err
 }

@@ -14,6 +14,8 @@ type Variant struct {
 	// writable image, else 0. It is empty unless the target needs a format for
 	// one of the kernel's images.
 	ImageFormats string
+	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.
+	ExtraPrintf uint32
 }
 
 // PointerAlignment is the alignment, in bytes, that kernels assume of their pointer arguments.
@@ -149,7 +151,7 @@ type Data struct {
 	Relocations []uint32
 }
 
-// PrintfBufferSize is the size in bytes of the buffer that one launch prints to.
+// PrintfBufferSize is the usual size in bytes of the buffer that one launch prints to.
 const PrintfBufferSize = 1 << 20
 
 // Printf describes a kernel's printf buffer. The runtime zeroes the buffer.
@@ -160,6 +162,8 @@ type Printf struct {
 	// StringsInConstants says that the word of a %s argument is an offset into
 	// Kernel.Constants. Otherwise it is the id of a format.
 	StringsInConstants bool
+	// Extra is the number of bytes by which the buffer exceeds PrintfBufferSize.
+	Extra uint32
 }
 
 // PrintfFormat is one call of printf.

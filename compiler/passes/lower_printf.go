@@ -13,7 +13,7 @@ import (
 func lowerPrintf(u *unit) bool {
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if u.out.Printf == nil {
-			u.out.Printf = &layout.Printf{StringsInConstants: true}
+			u.out.Printf = &layout.Printf{StringsInConstants: true, Extra: u.variant.ExtraPrintf}
 		}
 		return u.printf(b, v, v.Args[0], maxFormatChoices)
 	}, ir.OpPrintf)
@@ -84,7 +84,7 @@ func (u *unit) printfArgument(b *ir.Builder, arg *ir.Value, isString bool) *ir.V
 }
 
 func (u *unit) appendRecord(b *ir.Builder, values []*ir.Value, size int) *ir.Value {
-	const capacity = layout.PrintfBufferSize/4 - 1
+	capacity := (layout.PrintfBufferSize+int(u.out.Printf.Extra))/4 - 1
 	buffer := u.address(b, layout.PrintfBuffer)
 	atomic := func(op ir.AtomicOp, operands ...*ir.Value) *ir.Value {
 		return b.Atomic(op, ir.I32, buffer, int32Const(b, ir.Relaxed), int32Const(b, ir.ScopeDevice), operands...)

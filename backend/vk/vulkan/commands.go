@@ -76,6 +76,11 @@ func (c *Commands) Barrier(from, to Stages) {
 	C.svk_barrier(c.device, c.handle, C.VkFlags(from), written, C.VkFlags(to), reads|writes)
 }
 
+// Handover transfers the ownership of a buffer or an image from or to users outside the Vulkan instance.
+func (c *Commands) Handover(b Buffer, i Image, acquire bool) {
+	C.svk_handover(c.device, c.handle, C.VkBuffer(b), C.VkImage(i), C.bool(acquire))
+}
+
 // BindSet binds a descriptor set for later dispatches.
 func (c *Commands) BindSet(layout PipelineLayout, index int, set Set) {
 	C.svk_bind_set(c.device, c.handle, C.VkPipelineLayout(layout), C.uint32_t(index), C.VkDescriptorSet(set))

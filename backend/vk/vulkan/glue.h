@@ -212,6 +212,7 @@ INTERNAL VkResult svk_end(device *d, VkCommandBuffer c);
 INTERNAL VkResult svk_submit(device *d, VkCommandBuffer first, VkCommandBuffer second, VkSemaphore wait,
                              VkSemaphore signal, VkFence fence);
 INTERNAL void svk_barrier(device *d, VkCommandBuffer c, VkFlags from, VkFlags written, VkFlags to, VkFlags used);
+INTERNAL void svk_handover(device *d, VkCommandBuffer c, VkBuffer buffer, VkImage image, bool acquire);
 INTERNAL void svk_prepare_image(device *d, VkCommandBuffer c, VkImage image, VkImageLayout from);
 INTERNAL void svk_bind_set(device *d, VkCommandBuffer c, VkPipelineLayout layout, uint32_t index, VkDescriptorSet set);
 INTERNAL void svk_dispatch(device *d, VkCommandBuffer c, VkPipeline pipeline, VkPipelineLayout layout,

@@ -90,6 +90,17 @@ void svk_prepare_image(device *d, VkCommandBuffer c, VkImage image, VkImageLayou
                         1, &barrier);
 }
 
+void svk_handover(device *d, VkCommandBuffer c, VkBuffer buffer, VkImage image, bool acquire) {
+  ENTER();
+  VkFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT, all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  uint32_t from = acquire ? VK_QUEUE_FAMILY_EXTERNAL : d->family, to = acquire ? d->family : VK_QUEUE_FAMILY_EXTERNAL;
+  VkBufferMemoryBarrier of_buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, NULL, any, any, from, to, buffer, 0, VK_WHOLE_SIZE};
+  VkImageMemoryBarrier of_image = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, NULL, any, any, VK_IMAGE_LAYOUT_GENERAL,
+                                   VK_IMAGE_LAYOUT_GENERAL, from, to, image,
+                                   {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
+  d->CmdPipelineBarrier(c, all, all, 0, 0, NULL, buffer != 0, &of_buffer, image != 0, &of_image);
+}
+
 void svk_bind_set(device *d, VkCommandBuffer c, VkPipelineLayout layout, uint32_t index, VkDescriptorSet set) {
   ENTER();
   d->CmdBindDescriptorSets(c, VK_PIPELINE_BIND_POINT_COMPUTE, layout, index, 1, &set, 0, NULL);
