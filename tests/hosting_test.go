@@ -20,13 +20,13 @@ import (
 var hosts embed.FS
 
 // buildHost compiles one of the C programs in testdata/hosts.
-func buildHost(t *testing.T, name string, flags ...string) string {
-	t.Helper()
+func buildHost(tb testing.TB, name string, flags ...string) string {
+	tb.Helper()
 	header, err := hosts.ReadFile("testdata/hosts/host.h")
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	source, err := hosts.ReadFile("testdata/hosts/" + name + ".c")
-	require.NoError(t, err)
-	return cltest.BuildC(t, string(header)+"#line 1\n"+string(source), flags...)
+	require.NoError(tb, err)
+	return cltest.BuildC(tb, string(header)+"#line 1\n"+string(source), flags...)
 }
 
 // runHost requires that a program succeeds, and returns its standard error.

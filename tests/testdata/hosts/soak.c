@@ -1,6 +1,8 @@
 // Threads enqueue a random mix of commands on shared queues, release objects that
 // are still in use, and check each buffer against a model. After each round the
-// host prints its resident memory in KiB and its number of threads.
+// host prints its resident memory in KiB, and its numbers of threads and open files.
+#include <glob.h>
+
 enum { THREADS = 16, QUEUES = 3, WORDS = 64, ROUNDS = 4 };
 
 static cl_command_queue queues[QUEUES];
@@ -104,6 +106,14 @@ static long status_field(const char *format) {
 	return value;
 }
 
+static size_t open_files(void) {
+	glob_t files;
+	CHECK(glob("/proc/self/fd/*", GLOB_NOSORT, NULL, &files) == 0);
+	size_t count = files.gl_pathc;
+	globfree(&files);
+	return count;
+}
+
 int main(int argc, char **argv) {
 	steps_per_round = atol(argv[1]) / THREADS / ROUNDS;
 	open_device();
@@ -119,7 +129,7 @@ int main(int argc, char **argv) {
 		pthread_create(&threads[i], NULL, work, (void *)(i + 1));
 	for (int round = 0; round < ROUNDS; round++) {
 		pthread_barrier_wait(&round_end);
-		fprintf(stderr, "round: %ld %ld\n", status_field("VmRSS: %ld"), status_field("Threads: %ld"));
+		fprintf(stderr, "round: %ld %ld %zu\n", status_field("VmRSS: %ld"), status_field("Threads: %ld"), open_files());
 	}
 	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
