@@ -147,7 +147,7 @@ func floatAtomic(op operation, negate bool) body {
 		if negate {
 			x = e.Op(ir.OpFNeg, x.Type, x)
 		}
-		native := choose(x.Type == ir.F64, e.lib.target.AtomicAddFloat64, e.lib.target.AtomicAddFloat32)
+		native := choose(x.Type == ir.F64, e.lib.target.AtomicAddFloat64, e.lib.target.AtomicAddFloat32) && !e.lib.emulatesDenormals(x.Type)
 		if op == opAdd && native && o.address.Type.Space == ir.GlobalSpace {
 			return e.Atomic(ir.AtomicFAdd, x.Type, o.address, o.order, o.scope, x)
 		}
@@ -158,7 +158,13 @@ func floatAtomic(op operation, negate bool) body {
 		old := e.NewVar(e.atomic(ir.AtomicLoad, relaxed))
 		e.While(func() *ir.Value {
 			expected := e.Get(old)
-			seen := e.atomic(ir.AtomicCompareExchange, relaxed, e.combine(op, expected, x), expected)
+			var next *ir.Value
+			if op == opAdd {
+				next = e.gradualAdd(expected, x)
+			} else {
+				next = e.combine(op, expected, x)
+			}
+			seen := e.atomic(ir.AtomicCompareExchange, relaxed, next, expected)
 			e.Set(old, seen)
 			return e.Binary(ir.OpNe, e.asInt(seen), e.asInt(expected))
 		}, nil)

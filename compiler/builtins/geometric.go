@@ -33,7 +33,7 @@ func dot(e *emitter, a []*ir.Value) *ir.Value {
 	products := e.Lanes(e.gradualMul(a[0], a[1]))
 	sum := products[0]
 	for _, product := range products[1:] {
-		sum = e.gradual("add", ir.OpFAdd, sum, product)
+		sum = e.gradualAdd(sum, product)
 	}
 	return sum
 }

@@ -19,6 +19,7 @@ func (e *emitter) gradual(name string, op ir.Op, x, y *ir.Value) *ir.Value {
 	})
 }
 
+func (e *emitter) gradualAdd(x, y *ir.Value) *ir.Value { return e.gradual("add", ir.OpFAdd, x, y) }
 func (e *emitter) gradualMul(x, y *ir.Value) *ir.Value { return e.gradual("multiply", ir.OpFMul, x, y) }
 
 func (e *emitter) gradualSub(x, y *ir.Value) *ir.Value {
@@ -26,5 +27,5 @@ func (e *emitter) gradualSub(x, y *ir.Value) *ir.Value {
 		return e.fsub(x, y)
 	}
 	negated := e.xor(e.asInt(y), e.Bits(y.Type.AsInt(), 1<<63))
-	return e.gradual("add", ir.OpFAdd, x, e.Bitcast(negated, y.Type))
+	return e.gradualAdd(x, e.Bitcast(negated, y.Type))
 }

@@ -118,6 +118,9 @@ func directed(n *ir.Native) body {
 // then returns either as it is, so its result has to be flushed.
 func extreme(n *ir.Native) body {
 	return binary(func(e *emitter, x, y *ir.Value) *ir.Value {
+		if e.lib.emulatesDenormals(x.Type) {
+			return e.callSource("gradual.cl", x.Type.Bits, e.Func.Name, x, y)
+		}
 		result := e.Native(n, x.Type, x, y)
 		if e.lib.target.SoftwareDevice && !e.lib.opts.UnsafeMath {
 			return e.flushed(result)

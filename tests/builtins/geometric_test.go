@@ -73,6 +73,7 @@ func TestShortFunctionsKeepDoubleDenormals(t *testing.T) {
 		of("dot((double2)(x, z), (double2)1)", func(x, _, z float64) float64 { return x + z }),
 		of("distance(x, z)", func(x, _, z float64) float64 { return math.Abs(x - z) }),
 		of("length((double2)(0, z))", func(_, _, z float64) float64 { return math.Abs(z) }),
+		of("fmax(fabs(x), fabs(z))", func(x, _, z float64) float64 { return max(math.Abs(x), math.Abs(z)) }),
 		of("ldexp(x, 70)", func(x, _, _ float64) float64 { return math.Ldexp(x, 70) }),
 		of("ldexp(y, -1050)", func(_, y, _ float64) float64 { return y * 0x1p-1050 }),
 	}, inputs)

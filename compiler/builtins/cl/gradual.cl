@@ -28,3 +28,10 @@ T lib_multiply(T x, T y) {
   int zeros = clz(high);
   return AS_T(pack(is_negative(x) != is_negative(y), ex + ey + 1 - zeros, high << zeros | (mx * my != 0), NEAREST_EVEN));
 }
+
+// An integer that orders numbers as their values do.
+static I rank(T x) { return is_negative(x) ? ~(I)magnitude(x) : (I)magnitude(x); }
+
+T lib_fmin(T x, T y) { return isnan(x) | (!isnan(y) & (rank(y) < rank(x))) ? y : x; }
+
+T lib_fmax(T x, T y) { return isnan(x) | (!isnan(y) & (rank(y) > rank(x))) ? y : x; }
