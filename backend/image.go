@@ -6,6 +6,8 @@ import "scoria/compiler/layout"
 type Image interface {
 	// StorageFormat is the image's byte of layout.Variant.ImageFormats.
 	StorageFormat() byte
+	// FiltersCoarsely reports whether sampling the image needs layout.Variant.CoarseFiltering.
+	FiltersCoarsely() bool
 	Release()
 }
 

@@ -168,6 +168,7 @@ func (l *launch) chooseVariant(c *Context, t *layout.Target) (v layout.Variant) 
 			address = a.Memory.Buffer.Address() + a.Memory.Offset
 		}
 		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
+		v.CoarseFiltering = v.CoarseFiltering || a.Image != nil && a.Image.FiltersCoarsely()
 	}
 	v.AliasedPointers = mayAlias(l.Args)
 	if !t.ReadWithoutFormat || !t.WriteWithoutFormat {

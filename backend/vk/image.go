@@ -123,6 +123,14 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 	return err
 }
 
+// FiltersCoarsely knows that samplers blend sRGB and 10-bit channels with few bits,
+// and take the least 8-bit signed value for less than -1 until they have blended it.
+func (i *image) FiltersCoarsely() bool {
+	f := i.format
+	return i.dev.config.PreciseFiltering &&
+		(f.Type == backend.SNorm8 || f.Type == backend.UNorm101010 || f.Order == backend.OrderSRGBA || f.Order == backend.OrderSBGRA)
+}
+
 func (i *image) createHandle() (needs vulkan.Requirements, err error) {
 	if !i.dev.physical.SupportsImage(&i.info) {
 		return needs, fmt.Errorf("an image of %v pixels in format %#x: %w", i.size, i.format.Format, backend.ErrUnsupported)

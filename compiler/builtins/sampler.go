@@ -23,10 +23,14 @@ func readSampled(e *emitter, a []*ir.Value) *ir.Value {
 	case s.texelType().Kind == ir.KindInt:
 		return s.returned(s.nearest(at))
 	}
-	linear := choose(e.lib.target.PreciseFiltering, s.linearByDevice, s.linear)
-	return s.returned(e.Choose(s.has(layout.FilterLinear), s.texelType(),
-		func() *ir.Value { return linear(at) },
-		func() *ir.Value { return s.nearest(at) }))
+	linear := func() *ir.Value { return s.linear(at) }
+	if byKernel := linear; e.lib.target.PreciseFiltering {
+		linear = func() *ir.Value {
+			coarse := s.isNonZero(s.query(ir.FiltersCoarsely))
+			return e.Choose(coarse, s.texelType(), byKernel, func() *ir.Value { return s.linearByDevice(at) })
+		}
+	}
+	return s.returned(e.Choose(s.has(layout.FilterLinear), s.texelType(), linear, func() *ir.Value { return s.nearest(at) }))
 }
 
 func (s sampler) has(bit layout.SamplerBits) *ir.Value {

@@ -182,6 +182,8 @@ const (
 	ImageLayers
 	ChannelOrder
 	ChannelType
+	// FiltersCoarsely is 1 if the device's linear filter may be too inexact for the image's format, else 0.
+	FiltersCoarsely
 )
 
 type opTraits uint8

@@ -14,6 +14,9 @@ type Variant struct {
 	// writable image, else 0. It is empty unless the target needs a format for
 	// one of the kernel's images.
 	ImageFormats string
+	// CoarseFiltering is needed when an image that may be sampled has a format
+	// that samplers filter less exactly than OpenCL allows.
+	CoarseFiltering bool
 	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.
 	ExtraPrintf uint32
 }

@@ -26,6 +26,9 @@ func lowerImages(u *unit) bool {
 }
 
 func (u *unit) imageInstruction(b *ir.Builder, v *ir.Value, args []*ir.Value) *ir.Value {
+	if v.Op == ir.OpImageQuery && ir.ImageQuery(v.Int) == ir.FiltersCoarsely {
+		return b.Resize(b.Bool(u.variant.CoarseFiltering), ir.I32, false)
+	}
 	handles := 1
 	if v.Op == ir.OpImageSample {
 		handles = 2

@@ -114,6 +114,18 @@ func readImage(s *cltest.Session, image cl.Mem, width, height, size int) []byte 
 	return data
 }
 
+func TestLeastSignedChannelIsFilteredAsMinusOne(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("__opencl_c_images")
+	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 2, Height: 1}
+	image := newImage(s, cl.ImageFormat{Order: cl.R, Type: cl.SNORM_INT8}, desc, cl.Bytes([]int8{-128, 127}))
+	got := cltest.Compute[float32](s, `kernel void k(global float *out, read_only image2d_t image) {
+		const sampler_t blend = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+		*out = read_imagef(image, blend, (float2)(1, 0.5f)).x;
+	}`, 1, image)
+	assert.InDelta(t, 0, got[0], 1e-6)
+}
+
 func TestIntegerWritesSaturate(t *testing.T) {
 	s := cltest.Open(t)
 	s.Need("__opencl_c_images")
