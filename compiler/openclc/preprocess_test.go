@@ -16,7 +16,7 @@ import (
 	"scoria/compiler/openclc"
 )
 
-var lineMarkers = regexp.MustCompile(`(?m)^(# \d.*|#pragma scoria.*)$`)
+var lineMarkers = regexp.MustCompile(`(?m)^(# \d+ ".*|#pragma scoria.*)$`)
 
 // preprocessed returns the tokens of a source, without any white space.
 func preprocessed(t *testing.T, source string, cfg *openclc.Config) string {
