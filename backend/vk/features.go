@@ -108,6 +108,8 @@ func (c *config) table(p *vulkan.PhysicalDevice) []feature {
 			"Float division and square root are correctly rounded; known of lavapipe"),
 		judged("exact-division64", &c.Float64.ExactDivision, lavapipe || nvidia,
 			"Double division and square root are correctly rounded; known of NVIDIA and lavapipe"),
+		judged("emulate-denormals64", &c.FlushesDoubles, lavapipe && mesa >= 2300,
+			"Short built-in functions keep the double denormals that lavapipe 26.2 flushes; assumed of 23 to 25 too"),
 		judged("guard-idle-loads", &c.IdleLoads, lavapipe && p.DriverVersion.Major() >= 24,
 			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25"),
 		judged("hide-byte-swaps", &c.FaultyByteSwap, nvidia,

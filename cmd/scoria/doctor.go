@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"scoria/backend"
 	"scoria/backend/vk"
 	"scoria/internal/cl"
 	"scoria/internal/doctor"
@@ -23,6 +24,7 @@ func init() {
 
 func newDoctorCommand() *cobra.Command {
 	var asJSON, asMarkdown, noProbes bool
+	var reproduce string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the installation, and probe what each Vulkan driver really does",
@@ -36,6 +38,9 @@ Scoria. The exit status is 1 if a check finds a problem or a probe fails with Sc
   scoria doctor --markdown > report.md`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if reproduce != "" {
+				return printReproducer(cmd, reproduce)
+			}
 			report, err := examine(cmd.Context(), !noProbes)
 			switch {
 			case err != nil:
@@ -55,8 +60,37 @@ Scoria. The exit status is 1 if a check finds a problem or a probe fails with Sc
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown, for a bug report")
 	cmd.Flags().BoolVar(&noProbes, "no-probes", false, "run nothing on the devices")
-	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
+	cmd.Flags().StringVar(&reproduce, "reproducer", "", "print this `probe`'s Vulkan shader for the first device, and its data")
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown", "reproducer")
 	return cmd
+}
+
+func printReproducer(cmd *cobra.Command, name string) error {
+	probe, info, err := findProbe(name, 0)
+	if err != nil {
+		return err
+	}
+	text, err := probe.Reproducer(info)
+	if err == nil {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), text)
+	}
+	return err
+}
+
+// findProbe returns a probe, and the Vulkan device with that index.
+func findProbe(name string, device int) (doctor.Probe, *backend.Info, error) {
+	probe, err := doctor.FindProbe(name)
+	if err != nil {
+		return probe, nil, err
+	}
+	adapters, err := vk.Adapters(nil)
+	if err != nil {
+		return probe, nil, err
+	}
+	if device < 0 || device >= len(adapters) {
+		return probe, nil, fmt.Errorf("there is no device %d", device)
+	}
+	return probe, adapters[device].Info(), nil
 }
 
 func examine(ctx context.Context, probe bool) (*doctor.Report, error) {
@@ -143,24 +177,21 @@ func newProbeCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if library == "" {
+				probe, info, err := findProbe(args[0], device)
+				if err != nil {
+					return err
+				}
+				return answer(cmd, probe.AskDriver(info))
+			}
 			probe, err := doctor.FindProbe(args[0])
 			if err != nil {
 				return err
 			}
-			if library != "" {
-				if err := useDriver(library); err != nil {
-					return err
-				}
-				return answer(cmd, probe.AskScoria(device))
-			}
-			adapters, err := vk.Adapters(nil)
-			if err != nil {
+			if err := useDriver(library); err != nil {
 				return err
 			}
-			if device < 0 || device >= len(adapters) {
-				return fmt.Errorf("there is no device %d", device)
-			}
-			return answer(cmd, probe.AskDriver(adapters[device].Info()))
+			return answer(cmd, probe.AskScoria(device))
 		},
 	}
 	cmd.Flags().StringVar(&library, "library", "", "ask this OpenCL driver, not Vulkan")

@@ -14,6 +14,8 @@ import (
 
 	"scoria/conformance"
 	"scoria/examples"
+	"scoria/compiler/spirv/spv"
+	"scoria/compiler/spirv/tools"
 	"scoria/internal/bench"
 	"scoria/internal/cltest"
 	"scoria/internal/doctor"
@@ -116,6 +118,16 @@ func TestDoctorFindsTheFaultsOfDebiansLavapipe(t *testing.T) {
 	assert.Subset(t, driverFaults, scoriaFaults, "Scoria adds no fault of its own")
 	assert.NotContains(t, scoriaFaults, "fma")
 	assert.Equal(t, min(len(scoriaFaults), 1), exitStatus(t, result))
+}
+
+func TestReproducerAssembles(t *testing.T) {
+	result := scoria(t, nil, "doctor", "--reproducer", "fma")
+	require.NoError(t, result.Err, result.Stderr)
+	words, err := tools.Assemble(result.Stdout, spv.Version(1, 3))
+	require.NoError(t, err)
+	assert.NotEmpty(t, words)
+	assert.Contains(t, result.Stdout, " Fma ")
+	assert.Contains(t, scoria(t, nil, "doctor", "--reproducer", "abacus").Stderr, `no probe "abacus"`)
 }
 
 func TestDoctorSaysHowToFix(t *testing.T) {

@@ -6,7 +6,7 @@ import "scoria/compiler/ir"
 // driver flushes. OpenCL requires them of doubles. Only functions that are a few
 // operations long do so: it makes an operation several times slower.
 func (l *Library) emulatesDenormals(t ir.Type) bool {
-	return t.Scalar() == ir.F64 && l.target.SoftwareDevice && !l.target.Float64.PreserveDenormals && !l.opts.UnsafeMath
+	return t.Scalar() == ir.F64 && l.target.FlushesDoubles && !l.opts.UnsafeMath
 }
 
 // gradual applies op to each lane, or else the function of gradual.cl that emulates it.

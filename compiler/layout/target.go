@@ -57,6 +57,8 @@ type Target struct {
 	// IdleLoads is set where the driver may load from memory in code that no
 	// work-item runs. It needs sub-group ballots.
 	IdleLoads bool
+	// FlushesDoubles is set where the driver takes double denormals for zero.
+	FlushesDoubles bool
 	// FaultyByteSwap is set where the driver miscompiles the swap of two bytes.
 	FaultyByteSwap bool
 	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
@@ -88,17 +89,43 @@ func (p Probe) AskDriver(info *backend.Info) Answer {
 	return p.judge(p.runShader(info))
 }
 
-func (p Probe) runShader(info *backend.Info) ([]lane, error) {
+// assemble opens the device, and returns the probe's shader for it.
+func (p Probe) assemble(info *backend.Info) (*barevk.Device, string, error) {
 	device, err := barevk.Open(func(d *vulkan.Properties) bool { return d.UUID == info.UUID && d.Name == info.Name })
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	source, err := p.shader(device.PhysicalDevice)
+	source.Body = shaderPrologue + source.Body
+	return device, source.Assembly(), err
+}
+
+// Reproducer returns the probe's shader as SPIR-V assembly, with its input and right output in comments.
+func (p Probe) Reproducer(info *backend.Info) (string, error) {
+	if p.shader == nil {
+		return "", fmt.Errorf("the probe %s has no shader", p.Name)
+	}
+	_, assembly, err := p.assemble(info)
+	var text strings.Builder
+	fmt.Fprintf(&text, "; %s? Written for %q.\n", p.Title, info.Name)
+	text.WriteString("; Dispatch one group, with zero push constants and a storage buffer at set 0, binding 0.\n" +
+		"; Each row is four words of the buffer. The last starts as zero, and should end as shown.\n")
+	var all []inputs
+	for _, l := range p.lanes() {
+		all = append(all, l.inputs)
+	}
+	for i, in := range all {
+		fmt.Fprintf(&text, "; %08x %08x %08x %08x\n", in.a, in.b, in.c, p.want(all, i))
+	}
+	return text.String() + assembly, err
+}
+
+func (p Probe) runShader(info *backend.Info) ([]lane, error) {
+	device, assembly, err := p.assemble(info)
 	if err != nil {
 		return nil, err
 	}
-	source.Body = shaderPrologue + source.Body
-	shader, err := device.NewShader(source.Assembly(), cl.Bytes(p.lanes()))
+	shader, err := device.NewShader(assembly, cl.Bytes(p.lanes()))
 	if err != nil {
 		return nil, err
 	}
