@@ -23,6 +23,9 @@ var subsetFiles embed.FS
 //	PATTERN [OPTION...]          run these tests, with these options
 //	PATTERN:VARIANT [OPTION...]  also run them with the option VARIANT, under the name "test:VARIANT"
 //	!PATTERN                     leave these out
+//
+// An option EXTENSION?OPTION is given only on a device with that extension, and a bare
+// EXTENSION? leaves the test out on others. [ForDevice] settles both.
 type Subset struct {
 	rules []rule
 }
@@ -97,6 +100,30 @@ func (r rule) configure(t Test) Test {
 	}
 	t.Args = t.protocol.withOptions(t, options)
 	return t
+}
+
+// ForDevice returns the tests that apply to a device, with the options that do.
+func ForDevice(tests []Test, extensions []string) []Test {
+	var settled []Test
+	for _, t := range tests {
+		args, applies := t.Args, true
+		t.Args = nil
+		for _, arg := range args {
+			extension, option, conditional := strings.Cut(arg, "?")
+			switch has := slices.Contains(extensions, extension); {
+			case !conditional || !strings.HasPrefix(extension, "cl_"):
+				t.Args = append(t.Args, arg)
+			case option == "":
+				applies = applies && has
+			case has:
+				t.Args = append(t.Args, option)
+			}
+		}
+		if applies {
+			settled = append(settled, t)
+		}
+	}
+	return settled
 }
 
 func sorted(tests []Test) []Test {

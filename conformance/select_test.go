@@ -32,6 +32,16 @@ func TestSubsetRules(t *testing.T) {
 	}, commands)
 }
 
+func TestOptionsThatDependOnTheDevice(t *testing.T) {
+	subset, err := parseSubset("api/two cl_a?-a cl_b?-b\nbasic/load cl_b?\nimages cl_a?\n")
+	require.NoError(t, err)
+	var commands []string
+	for _, test := range ForDevice(subset.Apply(someTests()), []string{"cl_a"}) {
+		commands = append(commands, Quote(test.Args...))
+	}
+	assert.Equal(t, []string{"api -a two", "images 2D"}, commands)
+}
+
 func TestBuiltInSubsetsLoad(t *testing.T) {
 	for _, name := range SubsetNames {
 		subset, err := LoadSubset(name)

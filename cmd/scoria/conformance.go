@@ -102,11 +102,12 @@ func (o *conformanceOptions) run(cmd *cobra.Command, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	setup, err := o.setup(ctx, library)
+	devices, err := identify(ctx, library)
 	if err != nil {
 		return err
 	}
-	journal, err := conformance.OpenJournal(o.out, setup, o.restart)
+	tests = conformance.ForDevice(tests, strings.Fields(devices[0].Extensions))
+	journal, err := conformance.OpenJournal(o.out, o.setup(library, devices[0]), o.restart)
 	if err != nil {
 		return err
 	}
@@ -179,13 +180,9 @@ func (o *conformanceOptions) listTests(cmd *cobra.Command, tests []conformance.T
 	return err
 }
 
-func (o *conformanceOptions) setup(ctx context.Context, library string) (conformance.Setup, error) {
-	devices, err := identify(ctx, library)
-	if err != nil {
-		return conformance.Setup{}, err
-	}
+func (o *conformanceOptions) setup(library string, device identity) conformance.Setup {
 	setup := conformance.Setup{
-		Platform: devices[0].Platform, Device: devices[0].Device, Driver: devices[0].Driver,
+		Platform: device.Platform, Device: device.Device, Driver: device.Driver,
 		Settings: conformance.Quote(activeSettings()...),
 	}
 	// An .icd file may give a bare name, which only the dynamic linker can find.
@@ -195,7 +192,7 @@ func (o *conformanceOptions) setup(ctx context.Context, library string) (conform
 	if o.cts != "" {
 		setup.CTSCommit = conformance.CTSCommit(o.cts)
 	}
-	return setup, nil
+	return setup
 }
 
 // activeSettings returns "NAME=value" for each of the driver's settings that has a value.

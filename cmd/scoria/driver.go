@@ -109,6 +109,8 @@ type identity struct {
 	Device   string `json:"device"`
 	Driver   string `json:"driver"`
 	CPU      bool   `json:"cpu"`
+	// Extensions is a list with spaces between the names.
+	Extensions string `json:"extensions"`
 }
 
 // identify returns the devices of a driver, of which there is at least one.
@@ -155,6 +157,9 @@ func identityOf(platform cl.Platform, device cl.Device) (id identity, err error)
 	}
 	kind, err := cl.Info[uint64](device, cl.DEVICE_TYPE)
 	if err != nil {
+		return id, err
+	}
+	if id.Extensions, err = cl.InfoString(device, cl.DEVICE_EXTENSIONS); err != nil {
 		return id, err
 	}
 	id.CPU = kind&cl.DEVICE_TYPE_CPU != 0

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/conformance"
-	"scoria/examples"
 	"scoria/compiler/spirv/spv"
 	"scoria/compiler/spirv/tools"
+	"scoria/conformance"
+	"scoria/examples"
 	"scoria/internal/bench"
 	"scoria/internal/cltest"
 	"scoria/internal/doctor"
