@@ -33,7 +33,7 @@ func (c *Compiler) sourceConfig(o *options) *openclc.Config {
 		NoWarnings: o.has(noWarnings), WarningsAsErrors: o.has(warningsAsErrors),
 		SinglePrecisionConstant: o.has(singlePrecisionConstant), FastRelaxedMath: o.has(relaxedMath),
 		FiniteMathOnly: o.has(finiteMath), UnsafeMath: o.has(unsafeMath), MadEnable: o.has(madEnable),
-		UniformWorkGroups: o.has(uniformGroups),
+		UniformWorkGroups: o.has(uniformGroups), EmbeddedProfile: c.target.Embedded,
 	}
 }
 

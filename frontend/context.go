@@ -36,7 +36,7 @@ type Context struct {
 	output    output
 	// extraPrintf is how far CL_PRINTF_BUFFERSIZE_ARM exceeds the usual size.
 	extraPrintf uint32
-	svm       addressMap
+	svm         addressMap
 
 	mu     sync.Mutex
 	queues map[*Queue]struct{}

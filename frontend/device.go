@@ -27,7 +27,9 @@ type Device struct {
 
 func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*Device, error) {
 	d := &Device{Platform: p, Limits: adapter.Info(), adapter: adapter, kind: enum.DeviceTypeGPU}
-	d.compiler = compiler.New(d.Limits.Target, config)
+	target := d.Limits.Target
+	target.Embedded = d.embedded()
+	d.compiler = compiler.New(target, config)
 	if forced := choice(settings.DeviceType); forced == "cpu" || forced == "" && d.Limits.Kind == backend.CPU {
 		d.kind = enum.DeviceTypeCPU
 	}
@@ -37,6 +39,21 @@ func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*D
 }
 
 func (d *Device) destroy() {}
+
+// embedded reports whether the device falls short of the limits that OpenCL 3.0 asks of its full profile.
+func (d *Device) embedded() bool {
+	i := &d.Limits.Images
+	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
+		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
+	return d.Limits.Target.MaxLocalMemory < 32<<10 || d.HasImages() && smallImages
+}
+
+func profileName(embedded bool) Answer {
+	if embedded {
+		return text("EMBEDDED_PROFILE")
+	}
+	return text("FULL_PROFILE")
+}
 
 // Has reports whether the device has an extension or an OpenCL C feature.
 func (d *Device) Has(name string) bool {

@@ -42,7 +42,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceName:           func(d *Device) Answer { return text(d.Limits.Name) },
 	enum.DeviceVendorID:       func(d *Device) Answer { return u32(d.Limits.VendorID) },
 	enum.DeviceVendor:         always(text(vendor)),
-	enum.DeviceProfile:        always(text(profile)),
+	enum.DeviceProfile:        func(d *Device) Answer { return profileName(d.embedded()) },
 	enum.DeviceVersion:        func(*Device) Answer { return versionString() },
 	enum.DeviceNumericVersion: always(u32(apiVersion.Packed())),
 	enum.DriverVersion: func(d *Device) Answer {
@@ -63,7 +63,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceMaxWorkItemSizes:               func(d *Device) Answer { return u64(d.Limits.MaxGroupExtent[:]...) },
 	enum.DeviceMaxWorkGroupSize:               func(d *Device) Answer { return u64(d.Limits.Target.MaxGroupSize) },
 	enum.DevicePreferredWorkGroupSizeMultiple: func(d *Device) Answer { return u64(d.Limits.GroupMultiple) },
-	enum.DeviceNonUniformWorkGroupSupport:     func(d *Device) Answer { return boolean(d.hasAddresses()) },
+	enum.DeviceNonUniformWorkGroupSupport:     always(boolean(true)),
 	enum.DeviceMaxNumSubGroups:                func(d *Device) Answer { return u32(d.maxSubgroups()) },
 	enum.DeviceSubGroupIndependentForwardProgress: func(d *Device) Answer {
 		return boolean(d.Has("cl_khr_subgroups"))

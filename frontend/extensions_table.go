@@ -76,6 +76,7 @@ var languageExtensions = []Extension{
 		cl_nv_compiler_options cl_nv_pragma_unroll`},
 	{Names: "cl_khr_fp16", Needs: "`shaderFloat16`"},
 	{Names: "cl_khr_fp64 cl_amd_fp64", Needs: "`shaderFloat64`"},
+	{Names: "cles_khr_int64", Needs: "the embedded profile; the full profile always has `long`"},
 	{
 		Names: "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics",
 		Needs: "`shaderBufferInt64Atomics` and `shaderSharedInt64Atomics`",

@@ -64,11 +64,14 @@ func (d *Device) allows(s backend.FormatSupport, flags enum.MemBits) bool {
 }
 
 func (d *Device) formats(shape layout.ImageShape) []backend.FormatSupport {
-	isDepth := shape == layout.Image2DDepth || shape == layout.Image2DArrayDepth
-	if !d.HasImages() || shape == layout.ShapeUnknown || isDepth && !d.Has("cl_khr_depth_images") {
+	if !d.HasImages() || shape == layout.ShapeUnknown {
 		return nil
 	}
-	return d.adapter.ImageFormats(shape)
+	all := d.adapter.ImageFormats(shape)
+	if d.Has("cl_khr_depth_images") {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(s backend.FormatSupport) bool { return s.Order == backend.OrderDepth })
 }
 
 // Supports reports whether the device has an image's format, for the kernel

@@ -14,10 +14,7 @@ import (
 // Version is the driver's release. The Makefile sets it.
 var Version = "0.1.0"
 
-const (
-	vendor  = "Scoria"
-	profile = "FULL_PROFILE"
-)
+const vendor = "Scoria"
 
 var apiVersion = compiler.Version{Major: 3}
 
@@ -101,8 +98,14 @@ func (p *Platform) extensions() []compiler.Named {
 	return common(p.devices(), func(d *Device) []compiler.Named { return d.extensions })
 }
 
+// profile is embedded only if no device has the full one.
+func (p *Platform) profile() Answer {
+	devices := p.devices()
+	return profileName(len(devices) > 0 && !slices.ContainsFunc(devices, func(d *Device) bool { return !d.embedded() }))
+}
+
 var platformQueries = queries[*Platform]{
-	enum.PlatformProfile:               fixed[*Platform](text(profile)),
+	enum.PlatformProfile:               (*Platform).profile,
 	enum.PlatformVersion:               func(*Platform) Answer { return versionString() },
 	enum.PlatformNumericVersion:        fixed[*Platform](u32(apiVersion.Packed())),
 	enum.PlatformName:                  fixed[*Platform](text(vendor)),

@@ -62,3 +62,17 @@ func TestBoundsCheckNamesTheAccessAndSuppressesIt(t *testing.T) {
 	})
 	assert.Regexp(t, `:2\b.*kernel fill, work-item \(64, 0, 0\): byte 256 is outside the buffer of argument 1`, result.Stderr)
 }
+
+func TestSmallDevicesReportTheEmbeddedProfile(t *testing.T) {
+	s := cltest.Open(t)
+	profile := cltest.InfoString(s, s.Device, cl.DEVICE_PROFILE)
+	if cltest.Info[uint64](s, s.Device, cl.DEVICE_LOCAL_MEM_SIZE) < 32<<10 {
+		assert.Equal(t, "EMBEDDED_PROFILE", profile)
+	}
+	macros := cltest.Compute[int32](s, `kernel void k(global int *out) {
+		#if defined __EMBEDDED_PROFILE__ && defined cles_khr_int64
+		*out = 1;
+		#endif
+	}`, 1)
+	assert.Equal(t, map[int32]string{0: "FULL_PROFILE", 1: "EMBEDDED_PROFILE"}[macros[0]], profile)
+}

@@ -228,6 +228,8 @@ func configure(p *vulkan.PhysicalDevice, profile *Profile, s switches) (config, 
 			Name: f.name, Reason: f.reason, Requires: f.requires, Default: defaults[i].set(f.usual), Enabled: *f.state,
 		})
 	}
+	// SPIR-V has no BGRA format by which to write such images.
+	c.SwappedBGRA = c.Images && !c.WriteWithoutFormat
 	c.DisabledPasses = strings.Join(s.disabledPasses, ",")
 	return c, list
 }

@@ -120,6 +120,10 @@ func (a *adapter) queryFormats() map[backend.Format]*format {
 		return formats
 	}
 	for _, f := range allFormats() {
+		if f.Order == backend.OrderBGRA && a.config.SwappedBGRA {
+			const fourChannels = 2
+			f.vk, f.spirv = channelTypes[f.Type].vk[fourChannels], channelTypes[f.Type].spirv[fourChannels]
+		}
 		f.optimal, f.linear, f.texels = a.physical.FormatFeatures(f.vk)
 		if f.order.readOnly || f.spirv == 0 && !a.config.WriteWithoutFormat {
 			f.optimal &^= vulkan.CanStore

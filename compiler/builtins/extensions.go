@@ -36,6 +36,7 @@ var extensions = []offer{
 		cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_amd_media_ops cl_amd_media_ops2
 		cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8
 		cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8`},
+	{func(t *layout.Target) bool { return t.Embedded }, "cles_khr_int64"},
 	{hasHalf, "cl_khr_fp16"},
 	{hasDouble, "cl_khr_fp64 cl_amd_fp64"},
 	{hasInt64Atomics, "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"},

@@ -117,6 +117,21 @@ func (m image) access(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
 	return m.OpInt(op, choose[uint64](m.signed(), 1, 0), t, append([]*ir.Value{m.handle}, args...)...)
 }
 
+// read is access for the instructions that give a texel.
+func (m image) read(op ir.Op, args ...*ir.Value) *ir.Value {
+	return m.reordered(m.access(op, m.texelType(), args...))
+}
+
+// reordered turns a texel's channels from OpenCL's order to Vulkan's, or back.
+func (m image) reordered(texel *ir.Value) *ir.Value {
+	const bgra = 0x10b6
+	if !m.lib.target.SwappedBGRA {
+		return texel
+	}
+	c := m.Lanes(texel)
+	return m.Select(m.Binary(ir.OpEq, m.query(ir.ChannelOrder), m.i32(bgra)), m.Construct(c[2], c[1], c[0], c[3]), texel)
+}
+
 // fetch reads the texel nearest to integer coordinates. outside says whether
 // they miss the image; the layer never does.
 func (m image) fetch(at []*ir.Value) (texel, outside *ir.Value) {
@@ -131,7 +146,7 @@ func (m image) fetch(at []*ir.Value) (texel, outside *ir.Value) {
 	if m.lib.target.FetchBySampler && m.form.Params[0].Access == layout.Read && !m.unsampled {
 		return m.sampleCentre(clamped), outside
 	}
-	return m.access(ir.OpImageRead, m.texelType(), m.Construct(clamped...)), outside
+	return m.read(ir.OpImageRead, m.Construct(clamped...)), outside
 }
 
 func (m image) floatSize(axis int) *ir.Value { return m.Op(ir.OpSToF, ir.F32, m.size(axis)) }
@@ -143,7 +158,7 @@ func (m image) sampleCentre(at []*ir.Value) *ir.Value {
 		step := m.rawDivide(m.Float(ir.F32, 1), m.floatSize(axis))
 		centre[axis] = m.fmul(m.fadd(centre[axis], m.Float(ir.F32, 0.5)), step)
 	}
-	return m.access(ir.OpImageSample, m.texelType(), m.i32(int(layout.AddressClampToEdge)), m.Construct(centre...))
+	return m.read(ir.OpImageSample, m.i32(int(layout.AddressClampToEdge)), m.Construct(centre...))
 }
 
 // returned converts a texel to the function's result.
@@ -204,5 +219,5 @@ func (m image) store(at []*ir.Value, texel *ir.Value) {
 	for axis, i := range at {
 		inside = m.and(inside, m.less(i, m.size(axis), false))
 	}
-	m.If(inside, func() { m.access(ir.OpImageWrite, ir.Void, m.Construct(at...), texel) }, nil)
+	m.If(inside, func() { m.access(ir.OpImageWrite, ir.Void, m.Construct(at...), m.reordered(texel)) }, nil)
 }

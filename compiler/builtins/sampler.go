@@ -122,5 +122,5 @@ func (s sampler) linearByDevice(at []*ir.Value) *ir.Value {
 	for axis := range normal {
 		normal[axis] = s.Select(s.has(layout.NormalizedCoords), at[axis], s.rawDivide(at[axis], s.floatSize(axis)))
 	}
-	return s.access(ir.OpImageSample, s.texelType(), s.bits, s.Construct(slices.Concat(normal, s.layer(at))...))
+	return s.read(ir.OpImageSample, s.bits, s.Construct(slices.Concat(normal, s.layer(at))...))
 }

@@ -26,6 +26,7 @@ func Extensions(t *layout.Target) []string {
 	return offered([]offer{
 		{true, `cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
 			cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics`},
+		{t.Embedded && t.Int64, "cles_khr_int64"},
 		{hasHalf(t), "cl_khr_fp16"},
 		{t.Float64.Supported, "cl_khr_fp64"},
 		{hasImages(t), "cl_khr_3d_image_writes"},

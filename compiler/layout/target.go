@@ -32,6 +32,8 @@ type Target struct {
 	// ReadWithoutFormat and WriteWithoutFormat are about storage images. Without
 	// either, Variant.ImageFormats names the formats.
 	ReadWithoutFormat, WriteWithoutFormat bool
+	// SwappedBGRA is set where BGRA images are RGBA ones to Vulkan, so that kernels swap two channels.
+	SwappedBGRA bool
 	// PreciseFiltering means that the samplers' linear filter is within OpenCL's
 	// limits. Without it kernels filter by themselves.
 	PreciseFiltering bool
@@ -48,6 +50,8 @@ type Target struct {
 	MaxLocalMemory   uint32
 	MaxGroupSize     uint32
 
+	// Embedded is set where a limit is below those of OpenCL's full profile.
+	Embedded bool
 	// SoftwareDevice is set where kernels run on the host's processor, so that
 	// code size costs more than branches do.
 	SoftwareDevice bool

@@ -126,6 +126,21 @@ func TestLeastSignedChannelIsFilteredAsMinusOne(t *testing.T) {
 	assert.InDelta(t, 0, got[0], 1e-6)
 }
 
+func TestBGRAIsWrittenAndRead(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("__opencl_c_images")
+	format, desc := cl.ImageFormat{Order: cl.BGRA, Type: cl.UNORM_INT8}, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 1, Height: 1}
+	in, out := newImage(s, format, desc, []byte{1, 2, 3, 4}), newImage(s, format, desc, make([]byte, 4))
+	seen := cltest.Compute[[4]uint32](s, `kernel void k(global uint4 *seen, read_only image2d_t in, write_only image2d_t out) {
+		*seen = convert_uint4_rte(255 * read_imagef(in, (int2)0));
+		write_imagef(out, (int2)0, (float4)(10, 20, 30, 40) / 255);
+	}`, 1, in, out)
+	assert.Equal(t, [4]uint32{3, 2, 1, 4}, seen[0])
+	written := make([]byte, 4)
+	require.NoError(t, s.Queue.ReadImage(out, cl.Rect{}, [3]int{1, 1, 1}, written))
+	assert.Equal(t, []byte{30, 20, 10, 40}, written)
+}
+
 func TestIntegerWritesSaturate(t *testing.T) {
 	s := cltest.Open(t)
 	s.Need("__opencl_c_images")
