@@ -40,6 +40,7 @@ type variant struct {
 	code    *layout.Kernel
 	kernel  backend.Kernel
 	globals backend.Buffer
+	groups  groupSizes
 }
 
 func newExecutable(device backend.Device, program *compiler.Program) *executable {

@@ -1,8 +1,6 @@
 package frontend
 
 import (
-	"slices"
-
 	"scoria/backend"
 	"scoria/compiler/layout"
 	enum "scoria/packedenums"
@@ -50,24 +48,6 @@ func (k *Kernel) SuggestLocalSize(d *Device, global [3]uint64) [3]uint64 {
 	return d.Limits.SuggestLocalSize(global, d.Limits.Target.MaxGroupSize)
 }
 
-// fillGroups replaces groups that leave most of the hardware idle, as those of a
-// prime global size do, by full ones and a remainder. The remainder needs a
-// pipeline of its own, so a small launch is left alone.
-func fillGroups(info *backend.Info, r *backend.NDRange) {
-	const worthwhile, widest = 1 << 14, 256
-	step := uint64(info.GroupMultiple)
-	if volume(r.Local) >= step || volume(r.Global) < worthwhile {
-		return
-	}
-	rounded := r.Global
-	d := slices.IndexFunc(rounded[:], func(size uint64) bool { return size >= step })
-	if d < 0 {
-		return
-	}
-	rounded[d] -= rounded[d] % max(step, when(rounded[d] >= widest, uint64(widest)))
-	r.Local = info.SuggestLocalSize(rounded, info.Target.MaxGroupSize)
-}
-
 // capture takes the kernel's arguments, and makes sure that its code is ready.
 func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error {
 	l.Range, l.function = r, k.functions[q.target.device]
@@ -91,6 +71,9 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		if v.code.IgnoresGroups {
 			fillGroups(q.Device.Limits, &l.Range)
 		}
+	}
+	if v.code.IgnoresGroups && len(v.code.SPIRV) >= hugeKernel {
+		v.groups.reuse(q.Device.Limits, &l.Range)
 	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(v.code, u.uses[firstUse:])
