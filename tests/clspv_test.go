@@ -129,6 +129,9 @@ func TestClspvExecutable(t *testing.T) {
 			check(s, s.Kernel(string(clspvSample(t, name+".cl")), ""))
 		}
 
+		version := "kernel void k(global int *out) { global int2 *pair = out; pair->x = __OPENCL_VERSION__ + __LINE__; }"
+		assert.Equal(t, []int32{301, 0}, cltest.Compute[int32](s, version, 2))
+
 		object := func(source string, headers map[string]cl.Program) cl.Program {
 			program, err := s.Context.CreateProgram(source)
 			s.Own(program, err)

@@ -45,17 +45,31 @@ func Find(name string) (*Driver, error) {
 	return &Driver{Path: path, Timeout: DefaultTimeout}, nil
 }
 
+// wrapper says what clspv has no flags for. It takes the device's version to be that of the
+// language, and its clang refuses pointer conversions that older ones only warned of.
+const wrapper = `#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Weverything"
+#undef __OPENCL_VERSION__
+#define __OPENCL_VERSION__ 300
+#pragma clang diagnostic pop
+#pragma clang diagnostic warning "-Wincompatible-pointer-types"
+#include "program.cl"
+`
+
+// unwrap takes the traces of the wrapper out of a log.
+var unwrap = strings.NewReplacer("In file included from wrapper.cl:7:\n", "", "./program.cl:", "program.cl:")
+
 // Compile turns OpenCL C into LLVM bitcode. The source's #include directives find headers by their names.
 func (d *Driver) Compile(source string, headers map[string]string, args []string) (bitcode []byte, log string, err error) {
-	const name = "program.cl"
-	files := map[string]string{name: source}
+	files := map[string]string{"wrapper.cl": wrapper, "program.cl": source}
 	for header, text := range headers {
 		if !filepath.IsLocal(header) {
 			return nil, "", fmt.Errorf("with clspv, the name of an embedded header must be a path within a folder, and %q is not", header)
 		}
 		files[filepath.Join("headers", header)] = text
 	}
-	return d.run(files, slices.Concat([]string{name, "-output-format=bc", "-Iheaders"}, args))
+	bitcode, log, err = d.run(files, slices.Concat([]string{"wrapper.cl", "-output-format=bc", "-Iheaders"}, args))
+	return bitcode, unwrap.Replace(log), err
 }
 
 // Link turns bitcode into a Vulkan module with reflection.

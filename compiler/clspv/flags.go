@@ -80,6 +80,7 @@ func Flags(t *layout.Target) []string {
 		{true, narrowStorage(8, t.Storage8) + " " + narrowStorage(16, t.Storage16)},
 		{true, "-enable-feature-macros=" + strings.Join(Features(t), ",")},
 		{AddressBits(t) == 64, "-arch=spir64 -physical-storage-buffers"},
+		{t.Embedded, "-D__EMBEDDED_PROFILE__=1"},
 		{t.UniformStandardLayout, "-std430-ubo-layout"},
 		{t.Int8, "-rewrite-packed-structs"},
 		{!t.Int8, "-int8=0"},
