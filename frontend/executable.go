@@ -40,7 +40,6 @@ type variant struct {
 	code    *layout.Kernel
 	kernel  backend.Kernel
 	globals backend.Buffer
-	groups  groupSizes
 }
 
 func newExecutable(device backend.Device, program *compiler.Program) *executable {

@@ -25,14 +25,3 @@ func TestFillGroups(t *testing.T) {
 		assert.Equal(t, want, r.Local, "global size %d", global)
 	}
 }
-
-func TestHugeKernelsReuseLocalSizes(t *testing.T) {
-	var g groupSizes
-	for _, c := range []struct{ global, asked, want uint64 }{
-		{1, 1, 1}, {1024, 128, 128}, {2048, 512, 128}, {96, 32, 32}, {1024, 32, 32}, {160, 80, 32}, {7, 7, 7},
-	} {
-		r := backend.NDRange{Global: [3]uint64{c.global, 1, 1}, Local: [3]uint64{c.asked, 1, 1}}
-		g.reuse(&backend.Info{GroupMultiple: 32}, &r)
-		assert.Equal(t, c.want, r.Local[0], "%+v", c)
-	}
-}

@@ -72,8 +72,8 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 			fillGroups(q.Device.Limits, &l.Range)
 		}
 	}
-	if v.code.IgnoresGroups && len(v.code.SPIRV) >= hugeKernel {
-		v.groups.reuse(q.Device.Limits, &l.Range)
+	if v.code.GuardsRange {
+		fixGroups(q.Device.Limits, &l.Range)
 	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(v.code, u.uses[firstUse:])

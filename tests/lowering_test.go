@@ -215,3 +215,23 @@ func TestAtomicsOfBothWidthsShareLocalMemory(t *testing.T) {
 		}`, cl.Global(group).In(group), out, cl.Local(32))
 	assert.Equal(t, []int32{group, group, -group, group * (group - 1) / 2, 1 - group, -1, 1, 9}, cltest.Read[int32](s, out))
 }
+
+// The dead branch makes the kernel count as huge, and is gone before the driver would have to compile it.
+func TestHugeKernelKeepsToItsRange(t *testing.T) {
+	s := cltest.Open(t)
+	kernel := s.Kernel(`
+		#define TEN(x) x x x x x x x x x x
+		kernel void k(global uint *out, uint x) {
+			if (get_global_size(3) != 1) { TEN(TEN(TEN(TEN(x = (x * x ^ 5) + (x >> 3);)))) }
+			out[get_global_id(0)] += x + get_global_size(0);
+		}`, "")
+	for _, c := range []struct{ offset, size, local int }{{0, 1, 1}, {5, 130, 10}, {0, 256, 64}} {
+		out := cltest.Zeros[uint32](s, 400)
+		r := cl.Global(c.size).In(c.local)
+		r.Offset = []int{c.offset}
+		s.Launch(kernel, r, out, cl.Value(uint32(0)))
+		want := make([]uint32, 400)
+		copy(want[c.offset:], slices.Repeat([]uint32{uint32(c.size)}, c.size))
+		assert.Equal(t, want, cltest.Read[uint32](s, out), "%+v", c)
+	}
+}

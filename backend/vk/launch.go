@@ -135,8 +135,12 @@ func (b *batch) dispatchRegions(d int) error {
 		return b.dispatch()
 	}
 	l := &b.launch
+	size := l.Range.Global[d]
+	if d == 0 && l.kernel.code.GuardsRange {
+		size = roundUp(size, l.Range.Local[d])
+	}
 	for group := uint64(0); ; group += l.region[d].count {
-		l.region[d] = segmentAt(group, l.Range.Global[d], l.Range.Local[d], b.dev.physical.GroupCount[d])
+		l.region[d] = segmentAt(group, size, l.Range.Local[d], b.dev.physical.GroupCount[d])
 		if l.region[d].count == 0 {
 			return nil
 		}

@@ -54,6 +54,9 @@ type Kernel struct {
 	LocalSize, PrivateSize uint32
 	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
 	IgnoresGroups bool
+	// GuardsRange is set if, besides, work-items past the global size in the first
+	// dimension do nothing. One pipeline can then serve launches of any size.
+	GuardsRange bool
 	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
 	UsesSubgroups bool
 	// BoundsSites names the source position of each checked access.

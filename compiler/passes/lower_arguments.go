@@ -7,6 +7,10 @@ import (
 	"scoria/compiler/layout"
 )
 
+// hugeKernel is the number of instructions from which a driver takes seconds for each
+// pipeline. Applications that tune themselves try many local sizes, and so need many.
+const hugeKernel = 30_000
+
 // lowerArguments fills the empty entry point: it reads the arguments that are
 // plain data, and inlines the kernel. Pointers and images stay parameters, so
 // that later passes can trace them.
@@ -24,7 +28,14 @@ func lowerArguments(u *unit) bool {
 		default:
 		}
 	}
-	inline(b, body, args)
+	u.out.GuardsRange = body.NumValues() >= hugeKernel && u.signature.RequiredGroupSize[0] == 0 && !contains(body, observesGroups)
+	if u.out.GuardsRange {
+		first := int32Const(b, 0)
+		index := b.Binary(ir.OpSub, b.WorkItem(ir.GlobalID, first), b.WorkItem(ir.GlobalOffset, first))
+		b.If(b.Binary(ir.OpULt, index, b.WorkItem(ir.GlobalSize, first)), func() { inline(b, body, args) }, nil)
+	} else {
+		inline(b, body, args)
+	}
 	b.Return(nil)
 	return true
 }
