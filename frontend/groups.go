@@ -6,13 +6,22 @@ import (
 	"scoria/backend"
 )
 
+// largeLaunch is the number of work-items from which better groups are worth another pipeline.
+const largeLaunch = 1 << 14
+
+// starves reports whether a large launch has groups too small to keep the device busy.
+// A GPU's compute unit holds fewer groups than it holds sub-groups.
+func starves(info *backend.Info, r *backend.NDRange) bool {
+	return volume(r.Local) <= uint64(info.GroupMultiple) && volume(r.Global) >= largeLaunch
+}
+
 // fillGroups replaces groups that leave most of the hardware idle, as those of a
 // prime global size do, by full ones and a remainder. The remainder needs a
 // pipeline of its own, so a small launch is left alone.
 func fillGroups(info *backend.Info, r *backend.NDRange) {
-	const worthwhile, widest = 1 << 14, 256
+	const widest = 256
 	step := uint64(info.GroupMultiple)
-	if volume(r.Local) >= step || volume(r.Global) < worthwhile {
+	if volume(r.Local) >= step || volume(r.Global) < largeLaunch {
 		return
 	}
 	rounded := r.Global

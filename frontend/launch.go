@@ -66,7 +66,7 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
 	l.Kernel, l.Globals = v.kernel, v.globals
-	if r.Local[0] == 0 {
+	if r.Local[0] == 0 || v.code.IgnoresGroups && starves(q.Device.Limits, &r) {
 		l.Range.Local = k.SuggestLocalSize(q.Device, r.Global)
 		if v.code.IgnoresGroups {
 			fillGroups(q.Device.Limits, &l.Range)

@@ -235,3 +235,16 @@ func TestHugeKernelKeepsToItsRange(t *testing.T) {
 		assert.Equal(t, want, cltest.Read[uint32](s, out), "%+v", c)
 	}
 }
+
+func TestOnlyKernelsThatCannotTellAreRegrouped(t *testing.T) {
+	const items = 20011
+	s := cltest.Open(t)
+	for value, want := range map[string]func(int) uint32{
+		"get_global_id(0)":                    func(i int) uint32 { return uint32(i) },
+		"get_group_id(0) + get_local_size(0)": func(i int) uint32 { return uint32(i + 1) },
+	} {
+		out := cltest.Zeros[uint32](s, items)
+		s.Run("kernel void k(global uint *out) { out[get_global_id(0)] += "+value+"; }", cl.Global(items).In(1), out)
+		assert.True(t, slices.Equal(sequence(items, want), cltest.Read[uint32](s, out)), value)
+	}
+}
