@@ -1,6 +1,7 @@
 # Conformance runs. VK_DRIVER_FILES chooses the Vulkan driver; the expectations are those of lavapipe 26.2.
 
 EXPECT ?= conformance/expectations/lavapipe-26.2.txt
+SUBSET ?= quick
 CONFORMANCE_OUT := $(BUILD)/conformance
 RUN_CONFORMANCE = $(TOOL) conformance --expect $(EXPECT) $(CONFORMANCE_FLAGS)
 
@@ -8,17 +9,17 @@ RUN_CONFORMANCE = $(TOOL) conformance --expect $(EXPECT) $(CONFORMANCE_FLAGS)
 need-cts:
 	@test -n "$(CTS)" || { echo "Name a build folder of the OpenCL CTS: make $(MAKECMDGOALS) CTS=FOLDER" >&2; exit 1; }
 
-conformance: need-cts all ## run the quick subset of the CTS that is built in CTS=FOLDER
-	$(RUN_CONFORMANCE) --cts "$(CTS)" --subset quick --out $(CONFORMANCE_OUT)/cts
+conformance: need-cts all ## run a SUBSET, quick by default, of the CTS that is built in CTS=FOLDER
+	$(RUN_CONFORMANCE) --cts "$(CTS)" --subset $(SUBSET) --out $(CONFORMANCE_OUT)/cts
 
 conformance-piglit: all ## run all of piglit's cl profile
 	$(RUN_CONFORMANCE) --piglit --subset full --timeout 2m --out $(CONFORMANCE_OUT)/piglit
 
 conformance-record: ## publish the last runs in conformance/results and docs/conformance.md
-	$(GO) run ./conformance/record piglit=$(CONFORMANCE_OUT)/piglit/results.json cts-quick=$(CONFORMANCE_OUT)/cts/results.json
+	$(GO) run ./conformance/record piglit=$(CONFORMANCE_OUT)/piglit/results.json cts=$(CONFORMANCE_OUT)/cts/results.json
 
 # Failures are published too; the last step is what complains about them.
-conformance-results: need-cts ## the three targets above, in turn
+conformance-results: need-cts ## the three targets above in turn, with the wimpy subset
 	rm -f $(CONFORMANCE_OUT)/*/results.json
-	-@$(MAKE) --no-print-directory -j1 -k conformance-piglit conformance
+	-@$(MAKE) --no-print-directory -j1 -k conformance-piglit conformance SUBSET=wimpy
 	@$(MAKE) --no-print-directory conformance-record

@@ -1,13 +1,6 @@
-FUZZTIME ?= 10m
-
-.PHONY: test-corpus fuzz-openclc test-pyopencl
+.PHONY: test-corpus test-pyopencl
 test-corpus: $(LIBCLC) ## compare the OpenCL C front end with clang over all of piglit, darktable and hashcat
 	$(GO) test ./compiler/openclc -count=1 -timeout=0 -run='^TestCorpus$$' -corpus
-
-fuzz-openclc: $(LIBCLC) ## fuzz the preprocessor, the parser and the checker for FUZZTIME each
-	set -e; for target in Preprocess Parse Compile; do \
-		$(GO) test ./compiler/openclc -run='^$$' -fuzz="^Fuzz$$target$$" -fuzztime=$(FUZZTIME); \
-	done
 
 test-pyopencl: lib ## check PyOpenCL's arrays, reductions, scans and sorts against NumPy
 	@scripts/install-packages python3-pyopencl python3-mako

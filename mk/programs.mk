@@ -7,11 +7,3 @@ test-random: lib ## run PROGRAMS random kernels from the seed FIRST, on the defa
 		SCORIA_PROFILE=$$profile $(GO) test ./tests/random -count=1 -timeout=0 -run='^TestRandomPrograms$$' \
 			-first=$(FIRST) -programs=$(PROGRAMS) -reduce=5m || exit; \
 	done
-
-FUZZTIME ?= 10m
-
-.PHONY: fuzz-programs
-fuzz-programs: $(LIBCLC) ## fuzz build options, binaries, SPIR-V and clspv's reflection for FUZZTIME each
-	for target in .:Options .:Binary spirv:Module clspv:Reflection; do \
-		$(GO) test ./compiler/$${target%:*} -run='^$$' -fuzz="^Fuzz$${target#*:}$$" -fuzztime=$(FUZZTIME) || exit; \
-	done

@@ -3,6 +3,7 @@ package vk
 import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/round"
 )
 
 const deviceStages = vulkan.ComputeStage | vulkan.TransferStage
@@ -125,7 +126,7 @@ func (p place) sync(sync func(vulkan.Memory, uint64, uint64) error) error {
 	if p.mapped == nil || p.coherent {
 		return nil
 	}
-	return sync(p.memory, p.offset, roundUp(p.size, granule))
+	return sync(p.memory, p.offset, round.Up(p.size, granule))
 }
 
 // use puts a barrier before the next command if it needs one.
@@ -177,7 +178,7 @@ func (b *batch) download(size uint64) (place, error) {
 }
 
 func (b *batch) scratch(rest *place, kind poolKind, size uint64) (p place, err error) {
-	step := roundUp(size, granule)
+	step := round.Up(size, granule)
 	if rest.block == nil || rest.size < step {
 		if *rest, err = b.borrow(kind, scratchChunk); err != nil {
 			return place{}, err

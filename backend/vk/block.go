@@ -12,8 +12,6 @@ import (
 // descriptors and of flushed ranges are at most this.
 const granule = 256
 
-func roundUp(n, unit uint64) uint64 { return (n + unit - 1) / unit * unit }
-
 func addressOf(b []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(b)))) }
 
 // memoryWish is the properties that memory needs, and those that it is best with and without.

@@ -9,6 +9,7 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // Buffers up to windowBuffer bytes go in the window, until it holds windowBudget.
@@ -120,7 +121,7 @@ func (d *device) importHost(host []byte) (place, error) {
 		return place{}, backend.ErrUnsupported
 	}
 	offset := start % d.physical.ImportAlignment
-	size := roundUp(offset+uint64(len(host)), d.physical.ImportAlignment)
+	size := round.Up(offset+uint64(len(host)), d.physical.ImportAlignment)
 	from := vulkan.External{Kind: vulkan.MemoryHost, Host: uintptr(start - offset)}
 	b, err := d.newBufferBlock(blockDesc{size: size, wish: hostCoherent, from: from})
 	if err != nil {

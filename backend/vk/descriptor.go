@@ -5,6 +5,7 @@ import (
 
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 const (
@@ -108,7 +109,7 @@ func (l *launch) boundBuffer(d layout.Descriptor) (place, error) {
 			l.kernel.name, p.size, p.offset, limit, dev.physical.OffsetAlignment)
 	}
 	// Code without narrow types reaches the last bytes through a whole word.
-	p.size = min(roundUp(p.size, 4), p.length-p.offset, uint64(limit))
+	p.size = min(round.Up(p.size, 4), p.length-p.offset, uint64(limit))
 	return p, nil
 }
 

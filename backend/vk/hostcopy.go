@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"scoria/backend"
+	"scoria/internal/round"
 )
 
 // hostCopy is a copy of a box of bytes by the host.
@@ -75,7 +76,7 @@ func (c hostCopy) share(grain uint64, wanted int) {
 	c.dst, c.src = c.dst[:c.dstAt.End(c.size)], c.src[:c.srcAt.End(c.size)]
 	job := &sharedCopy{hostCopy: c, grain: pieceSize(c.size, grain)}
 	for d, step := range job.grain {
-		job.grid[d] = roundUp(c.size[d], step) / step
+		job.grid[d] = round.Up(c.size[d], step) / step
 	}
 	job.finished.Add(1)
 	helpers.job.Store(job)

@@ -8,6 +8,7 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // kernel is a shader module, its layouts, and its pipelines so far.
@@ -57,7 +58,7 @@ func (d *device) NewKernel(name string, code *layout.Kernel) (backend.Kernel, er
 func (k *kernel) readLayout() error {
 	code, limits := k.code, &k.dev.physical.Limits
 	if len(code.BlockSizes) > 0 {
-		k.pushSize = uint32(roundUp(uint64(code.BlockSizes[0]), 4))
+		k.pushSize = uint32(round.Up(uint64(code.BlockSizes[0]), 4))
 		if code.BlockSizes[0] > limits.PushConstants {
 			return fmt.Errorf("it needs %d bytes of push constants, and the device has %d", code.BlockSizes[0], limits.PushConstants)
 		}

@@ -8,6 +8,7 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // launch is the state of the launch being recorded. A batch has one, so that
@@ -107,7 +108,7 @@ func reach(s backend.Span) place {
 	if b.shared || s.Offset%granule != 0 || s.Offset+s.Size == b.size {
 		return b.place
 	}
-	return b.slice(s.Offset, roundUp(s.Size, 4))
+	return b.slice(s.Offset, round.Up(s.Size, 4))
 }
 
 // copyShadows brings the shadows of image arguments up to date, or their buffers.
@@ -137,7 +138,7 @@ func (b *batch) dispatchRegions(d int) error {
 	l := &b.launch
 	size := l.Range.Global[d]
 	if d == 0 && l.kernel.code.GuardsRange {
-		size = roundUp(size, l.Range.Local[d])
+		size = round.Up(size, l.Range.Local[d])
 	}
 	for group := uint64(0); ; group += l.region[d].count {
 		l.region[d] = segmentAt(group, size, l.Range.Local[d], b.dev.physical.GroupCount[d])
@@ -160,7 +161,7 @@ func (b *batch) dispatch() error {
 		value := l.value(c.Input)
 		if c.Source == layout.ArgLocalLength {
 			unit := uint64(max(c.Unit, 1))
-			value = max(roundUp(value, unit)/unit, 1)
+			value = max(round.Up(value, unit)/unit, 1)
 		}
 		l.constants = append(l.constants, uint32(value))
 	}
@@ -182,7 +183,7 @@ func (b *batch) fillBlocks() (err error) {
 	l.push = slices.Grow(l.push[:0], int(k.pushSize))[:k.pushSize]
 	l.blocks = slices.Grow(l.blocks[:0], len(k.code.BlockSizes))[:len(k.code.BlockSizes)]
 	for i := 1; i < len(l.blocks); i++ {
-		if l.blocks[i], err = b.upload(max(roundUp(uint64(k.code.BlockSizes[i]), 16), 16)); err != nil {
+		if l.blocks[i], err = b.upload(max(round.Up(uint64(k.code.BlockSizes[i]), 16), 16)); err != nil {
 			return err
 		}
 	}

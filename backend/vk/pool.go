@@ -9,6 +9,7 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk/freelist"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/round"
 )
 
 // poolKind is a use of memory. Each has blocks of its own.
@@ -59,9 +60,9 @@ type allocation struct {
 
 // allocate returns memory whose offset is a multiple of granule.
 func (d *device) allocate(kind poolKind, size uint64) (allocation, error) {
-	a, err := d.carve(kind, roundUp(size, granule))
+	a, err := d.carve(kind, round.Up(size, granule))
 	if outOfMemory(err) && d.trim() {
-		a, err = d.carve(kind, roundUp(size, granule))
+		a, err = d.carve(kind, round.Up(size, granule))
 	}
 	a.size = size
 	return a, err
@@ -229,7 +230,7 @@ func (d *device) trim() (freed bool) {
 func (d *device) allocateAligned(kind poolKind, size, align uint64) (allocation, error) {
 	a, err := d.allocate(kind, size+max(align, granule)-granule)
 	if err == nil {
-		a.offset, a.size = roundUp(a.address+a.offset, align)-a.address, size
+		a.offset, a.size = round.Up(a.address+a.offset, align)-a.address, size
 	}
 	return a, err
 }

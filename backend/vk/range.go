@@ -5,6 +5,7 @@ import (
 
 	"scoria/backend"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // segment is a run of work-groups of one size along a dimension.
@@ -29,7 +30,7 @@ func (k *kernel) checkRange(r *backend.NDRange) error {
 		return nil
 	}
 	for d, local := range r.Local {
-		split := segmentAt(0, r.Global[d], local, k.dev.physical.GroupCount[d]).count < roundUp(r.Global[d], local)/local
+		split := segmentAt(0, r.Global[d], local, k.dev.physical.GroupCount[d]).count < round.Up(r.Global[d], local)/local
 		shifted := r.Offset[d] != 0 && !k.has(layout.GlobalOffset)
 		if (split || shifted) && readsGlobalIDs(k.code.SPIRV) {
 			return fmt.Errorf("kernel %s was compiled without support for a global offset, or for this many work-groups", k.name)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"scoria/backend"
+	"scoria/internal/round"
 )
 
 func (d *device) NewShared(size, align uint64) (backend.SharedBuffer, error) {
@@ -33,7 +34,7 @@ func (b *buffer) Shared() []byte {
 // so that the next one lands elsewhere, with ever larger gaps between them.
 func (d *device) newMirroredBlock(size uint64) (*block, error) {
 	const attempts = 24
-	size = roundUp(size, uint64(os.Getpagesize()))
+	size = round.Up(size, uint64(os.Getpagesize()))
 	var held []*block
 	defer func() {
 		for _, b := range held {

@@ -6,6 +6,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // arena is the private or local variables of one group of pointers, laid out in one array.
@@ -116,14 +117,14 @@ func (u *unit) layOut(b *ir.Builder, a *arena, addresses map[*ir.Value]*ir.Value
 			continue
 		}
 		bytes, align := extent(v)
-		size = roundUp(size, max(align, a.Elem.Size()))
+		size = round.Up(size, max(align, a.Elem.Size()))
 		addresses[v] = int32Const(b, a.base+size)
 		size += bytes
 		if size > MaxDataSize {
 			fail("a variable exceeds the limit of %d bytes", MaxDataSize)
 		}
 	}
-	size = roundUp(size, unit)
+	size = round.Up(size, unit)
 	a.Length, a.ExtraScale = size/a.Elem.Size(), unit/a.Elem.Size()
 	if a.Space == ir.Local {
 		u.out.LocalSize += uint32(size)

@@ -6,6 +6,7 @@ import (
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
+	"scoria/internal/round"
 )
 
 // inputTable holds what a kernel has asked of the runtime. Fields get their
@@ -139,7 +140,7 @@ func placeInputs(u *unit) bool {
 	})
 }
 
-func (f *field) room() int { return roundUp(int(f.Size), 4) }
+func (f *field) room() int { return round.Up(int(f.Size), 4) }
 
 // chooseSpills keeps as many fields as it can in the push constants.
 func (u *unit) chooseSpills(fields []*field) {

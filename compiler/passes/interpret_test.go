@@ -7,6 +7,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // machine runs IR for one work-item, before or after lowering. An address is a
@@ -81,7 +82,7 @@ func (m *machine) bind(k *layout.Kernel, args [][]byte) {
 	}
 	for _, s := range k.SpecConstants {
 		if s.Source == layout.ArgLocalLength {
-			m.specs[s.ID] = uint64(roundUp(len(args[s.Index]), int(s.Unit))) / uint64(s.Unit)
+			m.specs[s.ID] = uint64(round.Up(len(args[s.Index]), int(s.Unit))) / uint64(s.Unit)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package passes
 import (
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // The high words of generic pointers into private and local memory. No device
@@ -94,7 +95,7 @@ func (m *memoryLowering) placeVariables() {
 		if key.group.observed {
 			a.base = next
 		}
-		next = roundUp(next+m.layOut(m.b, a, m.addresses), arenaAlignment)
+		next = round.Up(next+m.layOut(m.b, a, m.addresses), arenaAlignment)
 	}
 	entry.Values = append(entry.Values, rest...)
 

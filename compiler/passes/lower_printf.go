@@ -6,6 +6,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // lowerPrintf makes each printf reserve a record in the buffer that
@@ -42,8 +43,8 @@ func (u *unit) printf(b *ir.Builder, call, format *ir.Value, choices int) *ir.Va
 	for i, arg := range call.Args[1:] {
 		arg = u.printfArgument(b, arg, i < len(conversions) && conversions[i] == 's')
 		values = append(values, arg)
-		record.ArgSizes = append(record.ArgSizes, uint32(roundUp(arg.Type.Size(), 4)))
-		size += roundUp(arg.Type.Size(), 4)
+		record.ArgSizes = append(record.ArgSizes, uint32(round.Up(arg.Type.Size(), 4)))
+		size += round.Up(arg.Type.Size(), 4)
 	}
 	u.out.Printf.Formats = append(u.out.Printf.Formats, record)
 	return u.appendRecord(b, values, size)
@@ -96,7 +97,7 @@ func (u *unit) appendRecord(b *ir.Builder, values []*ir.Value, size int) *ir.Val
 		offset := 4
 		for _, v := range values {
 			b.Store(b.Offset(record, offset), v, 4)
-			offset += roundUp(v.Type.Size(), 4)
+			offset += round.Up(v.Type.Size(), 4)
 		}
 		return b.Zero(ir.I32)
 	}, func() *ir.Value {

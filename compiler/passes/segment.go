@@ -5,6 +5,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
 // segment lays out variables in one buffer.
@@ -26,7 +27,7 @@ func (s *segment) place(g *ir.Global) int {
 		if _, ok := s.offsets[next]; ok {
 			continue
 		}
-		s.size = roundUp(s.size, max(next.Align, layout.PointerAlignment))
+		s.size = round.Up(s.size, max(next.Align, layout.PointerAlignment))
 		s.offsets[next] = s.size
 		s.size += max(next.Size, 1)
 		s.placed = append(s.placed, next)
@@ -45,7 +46,7 @@ func (s *segment) data() *layout.Data {
 		return nil
 	}
 	// Narrow loads may read the whole word that they are in.
-	data := &layout.Data{Bytes: make([]byte, roundUp(s.size, 4))}
+	data := &layout.Data{Bytes: make([]byte, round.Up(s.size, 4))}
 	for _, g := range s.placed {
 		start := s.offsets[g]
 		copy(data.Bytes[start:start+g.Size], g.Init)

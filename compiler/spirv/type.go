@@ -4,6 +4,7 @@ import (
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
+	"scoria/internal/round"
 )
 
 // typ is a SPIR-V type, laid out as OpenCL C lays it out.
@@ -147,15 +148,13 @@ func (m *Module) setStruct(t *typ, memberIDs []uint32) {
 	for _, id := range memberIDs {
 		field := m.typeOf(id)
 		if !t.packed {
-			t.size, t.align = alignUp(t.size, field.align), max(t.align, field.align)
+			t.size, t.align = round.Up(t.size, field.align), max(t.align, field.align)
 		}
 		t.members = append(t.members, member{field, t.size})
 		t.size, t.depth = t.size+field.size, max(t.depth, field.depth+1)
 	}
-	t.size = alignUp(t.size, t.align)
+	t.size = round.Up(t.size, t.align)
 }
-
-func alignUp(n, align int) int { return (n + align - 1) &^ (align - 1) }
 
 // alignAt returns the alignment of an address at that offset from an aligned one.
 func alignAt(align, offset int) int {

@@ -47,7 +47,7 @@ func record(args []string) error {
 		if err != nil {
 			return err
 		}
-		writeTable(&tables, run, peer)
+		writeTable(&tables, name, run, peer)
 		unexplained += len(run.Problems())
 	}
 	if err := replaceTables(tables.String()); err != nil {
@@ -94,8 +94,13 @@ func readPeer() (map[string]string, error) {
 	return figures, err
 }
 
-func writeTable(w *bytes.Buffer, run *conformance.Run, peer map[string]string) {
-	fmt.Fprintf(w, "\n`%s`\n\n%s; driver %s", strings.Join(run.Commands, "`, `"), run.Setup.Device, run.Setup.Driver)
+func writeTable(w *bytes.Buffer, name string, run *conformance.Run, peer map[string]string) {
+	if len(run.Commands) == 1 {
+		fmt.Fprintf(w, "\n`%s`\n\n", run.Commands[0])
+	} else {
+		fmt.Fprintf(w, "\n[%s.json](../%s/%[1]s.json) merges %[3]d runs, and has their commands.\n\n", name, resultsDir, len(run.Commands))
+	}
+	fmt.Fprintf(w, "%s; driver %s", run.Setup.Device, run.Setup.Driver)
 	if run.Setup.CTSCommit != "" {
 		fmt.Fprintf(w, "; CTS %s", run.Setup.CTSCommit)
 	}

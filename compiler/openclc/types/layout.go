@@ -1,5 +1,7 @@
 package types
 
+import "scoria/internal/round"
+
 // Record is a struct or a union.
 type Record struct {
 	Tag      string
@@ -41,7 +43,7 @@ func (r *Record) Add(f Field, p Placement) (duplicate string) {
 		align = min(align, p.Pack)
 	}
 	if !r.Union {
-		f.Offset = roundUp(r.size, align)
+		f.Offset = round.Up(r.size, align)
 	}
 	r.size, r.align, r.depth = max(r.size, f.Offset+f.Size()), max(r.align, align), max(r.depth, f.Depth()+1)
 	inner := f.Innermost().Record
@@ -67,7 +69,7 @@ func (r *Record) Add(f Field, p Placement) (duplicate string) {
 // Finish completes the record, with at least that alignment.
 func (r *Record) Finish(align int) {
 	r.align = max(r.align, align, 1)
-	r.size, r.Complete = roundUp(r.size, r.align), true
+	r.size, r.Complete = round.Up(r.size, r.align), true
 }
 
 // Index returns the field that has that name, or the anonymous one that contains it.
@@ -91,8 +93,6 @@ func (r *Record) Lookup(name string) (Field, bool) {
 	inner.Qualifiers = inner.Add(f.Qualifiers)
 	return inner, true
 }
-
-func roundUp(n, align int) int { return (n + align - 1) / align * align }
 
 var sizes = [...]int{
 	Invalid: 1, Void: 1, Bool: 1, Char: 1, UChar: 1, Short: 2, UShort: 2, Int: 4, UInt: 4, Long: 8, ULong: 8,

@@ -1,0 +1,5 @@
+// Package round aligns sizes and offsets.
+package round
+
+// Up returns the least multiple of unit that is at least n.
+func Up[T int | uint64](n, unit T) T { return (n + unit - 1) / unit * unit }

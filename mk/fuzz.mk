@@ -1,0 +1,20 @@
+FUZZTIME ?= 10m
+
+# $(call fuzz,PACKAGE:TARGET ...)
+fuzz = for target in $(1); do \
+	$(GO) test ./$${target%:*} -run='^$$' -fuzz="^Fuzz$${target\#*:}$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=3s || exit; done
+
+.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf
+fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf ## run every fuzz target for FUZZTIME
+
+fuzz-openclc: $(LIBCLC) ## fuzz the preprocessor, the parser and the checker
+	$(call fuzz,$(addprefix compiler/openclc:,Preprocess Parse Compile))
+
+fuzz-programs: $(LIBCLC) ## fuzz build options, binaries, SPIR-V and clspv's reflection
+	$(call fuzz,compiler:Options compiler:Binary compiler/spirv:Module compiler/clspv:Reflection)
+
+fuzz-capture: ## fuzz the reader of captures
+	$(call fuzz,internal/capture:Capture)
+
+fuzz-printf: ## fuzz printf's formats and buffers
+	$(call fuzz,backend/vk/printf:Decode)
