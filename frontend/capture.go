@@ -91,7 +91,7 @@ func (c *command) saveIfChosen(k *Kernel, asked *backend.NDRange) {
 		to.excuse(k.Signature.Name, n, err)
 		return
 	}
-	op.Launch, op.Range.DriverChoseLocal = n, asked.Local[0] == 0
+	op.Launch, op.Range.DriverChoseLocal = n, asked.Local != c.launch.Range.Local
 	c.op = op
 }
 

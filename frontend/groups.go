@@ -1,42 +1,51 @@
 package frontend
 
 import (
+	"math/bits"
 	"slices"
 
 	"scoria/backend"
+	"scoria/compiler/layout"
+	"scoria/internal/round"
 )
 
-// largeLaunch is the number of work-items from which better groups are worth another pipeline.
-const largeLaunch = 1 << 14
+// Each local size needs a pipeline, which takes the driver from milliseconds to a minute to
+// compile. So a kernel that cannot tell how it is grouped gets one of a few good sizes, and
+// where that does not divide the global size, a variant whose surplus work-items do nothing.
 
-// starves reports whether a large launch has groups too small to keep the device busy.
-// A GPU's compute unit holds fewer groups than it holds sub-groups.
-func starves(info *backend.Info, r *backend.NDRange) bool {
-	return volume(r.Local) <= uint64(info.GroupMultiple) && volume(r.Global) >= largeLaunch
-}
+const (
+	// largeLaunch is the number of work-items from which the shape of the groups matters.
+	largeLaunch = 1 << 14
+	// hugeKernelGroup is the one local size of a kernel that is slow to compile.
+	hugeKernelGroup = 128
+)
 
-// fillGroups replaces groups that leave most of the hardware idle, as those of a
-// prime global size do, by full ones and a remainder. The remainder needs a
-// pipeline of its own, so a small launch is left alone.
-func fillGroups(info *backend.Info, r *backend.NDRange) {
+// regroup returns the local size for a kernel that ignores groups. r.Local is the application's, or zeros.
+func regroup(info *backend.Info, code *layout.Kernel, r *backend.NDRange) [3]uint64 {
+	items, step := volume(r.Global), uint64(info.GroupMultiple)
+	line := func(size uint64) [3]uint64 {
+		local := [3]uint64{1, 1, 1}
+		d := slices.Index(r.Global[:], slices.Max(r.Global[:]))
+		local[d] = min(size, uint64(info.MaxGroupExtent[d]))
+		return local
+	}
+	switch {
+	case code.GuardsRange && items == r.Global[0]:
+		return line(hugeKernelGroup)
+	// A GPU's compute unit holds fewer groups than sub-groups, so tiny ones leave it idle.
+	case r.Local[0] != 0 && (volume(r.Local) > step || items < largeLaunch):
+		return r.Local
+	case items < largeLaunch:
+		return line(2 * step)
+	}
 	const widest = 256
-	step := uint64(info.GroupMultiple)
-	if volume(r.Local) >= step || volume(r.Global) < largeLaunch {
-		return
-	}
 	rounded := r.Global
-	d := slices.IndexFunc(rounded[:], func(size uint64) bool { return size >= step })
-	if d < 0 {
-		return
+	for d, size := range rounded {
+		rounded[d] = round.Up(size, min(uint64(1)<<bits.Len64(size-1), widest))
 	}
-	rounded[d] -= rounded[d] % max(step, when(rounded[d] >= widest, uint64(widest)))
-	r.Local = info.SuggestLocalSize(rounded, info.Target.MaxGroupSize)
+	return info.SuggestLocalSize(rounded, info.Target.MaxGroupSize)
 }
 
-// fixGroups gives every launch of one dimension the same local size, for a kernel that guards its range.
-func fixGroups(info *backend.Info, r *backend.NDRange) {
-	const size = 128
-	if volume(r.Global) == r.Global[0] {
-		r.Local[0] = min(size, uint64(info.MaxGroupExtent[0]))
-	}
+func divides(local, global [3]uint64) bool {
+	return global[0]%local[0] == 0 && global[1]%local[1] == 0 && global[2]%local[2] == 0
 }

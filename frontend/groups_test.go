@@ -9,19 +9,27 @@ import (
 	"scoria/compiler/layout"
 )
 
-func TestFillGroups(t *testing.T) {
+func TestRegroup(t *testing.T) {
 	info := &backend.Info{
 		GroupMultiple: 32, ComputeUnits: 4, MaxGroupExtent: [3]uint32{1024, 1024, 64}, Target: layout.Target{MaxGroupSize: 1024},
 	}
-	for global, want := range map[[3]uint64][3]uint64{
-		{1000003, 1, 1}: {256, 1, 1},
-		{1021, 1021, 1}: {256, 1, 1},
-		{1, 1000003, 1}: {1, 256, 1},
-		{50000, 1, 1}:   {250, 1, 1}, // A divisor will do.
-		{1021, 1, 1}:    {1, 1, 1},   // Too small to matter.
+	type size = [3]uint64
+	for _, c := range []struct {
+		global, asked, want size
+		huge                bool
+	}{
+		{global: size{1000003, 1, 1}, want: size{256, 1, 1}},
+		{global: size{1021, 1021, 1}, want: size{128, 2, 1}},
+		{global: size{3, 100003, 1}, want: size{4, 64, 1}},
+		{global: size{1021, 1, 1}, want: size{64, 1, 1}},
+		{global: size{5, 13, 9}, want: size{1, 64, 1}},
+		{global: size{1 << 20, 1, 1}, asked: size{32, 1, 1}, want: size{256, 1, 1}},
+		{global: size{1 << 20, 1, 1}, asked: size{64, 1, 1}, want: size{64, 1, 1}},
+		{global: size{100, 1, 1}, asked: size{1, 1, 1}, want: size{1, 1, 1}},
+		{global: size{512, 1, 1}, asked: size{512, 1, 1}, want: size{128, 1, 1}, huge: true},
+		{global: size{512, 8, 1}, asked: size{8, 8, 1}, want: size{8, 8, 1}, huge: true},
 	} {
-		r := backend.NDRange{Global: global, Local: info.SuggestLocalSize(global, 1024)}
-		fillGroups(info, &r)
-		assert.Equal(t, want, r.Local, "global size %d", global)
+		got := regroup(info, &layout.Kernel{GuardsRange: c.huge}, &backend.NDRange{Global: c.global, Local: c.asked})
+		assert.Equal(t, c.want, got, "%+v", c)
 	}
 }

@@ -57,7 +57,7 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	if err != nil {
 		return err
 	}
-	v, err := l.function.variant(l.chooseVariant(q.Context, &q.Device.Limits.Target))
+	v, err := l.group(q, k)
 	if err != nil {
 		return err
 	}
@@ -66,18 +66,26 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
 	l.Kernel, l.Globals = v.kernel, v.globals
-	if r.Local[0] == 0 || v.code.IgnoresGroups && starves(q.Device.Limits, &r) {
-		l.Range.Local = k.SuggestLocalSize(q.Device, r.Global)
-		if v.code.IgnoresGroups {
-			fillGroups(q.Device.Limits, &l.Range)
-		}
-	}
-	if v.code.GuardsRange {
-		fixGroups(q.Device.Limits, &l.Range)
-	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(v.code, u.uses[firstUse:])
 	return nil
+}
+
+// group settles the launch's local size, and returns the variant to run with it.
+func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
+	r, which := &l.Range, l.chooseVariant(q.Context, &q.Device.Limits.Target)
+	v, err := l.function.variant(which)
+	switch {
+	case err != nil:
+	case v.code.IgnoresGroups && volume(r.Global) > 0:
+		if r.Local = regroup(q.Device.Limits, v.code, r); !v.code.GuardsRange && !divides(r.Local, r.Global) {
+			which.GuardRange = true
+			return l.function.variant(which)
+		}
+	case r.Local[0] == 0:
+		r.Local = k.SuggestLocalSize(q.Device, r.Global)
+	}
+	return v, err
 }
 
 // captureArgs returns the local memory that the arguments ask for.

@@ -248,3 +248,23 @@ func TestOnlyKernelsThatCannotTellAreRegrouped(t *testing.T) {
 		assert.True(t, slices.Equal(sequence(items, want), cltest.Read[uint32](s, out)), value)
 	}
 }
+
+func TestSurplusWorkItemsDoNothing(t *testing.T) {
+	const side = 40
+	s := cltest.Open(t)
+	kernel := s.Kernel("kernel void k(global uint *out) { out[get_global_id(0) + 40 * (get_global_id(1) + 40 * get_global_id(2))]++; }", "")
+	for _, size := range [][]int{{1, 1, 1}, {5, 13, 3}, {2, 3, 7}, {37, 29, 19}} {
+		out := cltest.Zeros[uint32](s, side*side*side)
+		s.Launch(kernel, cl.Range{Offset: []int{1, 1, 1}, Global: size}, out)
+		want := sequence(side*side*side, func(i int) uint32 {
+			for _, extent := range size {
+				if i%side < 1 || i%side > extent {
+					return 0
+				}
+				i /= side
+			}
+			return 1
+		})
+		assert.True(t, slices.Equal(want, cltest.Read[uint32](s, out)), size)
+	}
+}

@@ -137,7 +137,7 @@ func (b *batch) dispatchRegions(d int) error {
 	}
 	l := &b.launch
 	size := l.Range.Global[d]
-	if d == 0 && l.kernel.code.GuardsRange {
+	if l.kernel.code.GuardsRange {
 		size = round.Up(size, l.Range.Local[d])
 	}
 	for group := uint64(0); ; group += l.region[d].count {

@@ -14,6 +14,8 @@ type Variant struct {
 	// writable image, else 0. It is empty unless the target needs a format for
 	// one of the kernel's images.
 	ImageFormats string
+	// GuardRange asks for Kernel.GuardsRange, of a kernel that ignores groups.
+	GuardRange bool
 	// CoarseFiltering is needed when an image that may be sampled has a format
 	// that samplers filter less exactly than OpenCL allows.
 	CoarseFiltering bool
@@ -54,8 +56,8 @@ type Kernel struct {
 	LocalSize, PrivateSize uint32
 	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
 	IgnoresGroups bool
-	// GuardsRange is set if, besides, work-items past the global size in the first
-	// dimension do nothing. One pipeline can then serve launches of any size.
+	// GuardsRange is set if, besides, work-items past the global size do nothing, so that
+	// one pipeline serves launches of any size. A huge kernel has it without being asked.
 	GuardsRange bool
 	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
 	UsesSubgroups bool

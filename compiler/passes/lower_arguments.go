@@ -28,16 +28,25 @@ func lowerArguments(u *unit) bool {
 		default:
 		}
 	}
-	u.out.GuardsRange = body.NumValues() >= hugeKernel && u.signature.RequiredGroupSize[0] == 0 && !contains(body, observesGroups)
+	u.out.GuardsRange = u.variant.GuardRange ||
+		body.NumValues() >= hugeKernel && u.signature.RequiredGroupSize[0] == 0 && !contains(body, observesGroups)
 	if u.out.GuardsRange {
-		first := int32Const(b, 0)
-		index := b.Binary(ir.OpSub, b.WorkItem(ir.GlobalID, first), b.WorkItem(ir.GlobalOffset, first))
-		b.If(b.Binary(ir.OpULt, index, b.WorkItem(ir.GlobalSize, first)), func() { inline(b, body, args) }, nil)
+		b.If(withinRange(b), func() { inline(b, body, args) }, nil)
 	} else {
 		inline(b, body, args)
 	}
 	b.Return(nil)
 	return true
+}
+
+func withinRange(b *ir.Builder) *ir.Value {
+	within := b.Bool(true)
+	for d := range dimensions {
+		dim := int32Const(b, d)
+		index := b.Binary(ir.OpSub, b.WorkItem(ir.GlobalID, dim), b.WorkItem(ir.GlobalOffset, dim))
+		within = b.Binary(ir.OpAnd, within, b.Binary(ir.OpULt, index, b.WorkItem(ir.GlobalSize, dim)))
+	}
+	return within
 }
 
 func (u *unit) byValue(b *ir.Builder, index int, t ir.Type) *ir.Value {

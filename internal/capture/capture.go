@@ -56,7 +56,7 @@ type Range struct {
 	Offset []uint64 `json:"offset"`
 	Global []uint64 `json:"global"`
 	Local  []uint64 `json:"local"`
-	// DriverChoseLocal is set if the application named no local size.
+	// DriverChoseLocal is set if Local is not what the application named.
 	DriverChoseLocal bool `json:"driver_chose_local,omitempty"`
 }
 
