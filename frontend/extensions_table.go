@@ -75,7 +75,7 @@ var languageExtensions = []Extension{
 		cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8
 		cl_nv_compiler_options cl_nv_pragma_unroll`},
 	{Names: "cl_khr_fp16", Needs: "`shaderFloat16`"},
-	{Names: "cl_khr_fp64 cl_amd_fp64", Needs: "`shaderFloat64`"},
+	{Names: "cl_khr_fp64 cl_amd_fp64", Needs: "`shaderFloat64` and the built-in compiler"},
 	{Names: "cles_khr_int64", Needs: "the embedded profile; the full profile always has `long`"},
 	{
 		Names: "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics",

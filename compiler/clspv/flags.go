@@ -28,7 +28,6 @@ func Extensions(t *layout.Target) []string {
 			cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics`},
 		{t.Embedded && t.Int64, "cles_khr_int64"},
 		{hasHalf(t), "cl_khr_fp16"},
-		{t.Float64.Supported, "cl_khr_fp64"},
 		{hasImages(t), "cl_khr_3d_image_writes"},
 	})
 }
@@ -38,7 +37,6 @@ func Features(t *layout.Target) []string {
 	return offered([]offer{
 		{true, "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_scope_device"},
 		{t.Int64, "__opencl_c_int64"},
-		{t.Float64.Supported, "__opencl_c_fp64"},
 		{hasImages(t), "__opencl_c_images __opencl_c_3d_image_writes"},
 		{hasImages(t) && t.ReadWithoutFormat, "__opencl_c_read_write_images"},
 	})
@@ -85,7 +83,8 @@ func Flags(t *layout.Target) []string {
 		{t.Int8, "-rewrite-packed-structs"},
 		{!t.Int8, "-int8=0"},
 		{!hasHalf(t), "-fp16=0"},
-		{!t.Float64.Supported, "-fp64=0"},
+		// clspv crashes on, or writes invalid code for, many built-in functions of doubles.
+		{true, "-fp64=0"},
 		{!hasImages(t), "-images=0"},
 	})
 }
