@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -128,4 +129,35 @@ func TestConcurrentWritersNeverMix(t *testing.T) {
 		})
 	}
 	wg.Wait()
+}
+
+func TestKilledWriterLeavesTheCacheUsable(t *testing.T) {
+	const variable, size = "CACHE_TEST_WRITER", 4 << 20
+	if dir := os.Getenv(variable); dir != "" {
+		c, err := Open(dir, DefaultLimit)
+		require.NoError(t, err)
+		for i := 0; ; i++ {
+			c.Save("entry", bytes.Repeat([]byte{byte(i)}, size))
+			fmt.Print(".")
+		}
+	}
+	c := open(t, DefaultLimit)
+	for round := range 5 {
+		writer := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		writer.Env = append(os.Environ(), variable+"="+filepath.Dir(c.dir))
+		progress, err := writer.StdoutPipe()
+		require.NoError(t, err)
+		require.NoError(t, writer.Start())
+		_, err = progress.Read(make([]byte, 1))
+		require.NoError(t, err)
+		time.Sleep(time.Duration(round) * time.Millisecond)
+		require.NoError(t, writer.Process.Kill())
+		require.Error(t, writer.Wait())
+
+		got := c.Load("entry")
+		require.Len(t, got, size)
+		assert.Equal(t, size, bytes.Count(got, got[:1]))
+	}
+	c.Save("entry", []byte("new"))
+	assert.Equal(t, []byte("new"), c.Load("entry"))
 }
