@@ -2,9 +2,13 @@ package tests
 
 import (
 	"flag"
+	"fmt"
+	"math"
+	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,17 +32,45 @@ func TestSoak(t *testing.T) {
 	if *soakArchive != "" {
 		libraries = []string{"-no-pie", *soakArchive, "-lSPIRV-Tools", "-lstdc++", "-lm"}
 	}
-	output, err := exec.CommandContext(t.Context(), buildHost(t, "soak", libraries...), strconv.Itoa(*soakCommands)).CombinedOutput()
-	report := string(output)
-	require.NoError(t, err, report)
-	rounds := regexp.MustCompile(`round: (\d+) (\d+) (\d+)`).FindAllStringSubmatch(report, -1)
+	host := exec.CommandContext(t.Context(), buildHost(t, "soak", libraries...), strconv.Itoa(*soakCommands))
+	host.Env = append(os.Environ(), "GODEBUG=gctrace=1")
+	output, err := host.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	rounds := soakRounds(string(output))
 	require.Len(t, rounds, 4)
-	t.Logf("resident KiB, threads and open files:\n%s", report)
+	t.Logf("%q: %v", soakFigures, rounds)
 	if *soakCommands < longSoak {
 		return
 	}
-	for column, name := range []string{"memory", "threads", "open files"} {
-		warm, last := must(strconv.Atoi(rounds[1][column+1]))(t), must(strconv.Atoi(rounds[3][column+1]))(t)
-		assert.LessOrEqual(t, last, warm+warm/8, "%s grows", name)
+	for i, name := range soakFigures {
+		// The race detector's own records grow, and are in neither heap.
+		if i > 0 || *soakArchive == "" {
+			warm, last := rounds[1][i], rounds[3][i]
+			assert.LessOrEqual(t, last, warm+warm/8, "%s grows", name)
+		}
 	}
+}
+
+var (
+	soakFigures = [...]string{"resident KiB", "C heap KiB", "threads", "open files", "Go heap MiB"}
+	liveHeap    = regexp.MustCompile(`->(\d+) MB`)
+)
+
+// soakRounds reads the host's report. The Go heap is the least that a collection of that round left.
+func soakRounds(report string) (rounds [][len(soakFigures)]int) {
+	least := math.MaxInt
+	for line := range strings.Lines(report) {
+		if live := liveHeap.FindStringSubmatch(line); live != nil {
+			size, _ := strconv.Atoi(live[1])
+			least = min(least, size)
+		}
+		// The collector may have been writing a line too.
+		if _, figures, ok := strings.Cut(line, "round:"); ok {
+			r := [len(soakFigures)]int{4: least}
+			if _, err := fmt.Sscan(figures, &r[0], &r[1], &r[2], &r[3]); err == nil {
+				rounds, least = append(rounds, r), math.MaxInt
+			}
+		}
+	}
+	return rounds
 }

@@ -1,7 +1,8 @@
 // Threads enqueue a random mix of commands on shared queues, release objects that
 // are still in use, and check each buffer against a model. After each round the
-// host prints its resident memory in KiB, and its numbers of threads and open files.
+// host prints its resident and its allocated memory in KiB, and its numbers of threads and open files.
 #include <glob.h>
+#include <malloc.h>
 
 enum { THREADS = 16, QUEUES = 3, WORDS = 64, ROUNDS = 4 };
 
@@ -129,7 +130,8 @@ int main(int argc, char **argv) {
 		pthread_create(&threads[i], NULL, work, (void *)(i + 1));
 	for (int round = 0; round < ROUNDS; round++) {
 		pthread_barrier_wait(&round_end);
-		fprintf(stderr, "round: %ld %ld %zu\n", status_field("VmRSS: %ld"), status_field("Threads: %ld"), open_files());
+		fprintf(stderr, "round: %ld %zu %ld %zu\n", status_field("VmRSS: %ld"), mallinfo2().uordblks >> 10,
+			status_field("Threads: %ld"), open_files());
 	}
 	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
