@@ -157,7 +157,7 @@ func (w wordAccess) atomicPart(byteOffset *ir.Value) *ir.Value {
 	return part(seen)
 }
 
-var atomicArithmetic = map[ir.AtomicOp]ir.Op{
+var atomicOperators = map[ir.AtomicOp]ir.Op{
 	ir.AtomicAdd: ir.OpAdd, ir.AtomicSub: ir.OpSub, ir.AtomicAnd: ir.OpAnd, ir.AtomicOr: ir.OpOr, ir.AtomicXor: ir.OpXor,
 }
 
@@ -177,6 +177,6 @@ func atomicOutcome(b *ir.Builder, op ir.AtomicOp, old *ir.Value, operands []*ir.
 	case ir.AtomicSMax, ir.AtomicUMax:
 		return b.Select(b.Binary(less, old, x), x, old)
 	default:
-		return b.Binary(atomicArithmetic[op], old, x)
+		return b.Binary(atomicOperators[op], old, x)
 	}
 }
