@@ -4,7 +4,7 @@ GO      ?= go
 BUILD   := build
 VERSION ?= 0.1.0
 
-# One flag set for builds, tests and lint lets them share Go's build cache.
+# One flag set for builds and tests lets them share Go's build cache.
 export GOFLAGS += -trimpath -buildvcs=false
 
 LIBRARY := $(BUILD)/libscoria.so

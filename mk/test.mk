@@ -36,7 +36,7 @@ test-piglit: all ## run piglit's smoke subset against its expectations
 	VK_DRIVER_FILES=$(LAVAPIPE) $(TOOL) conformance --piglit --subset smoke --restart --quiet \
 		--expect conformance/expectations/lavapipe-22.3.txt --out $(BUILD)/piglit-smoke
 
-# The linter's cache holds paths, so checkouts must not share one.
+# The linter follows paths in its cache and in cgo's output, so checkouts must share neither, as with -trimpath they would.
 lint: $(LIBCLC) ## run go vet and golangci-lint
 	$(GO) vet ./...
-	GOLANGCI_LINT_CACHE=$(abspath $(BUILD))/lint-cache $(GOLANGCI_LINT) run ./...
+	GOFLAGS=-buildvcs=false GOLANGCI_LINT_CACHE=$(abspath $(BUILD))/lint-cache $(GOLANGCI_LINT) run ./...

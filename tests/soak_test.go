@@ -46,14 +46,16 @@ func TestSoak(t *testing.T) {
 		// The race detector's own records grow, and are in neither heap.
 		if i > 0 || *soakArchive == "" {
 			warm, last := rounds[1][i], rounds[3][i]
-			assert.LessOrEqual(t, last, warm+warm/8, "%s grows", name)
+			assert.LessOrEqual(t, last, warm+max(warm/8, soakNoise[i]), "%s grows", name)
 		}
 	}
 }
 
 var (
 	soakFigures = [...]string{"resident KiB", "C heap KiB", "threads", "open files", "Go heap MiB"}
-	liveHeap    = regexp.MustCompile(`->(\d+) MB`)
+	// The commands in flight at a collection take a few MiB of the Go heap.
+	soakNoise = [len(soakFigures)]int{4: 8}
+	liveHeap  = regexp.MustCompile(`->(\d+) MB`)
 )
 
 // soakRounds reads the host's report. The Go heap is the least that a collection of that round left.
