@@ -60,14 +60,15 @@ func (f *Body) Dominators() *Dominators {
 		d.nodes[b.ID].rank = int32(i)
 	}
 	entry, rest := f.Entry(), f.Blocks[1:]
+	walk := climber{Dominators: d, passed: make([]int32, f.NumBlocks())}
 	for changed := true; changed; {
 		changed = false
 		for _, b := range rest {
 			var parent *Block
-			// Later predecessors come first, which keeps the walks up the tree short.
+			walk.round++
 			for _, p := range slices.Backward(b.Preds) {
 				if p == entry || d.Parent(p) != nil {
-					parent = d.Common(parent, p)
+					parent = walk.common(parent, p)
 				}
 			}
 			if d.Parent(b) != parent {
@@ -86,6 +87,28 @@ func (f *Body) Dominators() *Dominators {
 		next[id] += node.size + 1
 	}
 	return d
+}
+
+// climber finds the common dominator of many blocks, passing each block of the tree once in a round.
+type climber struct {
+	*Dominators
+	passed []int32
+	round  int32
+}
+
+// common is Common for an a that the round's last call returned, and which so dominates every block passed.
+func (c *climber) common(a, b *Block) *Block {
+	if a == nil {
+		return b
+	}
+	for a != b && c.passed[b.ID] != c.round {
+		if c.Rank(a) > c.Rank(b) {
+			c.passed[a.ID], a = c.round, c.Parent(a)
+		} else {
+			c.passed[b.ID], b = c.round, c.Parent(b)
+		}
+	}
+	return a
 }
 
 // Common returns the nearest block that dominates both a and b. a may be nil.
