@@ -191,20 +191,19 @@ type switches struct {
 func parseSwitches(list string) (switches, error) {
 	s := switches{wanted: map[string]bool{}}
 	var errs []error
-	for item := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
-		name, off := strings.CutPrefix(strings.TrimPrefix(item, "+"), "-")
-		pass, isPass := strings.CutPrefix(name, "pass-")
+	for _, item := range settings.Switches(list) {
+		pass, isPass := strings.CutPrefix(item.Name, "pass-")
 		switch {
 		case isPass:
 			s.disabledPasses = slices.DeleteFunc(s.disabledPasses, func(p string) bool { return p == pass })
-			if off {
+			if !item.On {
 				s.disabledPasses = append(s.disabledPasses, pass)
 			}
-		case slices.ContainsFunc(Features(), func(f backend.Feature) bool { return f.Name == name }):
-			s.wanted[name] = !off
+		case slices.ContainsFunc(Features(), func(f backend.Feature) bool { return f.Name == item.Name }):
+			s.wanted[item.Name] = item.On
 		default:
 			errs = append(errs, fmt.Errorf("%s: ignoring %q, which is no feature; scoria doctor lists them",
-				settings.Features.Name, item))
+				settings.Features.Name, item.Text))
 		}
 	}
 	slices.Sort(s.disabledPasses)

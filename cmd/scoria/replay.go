@@ -182,9 +182,12 @@ func switchStates(ctx context.Context, device int) (map[string]bool, error) {
 	// One chooses the compiler, and the other only watches.
 	delete(states, "device-addresses")
 	delete(states, "validation")
-	given := strings.Fields(strings.ReplaceAll(settings.Features.Get(), ",", " "))
+	off := map[string]bool{}
+	for _, s := range settings.Switches(settings.Features.Get()) {
+		off[s.Name] = !s.On
+	}
 	for _, pass := range passes.OptionalPasses() {
-		states["pass-"+pass] = !slices.Contains(given, "-pass-"+pass)
+		states["pass-"+pass] = !off["pass-"+pass]
 	}
 	return states, nil
 }

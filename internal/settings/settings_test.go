@@ -22,3 +22,8 @@ func TestChoice(t *testing.T) {
 func TestProperty(t *testing.T) {
 	assert.Equal(t, "debug.scoria.cache_dir", CacheDir.Property())
 }
+
+func TestSwitches(t *testing.T) {
+	want := []Switch{{"+a", "a", true}, {"-b", "b", false}, {"-pass-c", "pass-c", false}, {"d", "d", true}}
+	assert.Equal(t, want, Switches("+a,-b -pass-c,, d"))
+}
