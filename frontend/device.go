@@ -27,9 +27,7 @@ type Device struct {
 
 func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*Device, error) {
 	d := &Device{Platform: p, Limits: adapter.Info(), adapter: adapter, kind: enum.DeviceTypeGPU}
-	target := d.Limits.Target
-	target.Embedded = d.embedded()
-	d.compiler = compiler.New(target, config)
+	d.compiler = compiler.New(d.Limits.Target, config)
 	if forced := choice(settings.DeviceType); forced == "cpu" || forced == "" && d.Limits.Kind == backend.CPU {
 		d.kind = enum.DeviceTypeCPU
 	}
@@ -40,13 +38,7 @@ func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*D
 
 func (d *Device) destroy() {}
 
-// embedded reports whether the device falls short of the limits that OpenCL 3.0 asks of its full profile.
-func (d *Device) embedded() bool {
-	i := &d.Limits.Images
-	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
-		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
-	return d.Limits.Target.MaxLocalMemory < 32<<10 || d.HasImages() && smallImages
-}
+func (d *Device) embedded() bool { return d.Limits.Target.Embedded }
 
 func profileName(embedded bool) Answer {
 	if embedded {

@@ -39,6 +39,7 @@ func newAdapter(p *vulkan.PhysicalDevice, profile *Profile, s switches, store ba
 	a.describeHardware()
 	a.describeMemory()
 	a.describeImages()
+	a.info.Target.Embedded = belowFullProfile(&a.info)
 	a.describeSharing()
 	return a
 }
@@ -177,6 +178,14 @@ func (a *adapter) describeImages() {
 		MaxSamplerArgs: min(max(p.Samplers/2, 16), maxArgs/4),
 		PitchAlignment: 64, BaseAlignment: 64,
 	}
+}
+
+// belowFullProfile reports whether a device falls short of the limits that OpenCL 3.0 asks of its full profile.
+func belowFullProfile(info *backend.Info) bool {
+	i := &info.Images
+	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
+		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
+	return info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
 }
 
 func (a *adapter) describeSharing() {

@@ -65,3 +65,11 @@ func TestCompileFailures(t *testing.T) {
 	}
 	assert.NoFileExists(t, path+".bin")
 }
+
+func TestCompileKnowsTheEmbeddedProfile(t *testing.T) {
+	path := sourceFile(t)
+	result := scoria(t, []string{"SCORIA_PROFILE=minimal"}, "compile", path, "--emit", "preprocessed",
+		"--", "-DVALUE=__EMBEDDED_PROFILE__+cles_khr_int64")
+	require.NoError(t, result.Err, result.Stderr)
+	assert.Regexp(t, `twice\(1 ?\+ ?1\)`, result.Stdout)
+}
