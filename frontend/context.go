@@ -9,6 +9,7 @@ import (
 	"scoria/backend"
 	"scoria/compiler/layout"
 	"scoria/internal/log"
+	"scoria/internal/round"
 	enum "scoria/packedenums"
 )
 
@@ -57,7 +58,7 @@ type member struct {
 func NewContext(devices []*Device, props Properties, hooks ContextHooks) (*Context, error) {
 	c := &Context{Devices: distinct(devices), properties: props, hooks: hooks, queues: map[*Queue]struct{}{}}
 	printfSize := min(props.Value(enum.PropPrintfBuffersizeARM, 0), maxPrintfBuffer)
-	c.extraPrintf = uint32(max(printfSize, layout.PrintfBufferSize)-layout.PrintfBufferSize+3) &^ 3
+	c.extraPrintf = uint32(round.Up(max(printfSize, layout.PrintfBufferSize)-layout.PrintfBufferSize, 4))
 	c.members = make([]member, len(c.Devices))
 	for i, d := range c.Devices {
 		var err error

@@ -73,10 +73,18 @@ func FindProbe(name string) (Probe, error) {
 	return Probes[i], nil
 }
 
+func (p Probe) inputs() []inputs {
+	all := make([]inputs, barevk.Width)
+	for i := range all {
+		all[i] = p.input(uint32(i))
+	}
+	return all
+}
+
 func (p Probe) lanes() []lane {
 	lanes := make([]lane, barevk.Width)
-	for i := range lanes {
-		lanes[i].inputs = p.input(uint32(i))
+	for i, in := range p.inputs() {
+		lanes[i].inputs = in
 	}
 	return lanes
 }
@@ -110,10 +118,7 @@ func (p Probe) Reproducer(info *backend.Info) (string, error) {
 	fmt.Fprintf(&text, "; %s? Written for %q.\n", p.Title, info.Name)
 	text.WriteString("; Dispatch one group, with zero push constants and a storage buffer at set 0, binding 0.\n" +
 		"; Each row is four words of the buffer. The last starts as zero, and should end as shown.\n")
-	var all []inputs
-	for _, l := range p.lanes() {
-		all = append(all, l.inputs)
-	}
+	all := p.inputs()
 	for i, in := range all {
 		fmt.Fprintf(&text, "; %08x %08x %08x %08x\n", in.a, in.b, in.c, p.want(all, i))
 	}
@@ -188,10 +193,7 @@ func (p Probe) judge(lanes []lane, err error) Answer {
 	if err != nil {
 		return Answer{Broken, err.Error()}
 	}
-	var all []inputs
-	for _, l := range p.lanes() {
-		all = append(all, l.inputs)
-	}
+	all := p.inputs()
 	for i, l := range lanes {
 		if want := p.want(all, i); l.result != want && (p.same == nil || !p.same(l.result, want)) {
 			return Answer{Wrong, fmt.Sprintf("inputs %#x, %#x, %#x give %#x, not %#x", all[i].a, all[i].b, all[i].c, l.result, want)}
