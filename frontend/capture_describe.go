@@ -38,13 +38,10 @@ func (op *savedLaunch) describe(c *command, k *Kernel) error {
 		}
 	}
 
-	v, err := l.function.variant(l.chooseVariant(c.queue.Context, &device.Limits.Target))
 	switch {
-	case err != nil:
-		return err
-	case v.code.UsesGlobals:
+	case l.code.UsesGlobals:
 		return errors.New("it uses variables at program scope")
-	case v.code.Untraceable && slices.ContainsFunc(c.uses, hasKnownAddress):
+	case l.code.Untraceable && slices.ContainsFunc(c.uses, hasKnownAddress):
 		return errors.New("it may follow pointers that are stored in memory")
 	}
 	return nil

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -28,15 +29,15 @@ type executable struct {
 type function struct {
 	executable *executable
 	signature  *layout.Signature
-	// plain is the zero variant, which launches find without a lock.
-	plain atomic.Pointer[variant]
-
-	mu       sync.Mutex
-	variants map[layout.Variant]*variant
+	// variants is replaced when it grows, so that launches search it without a lock.
+	variants atomic.Pointer[[]*variant]
+	// mu is held while a variant is made.
+	mu sync.Mutex
 }
 
 // A variant is one lowering of a function, ready to launch.
 type variant struct {
+	which   layout.Variant
 	code    *layout.Kernel
 	kernel  backend.Kernel
 	globals backend.Buffer
@@ -46,7 +47,7 @@ func newExecutable(device backend.Device, program *compiler.Program) *executable
 	x := &executable{device: device, program: program, functions: map[string]*function{}}
 	for _, s := range program.Kernels() {
 		x.names = append(x.names, s.Name)
-		x.functions[s.Name] = &function{executable: x, signature: s, variants: map[layout.Variant]*variant{}}
+		x.functions[s.Name] = &function{executable: x, signature: s}
 	}
 	x.begin(x)
 	return x
@@ -54,7 +55,7 @@ func newExecutable(device backend.Device, program *compiler.Program) *executable
 
 func (x *executable) destroy() {
 	for _, f := range x.functions {
-		for _, v := range f.variants {
+		for _, v := range f.made() {
 			v.kernel.Release()
 		}
 	}
@@ -86,22 +87,38 @@ func (f *function) lower(which layout.Variant) (*layout.Kernel, error) {
 	return code, nil
 }
 
+func (f *function) made() []*variant {
+	if list := f.variants.Load(); list != nil {
+		return *list
+	}
+	return nil
+}
+
+// find returns nil if the variant has not been made.
+func (f *function) find(which layout.Variant) *variant {
+	for _, v := range f.made() {
+		if v.which == which {
+			return v
+		}
+	}
+	return nil
+}
+
 // variant returns a lowering of the function, making it on first use.
 func (f *function) variant(which layout.Variant) (*variant, error) {
-	isPlain := which == layout.Variant{}
-	if v := f.plain.Load(); v != nil && isPlain {
+	if v := f.find(which); v != nil {
 		return v, nil
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if v := f.variants[which]; v != nil {
+	if v := f.find(which); v != nil {
 		return v, nil
 	}
 	code, err := f.lower(which)
 	if err != nil {
 		return nil, err
 	}
-	v := &variant{code: code}
+	v := &variant{which: which, code: code}
 	if code.UsesGlobals {
 		if v.globals, err = f.executable.variables(); err != nil {
 			return nil, err
@@ -110,9 +127,7 @@ func (f *function) variant(which layout.Variant) (*variant, error) {
 	if v.kernel, err = f.executable.device.NewKernel(f.signature.Name, code); err != nil {
 		return nil, coded(err)
 	}
-	f.variants[which] = v
-	if isPlain {
-		f.plain.Store(v)
-	}
+	grown := append(slices.Clone(f.made()), v)
+	f.variants.Store(&grown)
 	return v, nil
 }

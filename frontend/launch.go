@@ -11,6 +11,8 @@ import (
 type launch struct {
 	backend.Launch
 	function *function
+	// code is that of the variant that runs.
+	code *layout.Kernel
 	// bytes holds the by-value arguments.
 	bytes []byte
 }
@@ -65,27 +67,34 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	if limit := q.Device.Limits.Target.MaxLocalMemory; localSize > uint64(limit) {
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
-	l.Kernel, l.Globals = v.kernel, v.globals
+	l.Kernel, l.Globals, l.code = v.kernel, v.globals, v.code
 	u.prints = u.prints || v.code.Printf != nil
-	l.noteReadOnly(v.code, u.uses[firstUse:])
+	l.noteReadOnly(u.uses[firstUse:])
 	return nil
 }
 
 // group settles the launch's local size, and returns the variant to run with it.
 func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
-	r, which := &l.Range, l.chooseVariant(q.Context, &q.Device.Limits.Target)
-	v, err := l.function.variant(which)
+	r := &l.Range
+	v, err := l.function.variant(l.chooseVariant(&q.Device.Limits.Target))
+	if err != nil {
+		return nil, err
+	}
+	// Only the code tells whether the kernel prints, filters or ignores groups.
+	which := v.which
+	which.ExtraPrintf = when(v.code.Printf != nil, q.Context.extraPrintf)
+	which.CoarseFiltering = l.filtersCoarsely(v.code)
 	switch {
-	case err != nil:
 	case v.code.IgnoresGroups && volume(r.Global) > 0:
-		if r.Local = regroup(q.Device.Limits, v.code, r); !v.code.GuardsRange && !divides(r.Local, r.Global) {
-			which.GuardRange = true
-			return l.function.variant(which)
-		}
+		r.Local = regroup(q.Device.Limits, v.code, r)
+		which.GuardRange = !v.code.GuardsRange && !divides(r.Local, r.Global)
 	case r.Local[0] == 0:
 		r.Local = k.SuggestLocalSize(q.Device, r.Global)
 	}
-	return v, err
+	if which == v.which {
+		return v, nil
+	}
+	return l.function.variant(which)
 }
 
 // captureArgs returns the local memory that the arguments ask for.
@@ -147,8 +156,8 @@ func bind(arg *backend.Arg, q *Queue, m *Memory, offset uint64) error {
 // wideIndex is the least global id that needs more than a signed 32-bit integer.
 const wideIndex = 1 << 31
 
-func (l *launch) chooseVariant(c *Context, t *layout.Target) (v layout.Variant) {
-	v.ExtraPrintf = c.extraPrintf
+// chooseVariant returns the variant that the range and the arguments call for, whatever the kernel does.
+func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 	for d, size := range l.Range.Global {
 		v.WideIndex = v.WideIndex || l.Range.Offset[d]+size >= wideIndex
 	}
@@ -159,13 +168,30 @@ func (l *launch) chooseVariant(c *Context, t *layout.Target) (v layout.Variant) 
 			address = a.Memory.Buffer.Address() + a.Memory.Offset
 		}
 		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
-		v.CoarseFiltering = v.CoarseFiltering || a.Image != nil && a.Image.FiltersCoarsely()
 	}
 	v.AliasedPointers = mayAlias(l.Args)
 	if !t.ReadWithoutFormat || !t.WriteWithoutFormat {
 		v.ImageFormats = l.imageFormats(t)
 	}
 	return v
+}
+
+// filtersCoarsely reports whether the code binds both a linear sampler, and an
+// image to sample whose format that sampler would filter coarsely.
+func (l *launch) filtersCoarsely(code *layout.Kernel) bool {
+	var samplers layout.SamplerBits
+	coarse := false
+	for _, d := range code.Descriptors {
+		switch {
+		case d.Source == layout.LiteralSampler:
+			samplers |= layout.SamplerBits(d.Index)
+		case d.Kind == layout.SamplerState:
+			samplers |= l.Args[d.Index].Sampler
+		case d.Kind == layout.SampledImage:
+			coarse = coarse || l.Args[d.Index].Image.FiltersCoarsely()
+		}
+	}
+	return coarse && samplers&layout.FilterLinear != 0
 }
 
 // imageFormats returns the formats of the writable images, if the device has to know any of them.
@@ -189,7 +215,8 @@ func (l *launch) imageFormats(t *layout.Target) string {
 
 // noteReadOnly marks the arguments that the kernel does not write, whose copies
 // on other devices therefore stay current. uses starts with the memory arguments, in order.
-func (l *launch) noteReadOnly(code *layout.Kernel, uses []use) {
+func (l *launch) noteReadOnly(uses []use) {
+	code := l.code
 	for i := range min(len(l.Args), len(code.ArgAccess)) {
 		if a := &l.Args[i]; a.Memory.Buffer != nil || a.Image != nil {
 			uses[0].writes = code.Untraceable || code.ArgAccess[i]&layout.Write != 0
