@@ -10,6 +10,7 @@ TEST(integers) {
   CHECK(small == 44 && negative == 127);
   CHECK((one << 33 * one) == 2 && ((long)one << 65 * one) == 2 && (-8 * one >> 33) == -4 && (small << 8 * one) == 44 * 256);
   CHECK(-7 * one / 2 == -3 && -7 * one % 2 == -1 && -one > 1u && -one < 1l && (ulong)-one == ULONG_MAX);
+  CHECK(1.5f * one > -9223372036854775808 && -one > -9223372036854775808L && -9223372036854775808 / (2 * one) == -(1l << 62));
   int n = 7 * one;
   n *= 0.5f;
   short s = -32768 * one;

@@ -58,6 +58,15 @@ func (c *checker) integerLiteral(text string, pos source.Pos) tree.Expr {
 	return integer(t, n.Value, pos)
 }
 
+func negatesToLeastLong(e syntax.Expr) bool {
+	literal, ok := unparen(e).(*syntax.Literal)
+	if !ok || literal.Kind != token.Number {
+		return false
+	}
+	n, err := token.ParseInteger(literal.Sym.Name)
+	return err == nil && n.NegatesToLeastLong()
+}
+
 // widestFloat is the type of a literal without a suffix.
 func (c *checker) widestFloat() *types.Type {
 	if c.Double && !c.SinglePrecisionConstant {

@@ -16,6 +16,10 @@ func (c *checker) unaryExpr(e *syntax.Unary) tree.Expr {
 		return c.addressOf(c.expr(e.X), e.At)
 	case token.Mul:
 		return c.deref(c.value(e.X), e.At)
+	case token.Sub:
+		if negatesToLeastLong(e.X) {
+			return integer(longType, 1<<63, e.At)
+		}
 	}
 	x := c.value(e.X)
 	t := x.Type()

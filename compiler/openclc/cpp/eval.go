@@ -11,6 +11,8 @@ import (
 type value struct {
 	bits     uint64
 	unsigned bool
+	// negatesToLeast marks a literal whose negation is signed, though it is not.
+	negatesToLeast bool
 }
 
 func truth(b bool) value {
@@ -94,7 +96,7 @@ func (e *evaluator) conditional(live bool) value {
 	if c.bits == 0 {
 		v.bits = other.bits
 	}
-	return value{v.bits, v.unsigned || other.unsigned}
+	return value{bits: v.bits, unsigned: v.unsigned || other.unsigned}
 }
 
 func (e *evaluator) binary(precedence int, live bool) value {
@@ -127,7 +129,7 @@ func apply(op token.Kind, x, y value) value {
 	case op.IsComparison():
 		return truth(op.Holds(cmp.Compare(int64(x.bits), int64(y.bits))))
 	case unsigned:
-		return value{token.Apply(op, x.bits, y.bits), true}
+		return value{bits: token.Apply(op, x.bits, y.bits), unsigned: true}
 	}
 	return value{bits: uint64(token.Apply(op, int64(x.bits), int64(y.bits)))}
 }
@@ -143,7 +145,11 @@ func (e *evaluator) unary(live bool) value {
 		return v
 	case token.Add, token.Sub:
 		e.next()
-		return apply(op, value{}, e.unary(live))
+		v := e.unary(live)
+		if op == token.Sub && v.negatesToLeast {
+			return value{bits: v.bits}
+		}
+		return apply(op, value{}, v)
 	case token.Tilde:
 		e.next()
 		return apply(token.Xor, value{bits: ^uint64(0)}, e.unary(live))
@@ -178,7 +184,7 @@ func (e *evaluator) operand() value {
 		if err != nil {
 			return e.fail(err.Error())
 		}
-		return value{n.Value, n.Unsigned || int64(n.Value) < 0}
+		return value{n.Value, n.Unsigned || int64(n.Value) < 0, n.NegatesToLeastLong()}
 	case token.EOF:
 		return e.fail("expected value in expression")
 	}

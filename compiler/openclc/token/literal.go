@@ -12,6 +12,14 @@ import (
 type Integer struct {
 	Value                   uint64
 	Decimal, Unsigned, Long bool
+	// LongLong implies Long.
+	LongLong bool
+}
+
+// NegatesToLeastLong reports whether the literal is 2⁶³ and signed. It fits no signed type here,
+// but clang gives it one of 128 bits, so programs write its negation for the least long.
+func (n Integer) NegatesToLeastLong() bool {
+	return n.Value == 1<<63 && !n.Unsigned && (n.Decimal || n.LongLong)
 }
 
 func isHex(text string) bool { return len(text) > 1 && text[0] == '0' && text[1]|0x20 == 'x' }
@@ -44,7 +52,8 @@ func ParseInteger(text string) (Integer, error) {
 	} else if last >= 0 && suffix[last]|0x20 == 'u' {
 		n.Unsigned, length = true, suffix[:last]
 	}
-	n.Long = length == "l" || length == "L" || length == "ll" || length == "LL"
+	n.LongLong = length == "ll" || length == "LL"
+	n.Long = n.LongLong || length == "l" || length == "L"
 	if length != "" && !n.Long {
 		return n, fmt.Errorf("invalid suffix '%s' on integer constant", suffix)
 	}
