@@ -3,6 +3,7 @@ package compiler
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -128,9 +129,14 @@ func TestMacrosMatchCapabilities(t *testing.T) {
 	c := newCompiler()
 	source := "#ifdef cl_khr_fp64\n#error the target has no doubles\n#endif\n"
 	for _, name := range c.Capabilities().names() {
-		source += "#ifndef " + name + "\n#error " + name + "\n#endif\n"
+		wrong := "#ifndef "
+		if strings.HasPrefix(name, "cl_nv_") {
+			wrong = "#ifdef "
+		}
+		source += wrong + name + "\n#error " + name + "\n#endif\n#pragma OPENCL EXTENSION " + name + " : enable\n"
 	}
-	build(t, c, Source(source), "-cl-std=CL3.0")
+	build(t, c, Source(source), "-cl-std=CL3.0 -Werror")
+	assert.True(t, c.Capabilities().Has("cl_nv_pragma_unroll"))
 	assert.True(t, c.Capabilities().Has("cl_khr_il_program"))
 	assert.False(t, c.Capabilities().Has("cl_khr_fp64"))
 }

@@ -40,9 +40,9 @@ type Config struct {
 	Headers map[string]string
 
 	// Extensions names the device's extensions and optional features, such as
-	// cl_khr_fp64 and __opencl_c_images. Each becomes a macro; the features only
-	// from OpenCL C 2.0 on. They decide whether the language has double, half,
-	// images, the generic address space and program-scope global variables.
+	// cl_khr_fp64 and __opencl_c_images. Each but NVIDIA's becomes a macro; the
+	// features only from OpenCL C 2.0 on. They decide whether the language has double,
+	// half, images, the generic address space and program-scope global variables.
 	Extensions      []string
 	EmbeddedProfile bool
 

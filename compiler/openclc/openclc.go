@@ -62,7 +62,8 @@ func run(name, src string, cfg *Config, output io.Writer, consume func(*cpp.Prep
 	var p *cpp.Preprocessor
 	ok := log.Run(func() {
 		p = cpp.New(cpp.Input{Name: name, Text: src}, cpp.Config{
-			Prelude: cfg.prelude(), IncludeDirs: cfg.IncludeDirs, Headers: cfg.Headers, Output: output,
+			Extensions: cfg.Extensions,
+			Prelude:    cfg.prelude(), IncludeDirs: cfg.IncludeDirs, Headers: cfg.Headers, Output: output,
 			HasBuiltin: cfg.language().HasBuiltin, HasAttribute: check.HasAttribute,
 		}, token.NewTable(), log)
 		consume(p, log)

@@ -14,6 +14,12 @@ import (
 //go:embed predefined.h
 var predefined string
 
+// hasMacro reports whether an extension or a feature of the device is also a macro.
+// NVIDIA's are not: sources test them to choose PTX inline assembly, and they add nothing to the language.
+func (c *Config) hasMacro(name string) bool {
+	return !strings.HasPrefix(name, "cl_nv_") && (c.version() >= CL20 || !strings.HasPrefix(name, "__opencl_c_"))
+}
+
 // prelude returns the text that comes before every source.
 func (c *Config) prelude() []cpp.Input {
 	var device, options strings.Builder
@@ -30,7 +36,7 @@ func (c *Config) prelude() []cpp.Input {
 	flag("__IMAGE_SUPPORT__", c.has("__opencl_c_images"))
 	flag("__EMBEDDED_PROFILE__", c.EmbeddedProfile)
 	for _, name := range c.Extensions {
-		flag(name, c.version() >= CL20 || !strings.HasPrefix(name, "__opencl_c_"))
+		flag(name, c.hasMacro(name))
 	}
 
 	oneLine := strings.NewReplacer("\n", " ", "\r", " ")

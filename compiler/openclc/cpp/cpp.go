@@ -21,6 +21,8 @@ type Config struct {
 	Headers map[string]string
 	// HasBuiltin and HasAttribute answer __has_builtin and __has_attribute.
 	HasBuiltin, HasAttribute func(name string) bool
+	// Extensions may be enabled by a pragma, as may the name of any macro.
+	Extensions []string
 	// Output, if not nil, receives the preprocessed text.
 	Output io.Writer
 }

@@ -144,7 +144,8 @@ func (p *Preprocessor) extensionPragma(pos source.Pos, operands []token.Token) {
 		return
 	}
 	name := operands[0]
-	if operands[2].Text() == "enable" && name.Text() != "all" && p.macros.Get(name.Sym) == nil {
+	known := name.Text() == "all" || slices.Contains(p.cfg.Extensions, name.Text()) || p.macros.Get(name.Sym) != nil
+	if operands[2].Text() == "enable" && !known {
 		p.log.Warnf(name.Pos, "ignored-pragmas", "unsupported OpenCL extension '%s' - ignoring", name.Text())
 	}
 }
