@@ -22,7 +22,7 @@ type Extension struct {
 	// Absent says why no device has the extension, or is "" if some do.
 	Absent string
 
-	// present is nil for an extension of the language, which the compiler decides on.
+	// present is nil for an extension of the language that is listed wherever the compiler has it.
 	present func(*Device) bool
 	version compiler.Version
 }
@@ -41,6 +41,11 @@ func Extensions() []Extension {
 // findExtensions joins the compiler's extensions and the runtime's.
 func (d *Device) findExtensions() []compiler.Named {
 	list := slices.Clone(d.compiler.Capabilities().Extensions)
+	for _, row := range languageExtensions {
+		if row.present != nil && !row.present(d) {
+			list = slices.DeleteFunc(list, func(n compiler.Named) bool { return slices.Contains(strings.Fields(row.Names), n.Name) })
+		}
+	}
 	for _, row := range runtimeExtensions {
 		for name := range strings.FieldsSeq(row.Names) {
 			if row.present(d) && !d.compiles(name) {

@@ -90,7 +90,9 @@ var languageExtensions = []Extension{
 	},
 	{
 		Names: "cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_long cl_intel_subgroups_short",
-		Needs: "images, and " + subgroupNeeds,
+		Needs: "images, and sub-groups of 8, which applications assume once they see the name. " +
+			"Kernels have the macro and the functions with any fixed size",
+		present: func(d *Device) bool { return d.Limits.Target.SubgroupSize == 8 },
 	},
 }
 
