@@ -64,9 +64,11 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		return err
 	}
 	localSize += uint64(v.code.LocalSize)
-	if limit := q.Device.Limits.Target.MaxLocalMemory; localSize > uint64(limit) {
+	limit := uint64(q.Device.Limits.Target.MaxLocalMemory)
+	if localSize > limit {
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
+	l.padLocalArgs(limit - localSize)
 	l.Kernel, l.Globals, l.code = v.kernel, v.globals, v.code
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
@@ -132,6 +134,17 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) (localSize uint64, e
 		}
 	}
 	return k.localArgsSize(), nil
+}
+
+// padLocalArgs gives each local argument at least one vector's worth of memory, if there is room.
+// Other drivers round sizes up too, so programs get away with passing the size of a pointer.
+func (l *launch) padLocalArgs(room uint64) {
+	const least = 16
+	for i := range l.Args {
+		if arg := &l.Args[i]; 0 < arg.LocalSize && arg.LocalSize < least && room >= least {
+			arg.LocalSize, room = least, room-least
+		}
+	}
 }
 
 // bind points an argument at memory on the queue's device.

@@ -179,6 +179,98 @@ func TestGuardedLoadsDoNotRun(t *testing.T) {
 	}
 }
 
+func TestGuardedLoadsThatARowSharesDoNotRun(t *testing.T) {
+	s := cltest.Open(t)
+	kernel := s.Kernel(`
+		kernel void k(global int *out, global int *none, int zero) {
+			size_t x = get_global_id(0), y = get_global_id(1);
+			int sum = none ? none[y] : 7;
+			for (int j = 0; j < zero; j++) sum += none[y * zero + j];
+			out[y * 48 + x] = sum;
+		}`, "")
+	for _, width := range []int{1, 3, 4, 8, 16} {
+		out := cltest.Zeros[int32](s, 48*4)
+		s.Launch(kernel, cl.Global(48, 4).In(width, 2), out, cl.Mem(0), cl.Value(int32(0)))
+		assert.Equal(t, slices.Repeat([]int32{7}, 48*4), cltest.Read[int32](s, out), width)
+	}
+}
+
+func TestIDsInGroupsOfEveryShape(t *testing.T) {
+	s := cltest.Open(t)
+	kernel := s.Kernel(`
+		kernel void k(global uint (*out)[3]) {
+			barrier(CLK_LOCAL_MEM_FENCE);
+			size_t i = get_global_id(0) + get_global_size(0) * (get_global_id(1) + get_global_size(1) * get_global_id(2));
+			for (int d = 0; d < 3; d++) out[i][d] = get_local_id(d) + 1000 * get_group_id(d) + 1;
+		}`, "")
+	for _, g := range [][3]int{{1, 1, 1}, {3, 5, 2}, {8, 3, 2}, {16, 1, 4}, {1, 9, 1}, {12, 2, 1}, {4, 2, 3}, {1, 1, 17}, {64, 2, 1}} {
+		want := sequence(8*g[0]*g[1]*g[2], func(i int) (ids [3]uint32) {
+			for d, size := range g {
+				ids[d], i = uint32(i%size+1000*(i/size%2)+1), i/(2*size)
+			}
+			return ids
+		})
+		out := cltest.Zeros[[3]uint32](s, len(want))
+		s.Launch(kernel, cl.Global(2*g[0], 2*g[1], 2*g[2]).In(g[:]...), out)
+		assert.Equal(t, want, cltest.Read[[3]uint32](s, out), g)
+	}
+}
+
+func TestWordIdioms(t *testing.T) {
+	s := cltest.Open(t)
+	in := sequence(64, func(i int) uint64 { return uint64(i) * 0x9e3779b97f4a7c15 >> (i % 2 * 32) })
+	for expression, want := range map[string]func(x uint64) uint64{
+		"as_uint(as_uchar4(w).wzyx)":          func(x uint64) uint64 { return uint64(bits.ReverseBytes32(uint32(x))) },
+		"(ushort)as_uint(as_uchar4(w).wzyx)":  func(x uint64) uint64 { return uint64(bits.ReverseBytes16(uint16(x >> 16))) },
+		"as_uint(as_uchar4(w).wzyx) >> 16":    func(x uint64) uint64 { return uint64(bits.ReverseBytes16(uint16(x))) },
+		"as_ulong(as_uchar8(x).s76543210)":    bits.ReverseBytes64,
+		"rotate(w, 8u) + w":                   func(x uint64) uint64 { return uint64(bits.RotateLeft32(uint32(x), 8) + uint32(x)) },
+		"(ushort)rotate(w, 8u)":               func(x uint64) uint64 { return uint64(uint16(bits.RotateLeft32(uint32(x), 8))) },
+		"rotate(x, 8ul) + rotate(x, 40ul)":    func(x uint64) uint64 { return bits.RotateLeft64(x, 8) + bits.RotateLeft64(x, 40) },
+		"rotate(x, 24ul) ^ rotate(x, 63ul)":   func(x uint64) uint64 { return bits.RotateLeft64(x, 24) ^ bits.RotateLeft64(x, 63) },
+		"x / 7 + (long)x % -1000000007":       func(x uint64) uint64 { return x/7 + uint64(int64(x)%-1000000007) },
+		"w / 7 + (long)((int)w / -10)":        func(x uint64) uint64 { return uint64(uint32(x)/7) + uint64(int32(x)/-10) },
+		"x / (w % 999 + 1) + x % (w / 3 + 1)": func(x uint64) uint64 { return x/uint64(uint32(x)%999+1) + x%uint64(uint32(x)/3+1) },
+	} {
+		source := "kernel void k(global ulong *out, global ulong *in) { size_t i = get_global_id(0); ulong x = in[i]; uint w = x; out[i] = " + expression + "; }"
+		got := cltest.Compute[uint64](s, source, len(in), cltest.Buffer(s, in))
+		assert.Equal(t, sequence(len(in), func(i int) uint64 { return want(in[i]) }), got, expression)
+	}
+}
+
+func TestLoopsOfUnequalLengths(t *testing.T) {
+	const n = 50
+	s := cltest.Open(t)
+	table := sequence(n*n, func(i int) uint32 { return uint32(i * i) })
+	want := sequence(n, func(column int) (sum uint32) {
+		for row := column; row >= 0; row-- {
+			sum = sum*3 + table[row*n+column]
+		}
+		return sum
+	})
+	for _, loop := range []string{
+		"for (int i = j; i >= 0; i--) sum = sum * 3 + table[i * n + j];",
+		"for (size_t i = 0; i != j + 1; i++) sum = sum * 3 + table[(j - i) * n + j];",
+		"int i = 0; do sum = sum * 3 + table[(j - i) * n + j]; while (++i <= j);",
+		"table += j * n + j; for (int left = j + 1; left--; table -= n) sum = sum * 3 + *table;",
+	} {
+		source := "kernel void k(global uint *out, global uint *table, int n) { int j = get_global_id(0); uint sum = 0; " + loop + " out[j] = sum; }"
+		assert.Equal(t, want, cltest.Compute[uint32](s, source, n, cltest.Buffer(s, table), cl.Value(int32(n))), loop)
+	}
+}
+
+func TestTinyLocalArgumentsHoldAVector(t *testing.T) {
+	s := cltest.Open(t)
+	out := cltest.Zeros[int32](s, 4)
+	s.Run(`
+		kernel void k(global int *out, local int *cells) {
+			cells[get_local_id(0)] = get_local_id(0) + 1;
+			barrier(CLK_LOCAL_MEM_FENCE);
+			out[get_local_id(0)] = cells[3 - get_local_id(0)];
+		}`, cl.Global(4).In(4), out, cl.Local(8))
+	assert.Equal(t, []int32{4, 3, 2, 1}, cltest.Read[int32](s, out))
+}
+
 func TestLongAtomicsOnLocalMemory(t *testing.T) {
 	s := cltest.Open(t)
 	s.Need("cl_khr_int64_base_atomics")

@@ -96,7 +96,7 @@ type climber struct {
 	round  int32
 }
 
-// common is Common for an a that the round's last call returned, and which so dominates every block passed.
+// common returns the nearest dominator of b and a, which is nil or what the round's last call returned.
 func (c *climber) common(a, b *Block) *Block {
 	if a == nil {
 		return b
@@ -111,16 +111,12 @@ func (c *climber) common(a, b *Block) *Block {
 	return a
 }
 
-// Common returns the nearest block that dominates both a and b. a may be nil.
+// Common returns the nearest block that dominates both a and b.
 func (d *Dominators) Common(a, b *Block) *Block {
-	for a != nil && a != b {
-		if d.Rank(a) > d.Rank(b) {
-			a = d.Parent(a)
-		} else {
-			b = d.Parent(b)
-		}
+	for !d.Dominates(a, b) {
+		a = d.Parent(a)
 	}
-	return b
+	return a
 }
 
 // Parent returns b's immediate dominator, which is nil for the entry.

@@ -61,6 +61,11 @@ type Target struct {
 	// IdleLoads is set where the driver may load from memory in code that no
 	// work-item runs. It needs sub-group ballots.
 	IdleLoads bool
+	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
+	// driver's own work-item ids cost more than ids made from the sub-group's.
+	DerivedIDs bool
+	// ShortOffsets is set where no buffer exceeds 2 GiB, and 32-bit offsets are quicker than 64-bit ones.
+	ShortOffsets bool
 	// FlushesDoubles is set where the driver takes double denormals for zero.
 	FlushesDoubles bool
 	// FaultyByteSwap is set where the driver miscompiles the swap of two bytes.

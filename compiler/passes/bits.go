@@ -61,9 +61,6 @@ func repack(b *ir.Builder, from []*ir.Value, t ir.Type) []*ir.Value {
 	return to
 }
 
-// alignAt returns the alignment of the address offset bytes past one aligned to align.
-func alignAt(align, offset int) int { return 1 << bits.TrailingZeros(uint(align|offset)) }
-
 func log2(n int) int64 { return int64(bits.TrailingZeros(uint(n))) }
 
 const knownBitsDepth = 5

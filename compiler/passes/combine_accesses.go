@@ -80,19 +80,24 @@ func (c *combiner) visit(v *ir.Value) {
 		return
 	}
 	base, offset := constantOffset(v.Args[0])
-	if len(c.open) > 0 && (c.open[0].Op != v.Op || v.Op == ir.OpStore && c.mayOverlap(v, base, offset)) {
+	if len(c.open) > 0 && (c.open[0].Op != v.Op || v.Op == ir.OpStore && c.conflicts(v)) {
 		c.flush()
 	}
 	c.open = append(c.open, placedAccess{v, base, offset, len(c.open)})
 }
 
-// maxOpenStores keeps mayOverlap from making the pass quadratic.
+// maxOpenStores keeps comparing accesses from making a pass quadratic.
 const maxOpenStores = 64
 
-func (c *combiner) mayOverlap(store, base *ir.Value, offset int64) bool {
-	return len(c.open) == maxOpenStores || slices.ContainsFunc(c.open, func(a placedAccess) bool {
-		return a.base != base || a.offset < offset+int64(accessType(store).Size()) && offset < a.offset+int64(accessType(a.Value).Size())
-	})
+func (c *combiner) conflicts(store *ir.Value) bool {
+	return len(c.open) == maxOpenStores || slices.ContainsFunc(c.open, func(a placedAccess) bool { return mayOverlap(a.Value, store) })
+}
+
+// mayOverlap reports whether two accesses may touch the same byte.
+func mayOverlap(v, w *ir.Value) bool {
+	vBase, vOffset := constantOffset(v.Args[0])
+	wBase, wOffset := constantOffset(w.Args[0])
+	return vBase != wBase || vOffset < wOffset+int64(accessType(w).Size()) && wOffset < vOffset+int64(accessType(v).Size())
 }
 
 func (c *combiner) flush() {

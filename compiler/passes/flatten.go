@@ -41,7 +41,7 @@ func speculable(arm *ir.Block) bool {
 	cost := 0
 	for _, v := range arm.Values {
 		switch {
-		case !v.IsPure() || ir.OpUDiv <= v.Op && v.Op <= ir.OpSRem:
+		case !v.IsPure() || isDivision(v):
 			return false
 		case v.Op == ir.OpFDiv || v.Op == ir.OpNative:
 			cost += maxSpeculated / 3

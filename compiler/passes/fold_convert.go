@@ -1,6 +1,10 @@
 package passes
 
-import "scoria/compiler/ir"
+import (
+	"math"
+
+	"scoria/compiler/ir"
+)
 
 func isExtension(v *ir.Value) bool { return v.Op == ir.OpZExt || v.Op == ir.OpSExt }
 
@@ -62,7 +66,7 @@ func (f *folder) truncate(x *ir.Value, t ir.Type) *ir.Value {
 		return f.Op(ir.OpTrunc, t, inner)
 	}
 	// Index arithmetic is written in size_t but mostly wanted in 32 bits.
-	if t == ir.I32 && narrowable(x, narrowDepth) {
+	if t == ir.I32 && narrowable(x, narrowDepth) && !carries(x, narrowDepth) {
 		return f.Binary(x.Op, f.Op(ir.OpTrunc, t, x.Args[0]), f.Op(ir.OpTrunc, t, x.Args[1]))
 	}
 	return nil
@@ -90,4 +94,18 @@ func narrowable(v *ir.Value, depth int) bool {
 		}
 	}
 	return false
+}
+
+// carries reports whether v is a step of arithmetic on many words: a sum with a product of whole words, or with
+// the high word of another sum. Its own high word is then wanted too, and narrowing would do the work twice.
+func carries(v *ir.Value, depth int) bool {
+	wholeWord := func(w *ir.Value) bool { return w.Op == ir.OpZExt && possibleBits(w) == math.MaxUint32 }
+	switch v.Op {
+	case ir.OpAdd, ir.OpSub:
+		return depth > 0 && (carries(v.Args[0], depth-1) || carries(v.Args[1], depth-1))
+	case ir.OpMul:
+		return wholeWord(v.Args[0]) && wholeWord(v.Args[1])
+	default:
+		return (v.Op == ir.OpLShr || v.Op == ir.OpAShr) && v.Args[1].Is(32)
+	}
 }

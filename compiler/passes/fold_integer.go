@@ -3,6 +3,7 @@ package passes
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"scoria/compiler/ir"
 )
@@ -119,8 +120,28 @@ func (f *folder) logic(v *ir.Value) *ir.Value {
 		return f.logicConstant(v, x, y)
 	case x.Op == y.Op && (x.Op == ir.OpZExt || x.Op == ir.OpSExt) && x.Args[0].Type == ir.Bool && y.Args[0].Type == ir.Bool:
 		return f.Op(x.Op, v.Type, f.Binary(v.Op, x.Args[0], y.Args[0]))
-	case v.Op == ir.OpOr && v.Type == ir.I64:
-		return rejoined(v)
+	case v.Op != ir.OpOr:
+		return nil
+	}
+	if w := rejoined(v); w != nil {
+		return w
+	}
+	return f.majority(x, y)
+}
+
+// majority respells x&y | z&(x^y) as x ^ (x^z)&(x^y), which NVIDIA's driver knows as one instruction.
+func (f *folder) majority(left, right *ir.Value) *ir.Value {
+	if left.Op != ir.OpAnd || right.Op != ir.OpAnd {
+		return nil
+	}
+	for range 2 {
+		x, y := left.Args[0], left.Args[1]
+		for i, differ := range right.Args {
+			if differ.Op == ir.OpXor && x != y && slices.Contains(differ.Args, x) && slices.Contains(differ.Args, y) {
+				return f.Binary(ir.OpXor, x, f.Binary(ir.OpAnd, f.Binary(ir.OpXor, x, right.Args[1-i]), differ))
+			}
+		}
+		left, right = right, left
 	}
 	return nil
 }

@@ -38,12 +38,21 @@ func guardIdleLoads(u *unit) bool {
 		safe := running
 		for dim := range dimensions {
 			if varying[v.ID]&(1<<dim) != 0 {
-				safe = b.Binary(ir.OpOr, safe, b.BinaryInt(ir.OpNe, u.workItem(b, ir.LocalSize, dim), 1))
+				safe = b.Binary(ir.OpOr, safe, u.idVaries(b, dim))
 			}
 		}
 		spare := b.BinaryInt(ir.OpAdd, u.field(b, layout.ConstantData, 0, ir.I64), int64(u.constants.place(harmless)))
 		return loadLike(b, v, v.Type, b.Select(safe, v.Args[0], spare), int(v.Align))
 	}, ir.OpLoad)
+}
+
+// idVaries reports whether the driver takes the ids of one dimension to differ within a sub-group.
+func (u *unit) idVaries(b *ir.Builder, dim int) *ir.Value {
+	varies := b.BinaryInt(ir.OpNe, u.localSize(b, dim), 1)
+	if dim > 0 && u.target.DerivedIDs {
+		return b.Binary(ir.OpAnd, varies, b.Not(u.hasWholeRows(b)))
+	}
+	return varies
 }
 
 // varyingDimensions returns, by value ID, a bit for each dimension whose

@@ -17,7 +17,7 @@ func hideByteSwaps(u *unit) bool {
 		}
 		for i, side := range v.Args {
 			shift, low := skipOps(side, false), v.Args[1-i]
-			if x, count, ok := withConstant(shift, ir.OpShl); ok && count.Is(8) && possibleBits(low) <= 0xff && skipOps(x, true) == skipOps(low, true) {
+			if x, count, ok := withConstant(shift, ir.OpShl); ok && count.Is(8) && mayBeNextByte(low, x) {
 				swaps[shift] = true
 			}
 		}
@@ -29,6 +29,14 @@ func hideByteSwaps(u *unit) bool {
 		zero := b.BinaryInt(ir.OpLShr, b.Resize(u.workItem(b, ir.WorkDim, 0), v.Type, false), 2)
 		return b.Binary(ir.OpShl, v.Args[0], b.BinaryInt(ir.OpAdd, zero, 8))
 	}, ir.OpShl)
+}
+
+// mayBeNextByte reports whether b may be the byte above the lowest of x. The top byte of a word, as in a rotation, is not.
+func mayBeNextByte(b, x *ir.Value) bool {
+	if word, count, ok := withConstant(b, ir.OpLShr); ok && word == x && count.Int >= 16 {
+		return false
+	}
+	return possibleBits(b) <= 0xff && skipOps(x, true) == skipOps(b, true)
 }
 
 // skipOps returns the value that v masks and resizes, and also shifts right if shifts is set.

@@ -11,6 +11,28 @@ type loop struct {
 	head, latch *ir.Block
 	parent      *loop
 	blocks      []*ir.Block // in reverse postorder, with those of inner loops
+	depth       int
+	innermost   bool
+}
+
+// level is the number of loops around l's body. A nil loop stands for the whole function.
+func (l *loop) level() int {
+	if l == nil {
+		return 0
+	}
+	return l.depth
+}
+
+// commonLoop returns the innermost loop that is, or is around, both a and b.
+func commonLoop(a, b *loop) *loop {
+	for a != b {
+		if a.level() > b.level() {
+			a = a.parent
+		} else {
+			b = b.parent
+		}
+	}
+	return a
 }
 
 // has reports whether any instruction of l satisfies match.
@@ -39,8 +61,11 @@ func findLoops(f *ir.Body) *loopForest {
 	forest := &loopForest{Dominators: dom, innermost: make([]*loop, f.NumBlocks())}
 	for _, head := range slices.Backward(f.Blocks) {
 		if i := slices.IndexFunc(head.Preds, func(p *ir.Block) bool { return dom.Dominates(head, p) }); i >= 0 {
-			forest.discover(&loop{head: head, latch: head.Preds[i]})
+			forest.discover(&loop{head: head, latch: head.Preds[i], innermost: true})
 		}
+	}
+	for _, l := range slices.Backward(forest.loops) {
+		l.depth = l.parent.level() + 1
 	}
 	for _, b := range f.Blocks {
 		for l := forest.of(b); l != nil; l = l.parent {
@@ -67,7 +92,7 @@ func (forest *loopForest) discover(l *loop) {
 			inner = inner.parent
 		}
 		if inner != l {
-			inner.parent = l
+			inner.parent, l.innermost = l, false
 			work = append(work, inner.head.Preds...)
 		}
 	}
@@ -89,6 +114,11 @@ func (forest *loopForest) contains(l *loop, b *ir.Block) bool {
 		}
 	}
 	return true
+}
+
+// leaves reports whether b has an edge out of l.
+func (forest *loopForest) leaves(l *loop, b *ir.Block) bool {
+	return slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !forest.contains(l, s) })
 }
 
 // isOutside reports whether v is computed before l, if l uses it.

@@ -29,7 +29,7 @@ func lowerArguments(u *unit) bool {
 		}
 	}
 	u.out.GuardsRange = u.variant.GuardRange ||
-		body.NumValues() >= hugeKernel && u.signature.RequiredGroupSize[0] == 0 && !contains(body, observesGroups)
+		body.NumValues() >= hugeKernel && u.ignoresGroups(body)
 	if u.out.GuardsRange {
 		b.If(withinRange(b), func() { inline(b, body, args) }, nil)
 	} else {

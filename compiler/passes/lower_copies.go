@@ -1,6 +1,9 @@
 package passes
 
-import "scoria/compiler/ir"
+import (
+	"scoria/compiler/ir"
+	"scoria/internal/round"
+)
 
 // maxUnrolledPieces is how many loads and stores a copy may become before it is a loop.
 const maxUnrolledPieces = 64
@@ -56,11 +59,11 @@ func emitPieces(b *ir.Builder, bulk *ir.Value, pointers []*ir.Value, pieces []pi
 		if bulk.Op == ir.OpZero {
 			values[i] = b.Zero(p.t)
 		} else {
-			values[i] = loadLike(b, bulk, p.t, b.Offset(pointers[1], p.offset), alignAt(int(bulk.Align), p.offset))
+			values[i] = loadLike(b, bulk, p.t, b.Offset(pointers[1], p.offset), round.AlignmentAt(int(bulk.Align), p.offset))
 		}
 	}
 	for i, p := range pieces {
-		storeLike(b, bulk, b.Offset(pointers[0], p.offset), values[i], alignAt(int(bulk.Align), p.offset))
+		storeLike(b, bulk, b.Offset(pointers[0], p.offset), values[i], round.AlignmentAt(int(bulk.Align), p.offset))
 	}
 }
 

@@ -29,7 +29,7 @@ func lowerWorkItems(u *unit) bool {
 			u.shader.GroupSizeIDs[dim] = u.specID(inputOf(layout.LocalSize, dim), 0)
 		}
 	}
-	u.out.IgnoresGroups = fixed[0] == 0 && !contains(u.f, observesGroups)
+	u.out.IgnoresGroups = u.ignoresGroups(u.f)
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		query, dim := ir.Query(v.Int), v.Args[0]
 		if query >= ir.WorkDim {
@@ -46,6 +46,11 @@ func lowerWorkItems(u *unit) bool {
 		}
 		return result
 	}, ir.OpWorkItem)
+}
+
+// ignoresGroups reports whether a kernel does the same however its work-items are grouped.
+func (u *unit) ignoresGroups(body *ir.Body) bool {
+	return u.signature.RequiredGroupSize[0] == 0 && !contains(body, observesGroups)
 }
 
 func observesGroups(v *ir.Value) bool {

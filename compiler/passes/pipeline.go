@@ -37,7 +37,7 @@ func init() {
 		{name: "promote", run: promoteMemory},
 		tidy,
 		{name: "substitute", run: substitute},
-		{name: "inline", run: inlineAndTidy},
+		{name: "inline", run: andTidy(inlineCalls)},
 	}
 
 	kernelPasses = []pass{
@@ -51,16 +51,25 @@ func init() {
 		{name: "copies", run: lowerCopies},
 		{name: "generic", run: lowerGeneric},
 		{name: "access", run: classifyAccesses},
+		{name: "idle-stores", run: dropIdleStores, optional: true},
 		{name: "hoist", run: hoistBounds, optional: true},
 		{name: "bounds", run: checkBounds},
 		{name: "combine", run: combineAccesses, optional: true},
 		{name: "split", run: splitAccesses},
+		{name: "offsets", run: andTidy(shortenOffsets)},
 		{name: "memory", run: lowerMemory},
 		tidy,
+		{name: "divisions", run: shortenDivisions, optional: true},
+		{name: "cursors", run: andTidy(stepAddresses), optional: true},
+		{name: "invariants", run: andTidy(moveInvariants), optional: true},
+		{name: "unroll-partly", run: andTidy(unrollPartly), optional: true},
 		{name: "idle-loads", run: guardIdleLoads},
+		{name: "ids", run: deriveIDs},
+		{name: "word-swaps", run: spellByteSwaps, optional: true},
 		{name: "byte-swaps", run: hideByteSwaps},
 		{name: "inputs", run: placeInputs},
 		{name: "legalize", run: legalize},
+		{name: "rotations", run: keepRotations, optional: true},
 		{name: "structurize", run: structurize},
 	}
 }
@@ -94,13 +103,16 @@ func tidy(u *unit) bool {
 	return changed
 }
 
-func inlineAndTidy(u *unit) bool {
-	if !inlineCalls(u) {
-		return false
+// andTidy returns a pass that tidies up after run, if that changed anything.
+func andTidy(run func(*unit) bool) func(*unit) bool {
+	return func(u *unit) bool {
+		if !run(u) {
+			return false
+		}
+		u.check("a pass, before tidying")
+		tidy(u)
+		return true
 	}
-	u.check("inlining")
-	tidy(u)
-	return true
 }
 
 // legalize leaves only the types and operations that the target has.

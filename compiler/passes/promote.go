@@ -1,6 +1,9 @@
 package passes
 
-import "scoria/compiler/ir"
+import (
+	"scoria/compiler/ir"
+	"scoria/internal/round"
+)
 
 // The largest alloca, and the largest copy into or out of one, that is broken into values.
 const (
@@ -143,7 +146,7 @@ type slotRange struct {
 
 // pieceType picks the type in which to move the bytes from at, which end before size.
 func pieceType(sides []slotRange, at, size int) ir.Type {
-	width := alignAt(4, at)
+	width := round.AlignmentAt(4, at)
 	for _, side := range sides {
 		if t := side.typeAt(side.offset + at); t != ir.Void && at+t.Size() <= size {
 			return t

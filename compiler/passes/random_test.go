@@ -27,7 +27,9 @@ var (
 		Float32: layout.Float{Supported: true, FusedFMA: true}, Float64: layout.Float{Supported: true},
 	}
 	// phone has so few push constants that arguments spill.
-	phone = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}
+	phone = layout.Target{
+		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, ShortOffsets: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true},
+	}
 )
 
 // lower returns a checked and validated kernel, and its last form in IR.

@@ -55,7 +55,7 @@ func switchOf(b *ir.Block) *ir.Block {
 // same few values in every case.
 func shareAmongCases(v *ir.Value, user *ir.Block) bool {
 	head := switchOf(user)
-	if head == nil || head != switchOf(v.Block) || !v.Op.Lanewise() || ir.OpUDiv <= v.Op && v.Op <= ir.OpSRem {
+	if head == nil || head != switchOf(v.Block) || !v.Op.Lanewise() || isDivision(v) {
 		return false
 	}
 	head.Append(v)

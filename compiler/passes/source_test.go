@@ -20,8 +20,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/*.ir")
 
-// lowerSource lowers the last kernel of some OpenCL C, and returns its last form in IR.
-func lowerSource(t testing.TB, source string, target layout.Target, variant layout.Variant) (k *layout.Kernel, body *ir.Body, err error) {
+func compileSource(t testing.TB, source string, target layout.Target) (*ir.Module, ir.Library) {
 	t.Helper()
 	library := builtins.New(target, builtins.Options{GenericAddressSpace: true})
 	module, log, err := openclc.Compile("test.cl", source, &openclc.Config{
@@ -31,6 +30,13 @@ func lowerSource(t testing.TB, source string, target layout.Target, variant layo
 	require.NoError(t, err, log)
 	module, err = ir.Link(module)
 	require.NoError(t, err)
+	return module, library
+}
+
+// lowerSource lowers the last kernel of some OpenCL C, and returns its last form in IR.
+func lowerSource(t testing.TB, source string, target layout.Target, variant layout.Variant) (k *layout.Kernel, body *ir.Body, err error) {
+	t.Helper()
+	module, library := compileSource(t, source, target)
 	_, isBenchmark := t.(*testing.B)
 	options := Options{Check: !isBenchmark, Dump: func(_, _ string, f *ir.Body) { body = f }}
 	kernels := module.Kernels()

@@ -1,6 +1,9 @@
 package passes
 
-import "scoria/compiler/ir"
+import (
+	"scoria/compiler/ir"
+	"scoria/internal/round"
+)
 
 // splitAccesses leaves only loads and stores that Vulkan allows and drivers do
 // well: of numbers, aligned to their whole size, with at most four lanes of 32
@@ -22,13 +25,13 @@ func splitAccesses(u *unit) bool {
 		if v.Op == ir.OpLoad {
 			var units []*ir.Value
 			for _, p := range pieces {
-				units = append(units, b.Lanes(loadLike(b, v, p.t, b.Offset(v.Args[0], p.offset), alignAt(align, p.offset)))...)
+				units = append(units, b.Lanes(loadLike(b, v, p.t, b.Offset(v.Args[0], p.offset), round.AlignmentAt(align, p.offset)))...)
 			}
 			return b.Construct(repack(b, units, t.Scalar())...)
 		}
 		units := repack(b, b.Lanes(v.Args[1]), unit)
 		for _, p := range pieces {
-			storeLike(b, v, b.Offset(v.Args[0], p.offset), b.Construct(units[:p.t.Lanes]...), alignAt(align, p.offset))
+			storeLike(b, v, b.Offset(v.Args[0], p.offset), b.Construct(units[:p.t.Lanes]...), round.AlignmentAt(align, p.offset))
 			units = units[p.t.Lanes:]
 		}
 		return dropped
@@ -39,7 +42,7 @@ func splitAccesses(u *unit) bool {
 func (u *unit) accessUnit(t ir.Type, align int) ir.Type {
 	switch size := t.ElemSize(); {
 	case size < 4:
-		return ir.Int(8 * min(alignAt(align, t.Size()), 4))
+		return ir.Int(8 * min(round.AlignmentAt(align, t.Size()), 4))
 	case align < size:
 		return ir.Int(8 * align)
 	case t.Kind == ir.KindFloat:
@@ -55,7 +58,7 @@ func accessPieces(unit ir.Type, size, align int) []piece {
 	for offset := 0; offset < size; {
 		p := piece{offset, unit}
 		if unit.Size() >= 4 {
-			p.t = unit.Vector(min(alignAt(align, offset), maxAccessSize, size-offset) / unit.Size())
+			p.t = unit.Vector(min(round.AlignmentAt(align, offset), maxAccessSize, size-offset) / unit.Size())
 		}
 		pieces = append(pieces, p)
 		offset = p.end()

@@ -8,10 +8,12 @@ import "scoria/compiler/ir"
 //	v = fdiv f32 x y    →   v = call @divide x y
 func substitute(u *unit) bool {
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if v.Op == ir.OpUMulHi || v.Op == ir.OpSMulHi {
-			return multiplyHigh(b, v)
-		}
-		if v.Flags&ir.Raw != 0 || u.library == nil {
+		switch {
+		case (v.Op == ir.OpUMulHi || v.Op == ir.OpSMulHi) && v.Type != ir.I32:
+			return multiplyHigh(b, v.Op, v.Args[0], v.Args[1])
+		case isDivision(v) && v.Type == ir.I64 && v.Args[1].IsConst() && !u.target.Int64:
+			return divideByConstant(b, v)
+		case v.Flags&ir.Raw != 0 || u.library == nil:
 			return nil
 		}
 		if f := u.library.Replacement(v.Op, v.Type, v.Args[0].Type, v.Flags&ir.Fast != 0); f != nil {
@@ -22,16 +24,16 @@ func substitute(u *unit) bool {
 		ir.OpFConvert, ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF)
 }
 
-// multiplyHigh leaves only the 32-bit form, which every driver has.
-func multiplyHigh(b *ir.Builder, v *ir.Value) *ir.Value {
-	x, y, signed := v.Args[0], v.Args[1], v.Op == ir.OpSMulHi
-	switch v.Type {
+// multiplyHigh uses only the 32-bit form, which every driver has.
+func multiplyHigh(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+	signed := op == ir.OpSMulHi
+	switch x.Type {
 	case ir.I32:
-		return nil
+		return b.Binary(op, x, y)
 	case ir.I64:
 	default:
 		product := b.Binary(ir.OpMul, b.Resize(x, ir.I32, signed), b.Resize(y, ir.I32, signed))
-		return b.Resize(b.BinaryInt(ir.OpLShr, product, int64(v.Type.Bits)), v.Type, false)
+		return b.Resize(b.BinaryInt(ir.OpLShr, product, int64(x.Type.Bits)), x.Type, false)
 	}
 	low := func(w *ir.Value) *ir.Value { return b.Resize(b.Resize(w, ir.I32, false), ir.I64, false) }
 	high := func(w *ir.Value) *ir.Value { return b.BinaryInt(ir.OpLShr, w, 32) }
@@ -40,8 +42,8 @@ func multiplyHigh(b *ir.Builder, v *ir.Value) *ir.Value {
 	second := mad(low(x), high(y), low(first))
 	result := b.Binary(ir.OpAdd, mad(high(x), high(y), high(first)), high(second))
 	if signed {
-		for i, factor := range v.Args {
-			result = b.Binary(ir.OpSub, result, b.Binary(ir.OpAnd, b.BinaryInt(ir.OpAShr, factor, 63), v.Args[1-i]))
+		for _, factors := range [][2]*ir.Value{{x, y}, {y, x}} {
+			result = b.Binary(ir.OpSub, result, b.Binary(ir.OpAnd, b.BinaryInt(ir.OpAShr, factors[0], 63), factors[1]))
 		}
 	}
 	return result

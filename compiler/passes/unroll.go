@@ -1,14 +1,8 @@
 package passes
 
-import (
-	"slices"
+import "scoria/compiler/ir"
 
-	"scoria/compiler/ir"
-)
-
-// How many instructions a loop may grow to by being unrolled. Other loops are
-// left to the driver: NVIDIA's unrolls partially by itself, and was 6% slower
-// on a tiled matrix product when that was done for it.
+// How many instructions a loop may grow to by being unrolled fully.
 const (
 	hintedBudget  = 1 << 16 // the source asks for it
 	privateBudget = 1 << 12 // it lets a private array live in registers
@@ -112,8 +106,7 @@ func tripCount(forest *loopForest, l *loop, limit int) int {
 	}
 	var tests []*ir.Block
 	for _, b := range l.blocks {
-		leaves := slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !forest.contains(l, s) })
-		if b.Exit == ir.If && leaves && forest.Dominates(b, l.latch) {
+		if b.Exit == ir.If && forest.leaves(l, b) && forest.Dominates(b, l.latch) {
 			tests = append(tests, b)
 		}
 	}
@@ -176,7 +169,6 @@ func peel(c *cloner, forest *loopForest, l *loop, n int) {
 	f, head := c.b.Body, l.head
 	entry := 1 - head.PredIndex(l.latch)
 	before, phis := head.Preds[entry], head.Phis()
-	c.grow()
 	incoming := make([]*ir.Value, len(phis))
 	for i, phi := range phis {
 		incoming[i] = phi.Args[entry]
@@ -186,9 +178,20 @@ func peel(c *cloner, forest *loopForest, l *loop, n int) {
 	next.Preds = []*ir.Block{before}
 	head.RemovePred(before)
 
+	copyIterations(c, forest, l, next, incoming, 0, n).JumpTo(head)
+	for i, phi := range phis {
+		phi.Args = append(phi.Args, incoming[i])
+	}
+}
+
+// copyIterations copies up to n iterations of l, from the open block next on, and returns the block that follows
+// them. It takes the values of the head's phis from incoming, and leaves there those of their arguments number back.
+func copyIterations(c *cloner, forest *loopForest, l *loop, next *ir.Block, incoming []*ir.Value, back, n int) *ir.Block {
+	phis := l.head.Phis()
+	c.grow()
 	c.leave = func(to *ir.Block) *ir.Block {
 		switch {
-		case to == head:
+		case to == l.head:
 			return next
 		case forest.contains(l, to):
 			return nil
@@ -196,18 +199,15 @@ func peel(c *cloner, forest *loopForest, l *loop, n int) {
 		return to
 	}
 	for ; n > 0 && len(next.Preds) > 0; n-- {
-		c.b.Block, next = next, f.NewBlock()
+		c.b.Block, next = next, c.b.NewBlock()
 		for i, phi := range phis {
 			c.values[phi.ID] = incoming[i]
 		}
 		c.region(l.blocks)
 		for i, phi := range phis {
-			incoming[i] = c.value(phi.Args[0])
+			incoming[i] = c.value(phi.Args[back])
 		}
 	}
 	c.forget(l.blocks)
-	next.JumpTo(head)
-	for i, phi := range phis {
-		phi.Args = append(phi.Args, incoming[i])
-	}
+	return next
 }

@@ -2,11 +2,15 @@ package passes
 
 import "scoria/compiler/ir"
 
-// useWords spells two 64-bit idioms in words. It comes last, since folding would undo it.
+// useWords spells some 64-bit idioms in words. It comes last, since folding would undo it.
 //
 // Joining two words as a bitcast costs drivers nothing, where shifts might:
 //
 //	or (zext lo) (shl (zext hi) 32)    →   bitcast (construct lo hi)
+//
+// A GPU rotates by one funnel shift for each word, but only if it is asked for just that:
+//
+//	or (lshr x n) (shl x 64-n)    →   bitcast (construct (x.lo >> n | x.hi << 32-n) (x.hi >> n | x.lo << 32-n))
 //
 // NVIDIA's driver takes a select of all ones for a saturating add, and computes that wrongly:
 //
@@ -26,6 +30,9 @@ func useWords(u *unit) {
 		if lo, hi, ok := halvesOf(v); ok {
 			return w.join(pair{lo, hi})
 		}
+		if x, n, ok := rotation(v); ok && v.Type == ir.I64 && !u.target.SoftwareDevice {
+			return w.join(w.rotateRight(words(x), n))
+		}
 		if saturates(v) {
 			return w.join(w.choose(v.Args[0], words(v.Args[1]), words(v.Args[2])))
 		}
@@ -33,4 +40,31 @@ func useWords(u *unit) {
 	}) {
 		removeDeadCode(u)
 	}
+}
+
+// rotation matches a rotation right by a constant.
+func rotation(v *ir.Value) (x *ir.Value, n int64, ok bool) {
+	if v.Op != ir.OpOr && v.Op != ir.OpXor && v.Op != ir.OpAdd {
+		return nil, 0, false
+	}
+	for i, side := range v.Args {
+		x, right, ok := withConstant(side, ir.OpLShr)
+		if y, left, _ := withConstant(v.Args[1-i], ir.OpShl); ok && x == y && left.Int+right.Int == uint64(v.Type.Bits) {
+			return x, right.Signed(), true
+		}
+	}
+	return nil, 0, false
+}
+
+func (w wordPairs) rotateRight(p pair, n int64) pair {
+	if n >= 32 {
+		p, n = pair{p.hi, p.lo}, n-32
+	}
+	if n == 0 {
+		return p
+	}
+	funnel := func(p pair) *ir.Value {
+		return w.Binary(ir.OpOr, w.BinaryInt(ir.OpLShr, p.lo, n), w.BinaryInt(ir.OpShl, p.hi, 32-n))
+	}
+	return pair{funnel(p), funnel(pair{p.hi, p.lo})}
 }

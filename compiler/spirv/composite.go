@@ -5,6 +5,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/spirv/spv"
+	"scoria/internal/round"
 )
 
 var compositeExpressions = map[spv.Op]expression{
@@ -51,7 +52,7 @@ func (r *reader) aggregate(t *typ, parts ...value) *ir.Value {
 	result := r.temporary(t)
 	for i, part := range parts {
 		_, offset := t.part(uint32(i))
-		r.store(r.Offset(result, offset), part, alignAt(t.align, offset), 0)
+		r.store(r.Offset(result, offset), part, round.AlignmentAt(t.align, offset), 0)
 	}
 	return result
 }
@@ -62,7 +63,7 @@ func (r *reader) compositeExtract(in spv.Inst, _ *typ) *ir.Value {
 	if !whole.typ.aggregate {
 		return r.Extract(whole.Value, int(at(in, 4)))
 	}
-	return r.load(t, r.Offset(whole.Value, offset), alignAt(whole.typ.align, offset), 0)
+	return r.load(t, r.Offset(whole.Value, offset), round.AlignmentAt(whole.typ.align, offset), 0)
 }
 
 func (r *reader) compositeInsert(in spv.Inst, _ *typ) *ir.Value {
@@ -75,7 +76,7 @@ func (r *reader) compositeInsert(in spv.Inst, _ *typ) *ir.Value {
 		return r.Construct(lanes...)
 	}
 	result := r.load(t, whole.Value, t.align, 0)
-	r.store(r.Offset(result, offset), part, alignAt(t.align, offset), 0)
+	r.store(r.Offset(result, offset), part, round.AlignmentAt(t.align, offset), 0)
 	return result
 }
 

@@ -156,12 +156,6 @@ func (m *Module) setStruct(t *typ, memberIDs []uint32) {
 	t.size = round.Up(t.size, t.align)
 }
 
-// alignAt returns the alignment of an address at that offset from an aligned one.
-func alignAt(align, offset int) int {
-	both := align | offset
-	return both & -both
-}
-
 type imageForm struct {
 	dim            spv.Dim
 	arrayed, depth bool
