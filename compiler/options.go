@@ -74,7 +74,7 @@ var standards = map[string]openclc.Version{
 var (
 	// vendorOption matches the tuning options that applications add when they recognise a vendor.
 	vendorOption = regexp.MustCompile(`^-((cl-)?(nv|intel|qcom|img|arm)-.+|ze-opt-.+|O[0-5]|f(no-)?bin-.+|fkernel-.+|save-temps.*|W[a-z-]{3,}(=.+)?)$`)
-	macroName    = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\([^()]*\))?$`)
+	macroName    = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\([^()]*\))?`)
 )
 
 // vendorValues are the vendor options whose value may be the next word.
@@ -163,12 +163,19 @@ func (o *options) setValue(option, value string) error {
 		o.includeDirs = append(o.includeDirs, value)
 		return nil
 	}
-	name, body, hasBody := strings.Cut(value, "=")
-	if !macroName.MatchString(name) {
-		return fmt.Errorf("%s is followed by %q, which is not the name of a macro", option, name)
+	head, body, hasBody := strings.Cut(value, "=")
+	name := macroName.FindString(head)
+	surplus := head[len(name):]
+	if name == "" || strings.HasPrefix(surplus, "(") {
+		return fmt.Errorf("%s is followed by %q, which is not the name of a macro", option, head)
 	}
 	if !hasBody {
 		body = "1"
+	}
+	// As in a #define, the body starts where the name ends. Programs make such options of the device's name.
+	if surplus != "" {
+		body = surplus + " " + body
+		o.notes += fmt.Sprintf("note: in %q the name of the macro is %q\n", option+value, name)
 	}
 	o.macros = append(o.macros, openclc.Macro{Name: name, Value: body, Undefine: option == "-U"})
 	return nil

@@ -42,6 +42,13 @@ func TestParseOptions(t *testing.T) {
 	assert.Empty(t, o.notes)
 }
 
+func TestMacroNameEndsAtPunctuation(t *testing.T) {
+	o, err := parseOptions(`-DGPU_1,_256 -DA-b=2 -D "C 3"`, compiling)
+	require.NoError(t, err)
+	assert.Equal(t, []openclc.Macro{{Name: "GPU_1", Value: ",_256 1"}, {Name: "A", Value: "-b 2"}, {Name: "C", Value: " 3 1"}}, o.macros)
+	assert.Contains(t, o.notes, `in "-DA-b=2" the name of the macro is "A"`)
+}
+
 func TestVendorOptionsGetANote(t *testing.T) {
 	for _, text := range []string{
 		"-cl-nv-verbose", "-cl-nv-maxrregcount=64", "-cl-nv-maxrregcount 64", "-cl-intel-greater-than-4GB-buffer-required",
@@ -64,6 +71,7 @@ func TestBadOptions(t *testing.T) {
 		{"word", compiling, "unknown option"},
 		{"-D", compiling, "needs a value"},
 		{"-D 1x", compiling, "not the name of a macro"},
+		{"-DF(x=1", compiling, "not the name of a macro"},
 		{`-I "open`, compiling, "not closed"},
 		{"-cl-std=CL1.5", compiling, "not a version"},
 		{"-cl-std=CLC++2021", compiling, "clCreateProgramWithIL"},
