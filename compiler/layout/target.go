@@ -25,6 +25,8 @@ type Target struct {
 	// AtomicAddFloat32 and AtomicAddFloat64 cover buffers.
 	AtomicAddFloat32, AtomicAddFloat64 bool
 	IntegerDotProduct                  bool
+	// LongHighProduct is set where the driver computes the high half of a 64-bit product well.
+	LongHighProduct bool
 
 	Float16, Float32, Float64 Float
 

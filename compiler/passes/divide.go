@@ -31,7 +31,7 @@ func shortenDivisions(u *unit) bool {
 	rewrite(b, func(v *ir.Value) *ir.Value {
 		switch {
 		case wanted(v) && v.Args[1].IsConst():
-			return divideByConstant(b, v)
+			return u.divideByConstant(b, v)
 		case wanted(v) && v.Type == ir.I64:
 			return divideWordsIfShort(b, v)
 		}
@@ -66,17 +66,17 @@ func finishDivision(b *ir.Builder, v, quotient *ir.Value) *ir.Value {
 }
 
 // divideByConstant lowers a division or remainder by the method of Granlund and Montgomery.
-func divideByConstant(b *ir.Builder, v *ir.Value) *ir.Value {
+func (u *unit) divideByConstant(b *ir.Builder, v *ir.Value) *ir.Value {
 	x, d := v.Args[0], v.Args[1]
 	switch {
 	case d.Is(0):
 		return d
 	case quotientOf(v.Op) == ir.OpUDiv:
-		return finishDivision(b, v, unsignedQuotient(b, x, d.Int))
+		return finishDivision(b, v, u.unsignedQuotient(b, x, d.Int))
 	case d.Signed() < 0:
-		return finishDivision(b, v, b.Binary(ir.OpSub, b.Zero(v.Type), signedQuotient(b, x, uint64(-d.Signed()))))
+		return finishDivision(b, v, b.Binary(ir.OpSub, b.Zero(v.Type), u.signedQuotient(b, x, uint64(-d.Signed()))))
 	}
-	return finishDivision(b, v, signedQuotient(b, x, d.Int))
+	return finishDivision(b, v, u.signedQuotient(b, x, d.Int))
 }
 
 // inverseOf returns 2^power / d, rounded up, and by how much its product with d exceeds 2^power.
@@ -86,11 +86,11 @@ func inverseOf(d uint64, power int) (multiplier, excess *big.Int) {
 }
 
 // highProduct multiplies x by as many of m's bits as its type holds.
-func highProduct(b *ir.Builder, op ir.Op, x *ir.Value, m *big.Int) *ir.Value {
-	return multiplyHigh(b, op, x, b.Const(x.Type, new(big.Int).And(m, new(big.Int).SetUint64(allOnes)).Uint64()))
+func (u *unit) highProduct(b *ir.Builder, op ir.Op, x *ir.Value, m *big.Int) *ir.Value {
+	return u.multiplyHigh(b, op, x, b.Const(x.Type, new(big.Int).And(m, new(big.Int).SetUint64(allOnes)).Uint64()))
 }
 
-func unsignedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
+func (u *unit) unsignedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
 	size, width := int(x.Type.Bits), bits.Len64(d-1)
 	if bits.OnesCount64(d) == 1 {
 		return b.BinaryInt(ir.OpLShr, x, int64(width))
@@ -98,18 +98,18 @@ func unsignedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
 	largest := new(big.Int).SetUint64(possibleBits(x))
 	for shift := range width {
 		if m, excess := inverseOf(d, size+shift); excess.Mul(excess, largest).BitLen() <= size+shift {
-			return b.BinaryInt(ir.OpLShr, highProduct(b, ir.OpUMulHi, x, m), int64(shift))
+			return b.BinaryInt(ir.OpLShr, u.highProduct(b, ir.OpUMulHi, x, m), int64(shift))
 		}
 	}
 	// The multiplier has one bit too many, so x is added to the product, by halves to keep the carry.
 	m, _ := inverseOf(d, size+width)
-	product := highProduct(b, ir.OpUMulHi, x, m)
+	product := u.highProduct(b, ir.OpUMulHi, x, m)
 	half := b.Binary(ir.OpAdd, product, b.BinaryInt(ir.OpLShr, b.Binary(ir.OpSub, x, product), 1))
 	return b.BinaryInt(ir.OpLShr, half, int64(width-1))
 }
 
 // signedQuotient divides by a positive d, which may be the magnitude of the least integer.
-func signedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
+func (u *unit) signedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
 	top, width := int(x.Type.Bits)-1, bits.Len64(d-1)
 	sign := b.BinaryInt(ir.OpAShr, x, int64(top))
 	if bits.OnesCount64(d) == 1 {
@@ -117,6 +117,6 @@ func signedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
 	}
 	// The multiplier's top bit is set, which a signed product takes for negative; adding x makes up for that.
 	m, _ := inverseOf(d, top+width)
-	product := b.Binary(ir.OpAdd, highProduct(b, ir.OpSMulHi, x, m), x)
+	product := b.Binary(ir.OpAdd, u.highProduct(b, ir.OpSMulHi, x, m), x)
 	return b.Binary(ir.OpSub, b.BinaryInt(ir.OpAShr, product, int64(width-1)), sign)
 }

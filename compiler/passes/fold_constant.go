@@ -63,7 +63,8 @@ func evaluateInt(op ir.Op, t ir.Type, x, y uint64) (uint64, bool) {
 		high, _ := bits.Mul64(x<<(64-t.Bits), y)
 		return high, true
 	case ir.OpSMulHi:
-		return uint64(sx * sy >> t.Bits), t.Bits < 64
+		high, _ := bits.Mul64(x<<(64-t.Bits), y)
+		return high - uint64(sx>>63)&y - uint64(sy>>63)&x, true
 	case ir.OpUDiv:
 		return x / y, true
 	case ir.OpSDiv:

@@ -9,10 +9,10 @@ import "scoria/compiler/ir"
 func substitute(u *unit) bool {
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		switch {
-		case (v.Op == ir.OpUMulHi || v.Op == ir.OpSMulHi) && v.Type != ir.I32:
-			return multiplyHigh(b, v.Op, v.Args[0], v.Args[1])
+		case (v.Op == ir.OpUMulHi || v.Op == ir.OpSMulHi) && !u.hasHighProduct(v.Type):
+			return u.multiplyHigh(b, v.Op, v.Args[0], v.Args[1])
 		case isDivision(v) && v.Type == ir.I64 && v.Args[1].IsConst() && !u.target.Int64:
-			return divideByConstant(b, v)
+			return u.divideByConstant(b, v)
 		case v.Flags&ir.Raw != 0 || u.library == nil:
 			return nil
 		}
@@ -24,14 +24,17 @@ func substitute(u *unit) bool {
 		ir.OpFConvert, ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF)
 }
 
-// multiplyHigh uses only the 32-bit form, which every driver has.
-func multiplyHigh(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+// hasHighProduct reports whether to leave the high half of a product to the driver. Every driver has it for words.
+func (u *unit) hasHighProduct(t ir.Type) bool {
+	return t == ir.I32 || t == ir.I64 && u.target.LongHighProduct
+}
+
+func (u *unit) multiplyHigh(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 	signed := op == ir.OpSMulHi
-	switch x.Type {
-	case ir.I32:
+	if u.hasHighProduct(x.Type) {
 		return b.Binary(op, x, y)
-	case ir.I64:
-	default:
+	}
+	if x.Type != ir.I64 {
 		product := b.Binary(ir.OpMul, b.Resize(x, ir.I32, signed), b.Resize(y, ir.I32, signed))
 		return b.Resize(b.BinaryInt(ir.OpLShr, product, int64(x.Type.Bits)), x.Type, false)
 	}
