@@ -73,6 +73,9 @@ var rows = []Row{
 	{Name: "kernel-stencil", Title: "7-point stencil", Unit: "G cells/s", Kernel: true, prepare: stencil},
 	{Name: "kernel-spmv", Title: "Sparse gather", Unit: "G entries/s", Kernel: true, prepare: spmv},
 	{Name: "kernel-transpose", Title: "Transposition", Unit: "GB/s", Kernel: true, prepare: transpose},
+	{Name: "kernel-columns", Title: "Column sums, by a plain loop", Unit: "GB/s", Kernel: true, prepare: columns},
+	{Name: "kernel-integers", Title: "64-bit rotations and remainders", Unit: "G steps/s", Kernel: true, prepare: integers},
+	{Name: "kernel-doubles", Title: "Maths in double precision", Unit: "G steps/s", Kernel: true, prepare: doubles},
 }
 
 const (

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"scoria/internal/clrun"
 )
 
 func cells(samples ...[]float64) []Cell {
@@ -46,6 +48,14 @@ func TestFailedKernelLeavesNoMean(t *testing.T) {
 	require.NoError(t, report.WriteTable(&table))
 	assert.Contains(t, table.String(), "FAILED")
 	assert.Contains(t, table.String(), "slow on Ours: wrong result")
+}
+
+func TestUnsupportedKernelIsLeftOutOfTheMean(t *testing.T) {
+	results := sampleReport().Rows
+	results[2].Cells[1] = failed(clrun.ErrUnsupported)
+	report := NewReport([]Platform{{Name: "Ours"}, {Name: "Theirs"}}, results, false)
+	assert.False(t, report.Failed())
+	assert.InDelta(t, 8, report.Platforms[1].KernelRatio, 1e-12)
 }
 
 func TestChartEscapesNames(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha1"
 	"encoding/binary"
 	"math"
+	"math/bits"
 
 	"scoria/internal/cl"
 )
@@ -55,6 +56,48 @@ func maths(s *session) workload {
 					total += math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Pow(x, 1.25) + math.Sqrt(x)
 				}
 				return total
+			})
+		},
+	}
+}
+
+func doubles(s *session) workload {
+	const steps = 64
+	s.Need("cl_khr_fp64")
+	n := s.size(2<<20, 2<<10)
+	in := noise[float32](n, 4096, 1)
+	out := zeros[float64](s, n)
+	return workload{
+		operations: float64(n * steps),
+		step:       s.launcher("doubles", cl.Global(n), out, buffer(s, in), integer(steps)),
+		check: func() error {
+			return near(read[float64](s, out, n), steps*0x1p-42, func(i int) (total float64) {
+				for k := range steps {
+					x := float64(in[i])/1024 + float64(k+1)/16
+					total += math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Sqrt(x) + 1/x
+				}
+				return total
+			})
+		},
+	}
+}
+
+func integers(s *session) workload {
+	const steps = 64
+	n := s.size(4<<20, 8<<10)
+	out := zeros[uint32](s, n)
+	return workload{
+		operations: float64(n * steps),
+		step:       s.launcher("integers", cl.Global(n), out, integer(steps)),
+		check: func() error {
+			return near(read[uint32](s, out, n), 0, func(item int) float64 {
+				a, b, digest := uint64(item), uint64(1), int32(0)
+				for i := range uint64(steps) {
+					a = bits.RotateLeft64(a+b, 13) ^ i
+					b = bits.RotateLeft64(b^a, 47) + a*a%1000000007
+					digest = (digest*31 + int32(int16(b))) % 10007
+				}
+				return float64(uint32(a) + uint32(digest))
 			})
 		},
 	}

@@ -59,7 +59,7 @@ func equal[T comparable](got []T, want func(i int) T) error {
 }
 
 // near compares some thousand elements, evenly spread, where the host would take too long for all.
-func near[T uint8 | uint32 | float32](got []T, tolerance float64, want func(i int) float64) error {
+func near[T uint8 | uint32 | float32 | float64](got []T, tolerance float64, want func(i int) float64) error {
 	for i := len(got) - 1; i >= 0; i -= len(got)/4099 | 1 {
 		if w := want(i); !(math.Abs(float64(got[i])-w) <= tolerance) {
 			return fmt.Errorf("wrong result: element %d is %v, not %v", i, got[i], w)

@@ -154,3 +154,20 @@ func transpose(s *session) workload {
 		},
 	}
 }
+
+func columns(s *session) workload {
+	width, height := s.size(8192, 1000), s.size(4096, 256)
+	matrix := noise[float32](width*height, 1000, 1)
+	sums := zeros[float32](s, width)
+	return workload{
+		operations: float64(4 * width * height),
+		step:       s.launcher("columns", cl.Global(width), sums, buffer(s, matrix), integer(width), integer(height)),
+		check: func() error {
+			want := make([]float32, width)
+			for i, v := range matrix {
+				want[i%width] += v
+			}
+			return equal(read[float32](s, sums, width), func(x int) float32 { return want[x] })
+		},
+	}
+}

@@ -26,7 +26,7 @@ type Platform struct {
 	Name   string `json:"name"`
 	Device string `json:"device"`
 	Driver string `json:"driver"`
-	// KernelRatio is the geometric mean of the kernel rows' ratios. It is absent unless all have one.
+	// KernelRatio is the geometric mean of the ratios of the kernels that both platforms support. It is absent if one failed.
 	KernelRatio float64 `json:"kernel_ratio,omitempty"`
 }
 
@@ -103,12 +103,13 @@ func kernelRatio(results []Result, platform int) float64 {
 		if !result.Kernel {
 			continue
 		}
-		ratio := result.Cells[platform].Ratio
-		if ratio == nil {
+		if result.Cells[0].Error != "" || result.Cells[platform].Error != "" {
 			return 0
 		}
-		logs += math.Log(ratio.Median)
-		count++
+		if ratio := result.Cells[platform].Ratio; ratio != nil {
+			logs += math.Log(ratio.Median)
+			count++
+		}
 	}
 	if count == 0 {
 		return 0
