@@ -293,7 +293,8 @@ func TestLaunchThatCrashesIsCaptured(t *testing.T) {
 	}
 	wild := edited(t, func(c *capture.Capture) {
 		c.Kernel, c.Args = "wild", c.Args[:1]
-		c.Units[0].Code = []byte("kernel void wild(global int *p) { p[1L << 58] = 1; }")
+		// A kernel that looks at its pointer keeps all 64 bits of an offset.
+		c.Units[0].Code = []byte("kernel void wild(global int *p) { p[1L << 58] = (ulong)p; }")
 	})
 	// The child of a replay serves as the host.
 	dir := t.TempDir()
