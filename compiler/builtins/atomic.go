@@ -103,10 +103,10 @@ func c11Atomics(ints, reals []ir.Base) []family {
 		c11("atomic_exchange", update, oneOrder, all, c11Atomic(ir.AtomicExchange, 1)),
 		c11("atomic_compare_exchange_strong", exchange, twoOrders, all, compareExchange),
 		c11("atomic_compare_exchange_weak", exchange, twoOrders, all, compareExchange),
-		c11("atomic_fetch_add", update, oneOrder, reals, floatAtomic(opAdd, false)),
-		c11("atomic_fetch_sub", update, oneOrder, reals, floatAtomic(opAdd, true)),
-		c11("atomic_fetch_min", update, oneOrder, reals, floatAtomic(opMin, false)),
-		c11("atomic_fetch_max", update, oneOrder, reals, floatAtomic(opMax, false)),
+		c11("atomic_fetch_add", update, oneOrder, reals, floatAtomicAdd),
+		c11("atomic_fetch_sub", update, oneOrder, reals, floatAtomicSub),
+		c11("atomic_fetch_min", update, oneOrder, reals, atomicWith("fmin")),
+		c11("atomic_fetch_max", update, oneOrder, reals, atomicWith("fmax")),
 	)
 	for _, f := range fetchOps {
 		families = append(families, c11("atomic_fetch_"+f.name, update, oneOrder, ints, c11Atomic(f.op, 1))...)
@@ -141,34 +141,39 @@ func flagAtomics() []family {
 	)
 }
 
-func floatAtomic(op operation, negate bool) body {
-	return func(e *emitter, a []*ir.Value) *ir.Value {
-		o, x := e.object(a, 2, 1), a[1]
-		if negate {
-			x = e.Op(ir.OpFNeg, x.Type, x)
-		}
-		native := choose(x.Type == ir.F64, e.lib.target.AtomicAddFloat64, e.lib.target.AtomicAddFloat32) && !e.lib.emulatesDenormals(x.Type)
-		if op == opAdd && native && o.address.Type.Space == ir.GlobalSpace {
-			return e.Atomic(ir.AtomicFAdd, x.Type, o.address, o.order, o.scope, x)
-		}
-		// Fences around the loop give the order, so that a retry costs none.
-		relaxed := atomicObject{o.address, e.i32(ir.Relaxed), o.scope}
-		fence := func() { e.Op(ir.OpFence, ir.Void, e.i32(ir.FenceLocal|ir.FenceGlobal), o.order, o.scope) }
-		fence()
-		old := e.NewVar(e.atomic(ir.AtomicLoad, relaxed))
-		e.While(func() *ir.Value {
-			expected := e.Get(old)
-			var next *ir.Value
-			if op == opAdd {
-				next = e.gradualAdd(expected, x)
-			} else {
-				next = e.combine(op, expected, x)
-			}
-			seen := e.atomic(ir.AtomicCompareExchange, relaxed, next, expected)
-			e.Set(old, seen)
-			return e.Binary(ir.OpNe, e.asInt(seen), e.asInt(expected))
-		}, nil)
-		fence()
-		return e.Get(old)
+func floatAtomicAdd(e *emitter, a []*ir.Value) *ir.Value {
+	o, x := e.object(a, 2, 1), a[1]
+	native := choose(x.Type == ir.F64, e.lib.target.AtomicAddFloat64, e.lib.target.AtomicAddFloat32) && !e.lib.emulatesDenormals(x.Type)
+	if native && o.address.Type.Space == ir.GlobalSpace {
+		return e.Atomic(ir.AtomicFAdd, x.Type, o.address, o.order, o.scope, x)
 	}
+	return e.atomicUpdate(o, func(old *ir.Value) *ir.Value { return e.gradualAdd(old, x) })
+}
+
+func floatAtomicSub(e *emitter, a []*ir.Value) *ir.Value {
+	return floatAtomicAdd(e, slices.Concat([]*ir.Value{a[0], e.fneg(a[1])}, a[2:]))
+}
+
+// atomicWith combines an object and an operand by a built-in function.
+func atomicWith(function string) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		return e.atomicUpdate(e.object(a, 2, 1), func(old *ir.Value) *ir.Value { return e.call(function, old, a[1]) })
+	}
+}
+
+// atomicUpdate replaces an object's value in a compare-and-swap loop, and returns the old one.
+func (e *emitter) atomicUpdate(o atomicObject, next func(old *ir.Value) *ir.Value) *ir.Value {
+	// Fences around the loop give the order, so that a retry costs none.
+	relaxed := atomicObject{o.address, e.i32(ir.Relaxed), o.scope}
+	fence := func() { e.Op(ir.OpFence, ir.Void, e.i32(ir.FenceLocal|ir.FenceGlobal), o.order, o.scope) }
+	fence()
+	old := e.NewVar(e.atomic(ir.AtomicLoad, relaxed))
+	e.While(func() *ir.Value {
+		expected := e.Get(old)
+		seen := e.atomic(ir.AtomicCompareExchange, relaxed, next(expected), expected)
+		e.Set(old, seen)
+		return e.Binary(ir.OpNe, e.asInt(seen), e.asInt(expected))
+	}, nil)
+	fence()
+	return e.Get(old)
 }

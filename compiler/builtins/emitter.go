@@ -105,6 +105,8 @@ func (e *emitter) fadd(x, y *ir.Value) *ir.Value { return e.Binary(ir.OpFAdd, x,
 func (e *emitter) fsub(x, y *ir.Value) *ir.Value { return e.Binary(ir.OpFSub, x, y) }
 func (e *emitter) fmul(x, y *ir.Value) *ir.Value { return e.Binary(ir.OpFMul, x, y) }
 
+func (e *emitter) fneg(x *ir.Value) *ir.Value { return e.Op(ir.OpFNeg, x.Type, x) }
+
 func (e *emitter) mad(x, y, z *ir.Value) *ir.Value { return e.Op(ir.OpMad, x.Type, x, y, z) }
 
 // rawDivide is Vulkan's division, with its limited range and accuracy. It is

@@ -26,6 +26,5 @@ func (e *emitter) gradualSub(x, y *ir.Value) *ir.Value {
 	if !e.lib.emulatesDenormals(x.Type) {
 		return e.fsub(x, y)
 	}
-	negated := e.xor(e.asInt(y), e.Bits(y.Type.AsInt(), 1<<63))
-	return e.gradualAdd(x, e.Bitcast(negated, y.Type))
+	return e.gradualAdd(x, e.fneg(y))
 }
