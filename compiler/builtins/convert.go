@@ -88,6 +88,9 @@ func (e *emitter) saturate(x *ir.Value, signed bool, to ir.Type, toSigned bool) 
 
 func (c conversion) floatToInteger(e *emitter, x *ir.Value) *ir.Value {
 	to, signed := typeOf(c.to), c.to.IsSigned()
+	if c.saturated && to.Bits < 32 && x.Type == ir.F32 {
+		return c.floatToNarrow(e, x)
+	}
 	if c.mode != towardZero {
 		x = e.call(roundings[c.mode].function, x)
 	}
@@ -101,6 +104,26 @@ func (c conversion) floatToInteger(e *emitter, x *ir.Value) *ir.Value {
 		n = e.Select(e.isNaN(x), e.Zero(wide), n)
 	}
 	return e.Resize(n, to, false)
+}
+
+// floatToNarrow saturates first, as float holds the limits of 8- and 16-bit integers.
+func (c conversion) floatToNarrow(e *emitter, x *ir.Value) *ir.Value {
+	to, t := typeOf(c.to), x.Type
+	least, greatest := limits(to, c.to.IsSigned())
+	if least != 0 {
+		// clamp takes NaN to the lower limit.
+		x = e.Select(e.isNaN(x), e.Zero(t), x)
+	}
+	x = e.call("clamp", x, e.Float(t, float64(least)), e.Float(t, float64(greatest)))
+	switch c.mode {
+	case nearestEven:
+		// The sum has the rounded integer in its low bits, which spares two slow instructions.
+		return e.Resize(e.asInt(e.fadd(x, e.Float(t, 0x1.8p23))), to, false)
+	case upward, downward:
+		x = e.call(roundings[c.mode].function, x)
+	case towardZero:
+	}
+	return e.Resize(e.Op(ir.OpFToS, ir.I32, x), to, false)
 }
 
 // precision is the number of significant bits in a floating-point type.

@@ -13,6 +13,7 @@ var (
 	absolute    = glsl("FAbs", spv.GLSLFAbs)
 	minimum     = glsl("NMin", spv.GLSLNMin)
 	maximum     = glsl("NMax", spv.GLSLNMax)
+	bounded     = glsl("NClamp", spv.GLSLNClamp)
 	floor       = glsl("Floor", spv.GLSLFloor)
 	ceil        = glsl("Ceil", spv.GLSLCeil)
 	trunc       = glsl("Trunc", spv.GLSLTrunc)
@@ -163,14 +164,26 @@ func sqrt(e *emitter, x *ir.Value) *ir.Value {
 	if e.lib.needsExactDivision(x.Type) {
 		return e.callSource("divide.cl", x.Type.Bits, "sqrt", x)
 	}
+	if x.Type == ir.F64 && e.lib.refinesDoubleRoots() {
+		return e.callSource("root64.cl", x.Type.Bits, "sqrt", x)
+	}
 	return e.Native(squareRoot, x.Type, x)
 }
 
 func rsqrt(e *emitter, x *ir.Value) *ir.Value {
-	if x.Type == ir.F64 {
+	switch {
+	case x.Type != ir.F64:
+		return e.Native(inverseRoot, x.Type, x)
+	case e.lib.target.Float64.ExactDivision && !e.lib.refinesDoubleRoots():
 		return e.Binary(ir.OpFDiv, e.Float(x.Type, 1), sqrt(e, x))
 	}
-	return e.Native(inverseRoot, x.Type, x)
+	return e.callSource("root64.cl", x.Type.Bits, "rsqrt", x)
+}
+
+// refinesDoubleRoots reports whether refining the hardware's float estimate is
+// quicker than the driver's double square root, and as exact.
+func (l *Library) refinesDoubleRoots() bool {
+	return l.target.Float32.AccurateNative && l.target.Float64.FusedFMA
 }
 
 // twoResultFamilies return a second result through their last argument.
@@ -192,8 +205,8 @@ func twoResultFamilies() []family {
 			return basic(e, append(a, e.Float(a[0].Type, belowOne)))
 		}),
 		two("sincos", "T(T, writable T*)", func(e *emitter, a []*ir.Value) *ir.Value {
-			if a[0].Type == ir.F32 && !e.lib.relaxed() {
-				return e.callSource("trigonometric.cl", 32, "sincos", a...)
+			if a[0].Type == ir.F64 || !e.lib.relaxed() {
+				return from("trigonometric.cl")(e, a)
 			}
 			e.Store(a[1], e.call("cos", a[0]), a[0].Type.Size())
 			return e.call("sin", a[0])

@@ -58,8 +58,11 @@ func compare(op ir.Op, left, right int) predicate {
 
 func unordered(e *emitter, a []*ir.Value) *ir.Value { return e.or(e.isNaN(a[0]), e.isNaN(a[1])) }
 
-// Floats are classified by their bits, because a driver may assume that its
-// arithmetic never meets an infinity or a NaN.
+// classifiesByComparing reports whether comparisons of t can be trusted with infinities and NaN.
+// Else floats are classified by their bits, because a driver may assume that it never meets those.
+func (l *Library) classifiesByComparing(t ir.Type) bool {
+	return t.Bits > 16 && l.target.Float32.AccurateNative && l.target.FloatOf(int(t.Bits)).PreserveSignedZeroInfNaN && !l.opts.FiniteMath
+}
 
 func (e *emitter) magnitudeBits(x *ir.Value) *ir.Value {
 	return e.and(e.asInt(x), e.Bits(x.Type.AsInt(), x.Type.Mask()>>1))
@@ -70,14 +73,23 @@ func (e *emitter) infinityBits(t ir.Type) *ir.Value {
 }
 
 func (e *emitter) isNaN(x *ir.Value) *ir.Value {
+	if e.lib.classifiesByComparing(x.Type) {
+		return e.Binary(ir.OpFNe, x, x)
+	}
 	return e.less(e.infinityBits(x.Type), e.magnitudeBits(x), false)
 }
 
 func (e *emitter) isInf(x *ir.Value) *ir.Value {
+	if e.lib.classifiesByComparing(x.Type) {
+		return e.Binary(ir.OpFEq, e.call("fabs", x), e.Float(x.Type, math.Inf(1)))
+	}
 	return e.Binary(ir.OpEq, e.magnitudeBits(x), e.infinityBits(x.Type))
 }
 
 func (e *emitter) isFinite(x *ir.Value) *ir.Value {
+	if e.lib.classifiesByComparing(x.Type) {
+		return e.Binary(ir.OpFLt, e.call("fabs", x), e.Float(x.Type, math.Inf(1)))
+	}
 	return e.less(e.magnitudeBits(x), e.infinityBits(x.Type), false)
 }
 

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"strconv"
+	"sync"
 
 	"scoria/compiler/ir"
 	"scoria/compiler/openclc"
@@ -59,13 +60,14 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 		NoContract: true,
 		NoWarnings: true,
 		Extensions: append(Extensions(l.target), Features(l.target)...),
-		Headers:    map[string]string{"format.h": readSource("format.h"), "elementary.h": readSource("elementary.h")},
+		Headers:    headers(),
 		Macros: []openclc.Macro{
 			{Name: "WIDTH", Value: strconv.Itoa(int(key.width))},
 			flag("FUSED_FMA", float.FusedFMA),
 			flag("ACCURATE_NATIVE", float.AccurateNative),
 			flag("DENORMALS", l.keepsDenormals()),
 			flag("FINITE", l.opts.FiniteMath),
+			flag("SOFTWARE", l.target.SoftwareDevice),
 		},
 	})
 	if err != nil {
@@ -73,6 +75,14 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 	}
 	return m
 }
+
+var headers = sync.OnceValue(func() map[string]string {
+	texts := map[string]string{}
+	for _, name := range []string{"format.h", "elementary.h", "double.h", "elementary64.h"} {
+		texts[name] = readSource(name)
+	}
+	return texts
+})
 
 func readSource(file string) string {
 	text, err := sources.ReadFile("cl/" + file)

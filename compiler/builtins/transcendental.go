@@ -10,35 +10,49 @@ import (
 func transcendentalFamilies() []family {
 	borrowed := perLane(callLibclc)
 	return []family{
-		maths("exp exp2 exp10 log log2", "T(T)", relaxable(ownFloat("exponential.cl"))),
-		maths("log10", "T(T)", ownFloat("exponential.cl")),
-		maths("pow powr", "T(T, T)", ownFloat("exponential.cl")),
-		maths("sin cos", "T(T)", relaxable(ownFloat("trigonometric.cl"))),
-		maths("tan", "T(T)", ownFloat("trigonometric.cl")),
-		maths("expm1 log1p sinh cosh tanh", "T(T)", ownFloat("hyperbolic.cl")),
-		maths("asin acos atan", "T(T)", ownFloat("inverse.cl")),
-		maths("atan2", "T(T, T)", ownFloat("inverse.cl")),
-		maths("cbrt", "T(T)", ownFloat("root.cl")),
-		maths("hypot", "T(T, T)", ownFloat("root.cl")),
-		maths("erf erfc", "T(T)", ownFloat("erf.cl")),
+		maths("exp exp2 exp10 log log2", "T(T)", relaxable(inSourceByWidth("exponential"))),
+		maths("log10", "T(T)", inSourceByWidth("exponential")),
+		maths("pow powr", "T(T, T)", inSource("power.cl")),
+		maths("pown", "T(T, intn)", perLane(wholePower)),
+		maths("sin cos", "T(T)", relaxable(inSource("trigonometric.cl"))),
+		maths("tan sinpi cospi", "T(T)", inSource("trigonometric.cl")),
+		maths("expm1 log1p sinh cosh tanh", "T(T)", inSourceByWidth("hyperbolic")),
+		maths("asinh acosh atanh", "T(T)", inSource("area.cl")),
+		maths("asin acos atan", "T(T)", inSourceByWidth("inverse")),
+		maths("atan2", "T(T, T)", inSourceByWidth("inverse")),
+		maths("cbrt", "T(T)", inSourceByWidth("root")),
+		maths("hypot", "T(T, T)", inSourceByWidth("root")),
+		maths("erf erfc", "T(T)", inSourceByWidth("erf")),
 		maths("tgamma", "T(T)", inSource("gamma.cl")),
 
-		maths("acosh asinh asinpi atanh lgamma", "T(T)", borrowed),
-		maths("acospi atanpi cospi sinpi tanpi", "T(T)", perLane(correctedLibclc)),
+		maths("asinpi lgamma", "T(T)", borrowed),
+		maths("acospi atanpi tanpi", "T(T)", perLane(correctedLibclc)),
 		maths("atan2pi", "T(T, T)", borrowed),
-		maths("pown rootn", "T(T, intn)", borrowed),
+		maths("rootn", "T(T, intn)", borrowed),
 
 		define(privatePrefix+"near_fma", "T(T, T, T)", wideFloats, anyLanes, ternary(nearFMA)),
 		define(privatePrefix+"divide", "T(T, T)", wideFloats, scalar, binary((*emitter).rawDivide)),
 		define(privatePrefix+"sqrt", "T(T)", wideFloats, scalar, instruction(squareRoot)),
+		define(privatePrefix+"saturate", "T(T)", onlyFloat, scalar, unary(func(e *emitter, x *ir.Value) *ir.Value {
+			return e.Native(bounded, x.Type, x, e.Zero(x.Type), e.Float(x.Type, 1))
+		})),
 	}
 }
 
-// ownFloat takes the float forms from a source file, and the double forms from libclc.
-func ownFloat(file string) body {
+// inSourceByWidth takes the float forms from NAME.cl, and the double forms from NAME64.cl.
+func inSourceByWidth(name string) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value {
-		return choose(e.generic.Base == ir.BaseFloat, inSource(file), perLane(callLibclc))(e, a)
+		return inSource(name+choose(e.generic.Base == ir.BaseDouble, "64.cl", ".cl"))(e, a)
 	}
+}
+
+// wholePower leaves to libclc the powers that a few multiplications cannot give.
+func wholePower(e *emitter, a []*ir.Value) *ir.Value {
+	t := a[0].Type
+	result := e.Alloca(t.Size(), t.Size())
+	done := e.callSource("power.cl", t.Bits, "small_power", a[0], a[1], result)
+	e.If(e.Not(done), func() { e.Store(result, callLibclc(e, a), t.Size()) }, nil)
+	return e.Load(t, result, t.Size())
 }
 
 // relaxed reports whether the device's instructions may stand for the float

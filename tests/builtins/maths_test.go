@@ -80,15 +80,32 @@ func TestExactMaths(t *testing.T) {
 			"isnormal(x)":         func(x, _, _ float64) float64 { return truth(x != 0 && math.Abs(x) < math.Inf(1)) },
 			"islessgreater(x, y)": func(x, y, _ float64) float64 { return truth(x < y || x > y) },
 			"isgreaterequal((" + n.name + "2)x, (" + n.name + "2)y).y + 1": func(x, y, _ float64) float64 { return 1 - truth(x >= y) },
-		}), n.inputs(2000))
+		}), append(n.inputs(2000), triple{n.nearest(0.5) - 1}, triple{n.nearest(1.5) - 1}, triple{n.nearest(math.Ldexp(1, n.precision-1)) - 1}))
 	})
 }
 
 func first(bits uint64, _ bool) uint64 { return bits }
 
+// lowQuotient is the seven low bits, with their sign, of x / y rounded to even.
+func lowQuotient(x, y float64) float64 {
+	if math.IsNaN(math.Remainder(x, y)) || math.IsInf(y, 0) {
+		return 0
+	}
+	q := roundToInteger(new(big.Float).SetPrec(2300).Quo(big.NewFloat(x), big.NewFloat(y)), big.ToNearestEven)
+	return float64(q.Rem(q, big.NewInt(128)).Int64())
+}
+
 func TestRemainders(t *testing.T) {
 	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
-		checkExact(s, n, "", exactReals(n, map[string]realFunction{"fmod(x, y)": of2(math.Mod), "remainder(x, y)": of2(math.Remainder)}), n.inputs(1000))
+		inputs := n.inputs(1000)
+		for i, in := range inputs {
+			// Quotients of every length, at or next to a whole number or a half.
+			multiple := n.nearest(n.real(in[1]) * float64(in[2]*0x9e3779b97f4a7c15>>(12+i%52)) / 2)
+			inputs = append(inputs, triple{multiple, in[1]}, triple{(multiple + 1) & n.mask(), in[1]}, triple{(multiple - 1) & n.mask(), in[1]})
+		}
+		checkExact(s, n, "", exactReals(n, map[string]realFunction{
+			"fmod(x, y)": of2(math.Mod), "remainder(x, y)": of2(math.Remainder), "remquo(x, y, &i), i": of2(lowQuotient),
+		}), inputs)
 	})
 }
 

@@ -73,15 +73,19 @@ var swept = []approximation{
 	{"x / y", 2.5, of2(func(x, y float64) float64 { return x / y })},
 	{"pow(x, y)", 16, of2(math.Pow)},
 	{"powr(x, y)", 16, of2(powr)},
-}
-
-var sampled = []approximation{
 	{"acosh(x)", 4, of1(math.Acosh)},
 	{"asinh(x)", 4, of1(math.Asinh)},
 	{"atanh(x)", 5, of1(math.Atanh)},
 	{"sinpi(x)", 4, of1(sinPi)},
+	{"cospi(x)", 4, of1(func(x float64) float64 { return sinPi(0.5 - math.Abs(math.Remainder(x, 2))) })},
+}
+
+var sampled = []approximation{
 	{"sincos(x, &t), t", 4, of1(math.Cos)},
 	{"pown(x, -7)", 16, of1(func(x float64) float64 { return math.Pow(x, -7) })},
+	{"pown(x, 12)", 16, of1(func(x float64) float64 { return math.Pow(x, 12) })},
+	{"pown(x, -12)", 16, of1(func(x float64) float64 { return math.Pow(x, -12) })},
+	{"pown(x, 13)", 16, of1(func(x float64) float64 { return math.Pow(x, 13) })},
 	{"rootn(x, 3)", 16, of1(math.Cbrt)},
 }
 
@@ -149,8 +153,8 @@ func TestAccuracy(t *testing.T) {
 	})
 }
 
-// The references have errors of their own in double, which grow outside this
-// range and for the functions left out.
+// Go's functions have errors of their own in double, which grow outside this
+// range and for the functions left out. TestDoubleFunctions has exact references.
 func TestDoubleAccuracy(t *testing.T) {
 	s := cltest.Open(t)
 	s.Need("cl_khr_fp64")

@@ -1,10 +1,8 @@
 // The maths functions whose results are exact.
 #include "format.h"
 
-T lib_round(T x) {
-  T whole = trunc(x);
-  return copysign(fabs(whole) + (fabs(x - whole) >= 0.5f ? 1 : 0), x);
-}
+// Adds the greatest number below 1/2. The sum then rounds up to an integer only from a half on.
+T lib_round(T x) { return trunc(x + signed_like(AS_T(AS_U((T)0.5f) - 1), x)); }
 
 T lib_fdim(T x, T y) { return isunordered(x, y) ? AS_T(NAN_BITS) : x > y ? x - y : 0; }
 
@@ -15,7 +13,13 @@ T lib_maxmag(T x, T y) { return isnan(y) | (!isnan(x) & (rank(x) > rank(y))) ? x
 
 T lib_minmag(T x, T y) { return rank(x) < rank(y) ? x : y; }
 
+static int normal_exponent(T x) { return (int)(magnitude(x) >> MANTISSA) - BIAS; }
+
+// Whether x is normal, and the device gains from a branch for that.
+static bool has_short_path(T x) { return !SOFTWARE && (uint)(normal_exponent(x) + BIAS - 1) < 2 * BIAS; }
+
 int lib_ilogb(T x) {
+  if (has_short_path(x)) return normal_exponent(x);
   int e;
   unpack(x, &e);
   return !is_special(x) ? e : magnitude(x) == 0 ? FP_ILOGB0 : isnan(x) ? FP_ILOGBNAN : INT_MAX;
@@ -28,6 +32,10 @@ T lib_logb(T x) {
 }
 
 T lib_frexp(T x, int *exponent) {
+  if (has_short_path(x)) {
+    *exponent = normal_exponent(x) + 1;
+    return AS_T((AS_U(x) & ~INF_BITS) | AS_U((T)0.5f));
+  }
   int e;
   T fraction = AS_T((unpack(x, &e) + ((U)(BIAS - 2) << MANTISSA)) | (AS_U(x) & SIGN_BIT));
   *exponent = is_special(x) ? 0 : e + 1;
@@ -50,5 +58,8 @@ T lib_modf(T x, T *whole) {
 // below_one is the greatest result that the caller's type can hold.
 T lib_fract(T x, T *whole, T below_one) {
   *whole = floor(x);
-  return !is_special(x) ? fmin(x - *whole, below_one) : isnan(x) ? x : AS_T(AS_U(x) & SIGN_BIT);
+  T rest = x - *whole;
+  // Where comparisons honour NaN, this one passes it on.
+  if (ACCURATE_NATIVE) return isinf(x) | (x == 0) ? signed_like(0, x) : rest > below_one ? below_one : rest;
+  return !is_special(x) ? fmin(rest, below_one) : isnan(x) ? x : signed_like(0, x);
 }

@@ -22,9 +22,6 @@
 
 #define HARDWARE_EXP2 (ACCURATE_NATIVE && FUSED_FMA)
 
-// Adding this to a small number rounds it to an integer, which then is in the low bits.
-#define ROUNDER 0x1.8p23f
-
 // e^r - 1 for |r| <= 0.35, within 2^-28.
 static float expm1_reduced(float r) {
   float p = mad(mad(mad(mad(0x1.6a4e52p-10f, r, 0x1.123e5ep-7f), r, 0x1.5558b8p-5f), r, 0x1.55548cp-3f), r, 0x1.fffffcp-2f);
@@ -44,6 +41,22 @@ static float exp_reduce(float x, float *rounded) {
 static float scale(float x, float rounded) {
   int n = as_int(rounded) - as_int(ROUNDER);
   return x * power_of_two(n >> 1) * power_of_two(n - (n >> 1));
+}
+
+// 2^(x * (high + low) - less). The exponent is kept in the normal range, by a clamp to [0, 1] that costs a GPU
+// nothing. What that leaves over goes to the instruction, which so deals with overflow, infinities and NaN.
+static float exp_by_hardware(float x, float high, float low, float less) {
+  float unit = __scoria_saturate(fma(x, high * (1.0f / 253), (BIAS - 1 - less) * (1.0f / 253)));
+  float rounded = fma(unit, 253.0f, ROUNDER + 1);
+  float f = fma(x, low, fma(x, high, (ROUNDER + BIAS - less) - rounded));
+  return native_exp2(f) * as_float(as_uint(rounded) << MANTISSA);
+}
+
+// 2^(high + low), where low is a rounding error of high.
+static float exp2_of_sum(float high, float low) {
+  float bounded = clamp(high, -160.0f, 160.0f), rounded = bounded + ROUNDER;
+  float f = (bounded - (rounded - ROUNDER)) + (bounded == high ? low : 0);
+  return scale(HARDWARE_EXP2 ? native_exp2(f) : exp_reduced(f * LN2), rounded);
 }
 
 static float unless_nan(float x, float result) { return !FINITE & isnan(x) ? x : result; }
@@ -75,6 +88,7 @@ static bool counts_as_zero(float x) { return magnitude(x) < (DENORMALS ? 1 : HID
 static uint flushed_magnitude(float x) { return counts_as_zero(x) ? 0 : magnitude(x); }
 
 static float log_result(float x, float ordinary) {
+  if (ACCURATE_NATIVE && !DENORMALS) return has_logarithm(x) ? ordinary : native_log2(x);
   uint special = counts_as_zero(x) ? SIGN_BIT | INF_BITS : as_uint(x) == INF_BITS ? INF_BITS : NAN_BITS;
   return has_logarithm(x) ? ordinary : as_float(special);
 }

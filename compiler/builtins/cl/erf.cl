@@ -8,7 +8,7 @@ float lib_erf(float x) {
   p = mad(mad(mad(p, z, 0x1.cdfc72p-4f), z, -0x1.81262cp-2f), z, 0x1.20dd74p+0f);
   float q = mad(mad(mad(-0x1.b5f7d4p-10f, t, 0x1.abda3ep-7f), t, -0x1.e52d88p-5f), t, -0x1.376cbep+0f);
   q = mad(mad(q, t, -0x1.e752d2p+1f), t, -0x1.558eaep+1f);
-  return z >= 1 ? copysign(1 - exp2(q), x) : x * p;
+  return z >= 1 ? signed_like(1 - exp2(q), x) : x * p;
 }
 
 // erfc(x) = exp(-x^2) P(t) / (1 + 2x) for x >= 0, where t = (x - 2) / (x + 2)

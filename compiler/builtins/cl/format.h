@@ -2,6 +2,8 @@
 // and the integers U and I that hold its bits. Half has no T, because the device
 // may have no such type.
 //
+// Adding ROUNDER to a small number rounds it to an integer, which then is in the low bits.
+//
 // The sources join conditions with & and |, which unlike && and || make no branches.
 
 #if WIDTH == 64
@@ -15,6 +17,7 @@ typedef long I;
 #define MANTISSA 52
 #define BIAS 1023
 #define U_BITS 64
+#define ROUNDER 0x1.8p52
 #else
 typedef uint U;
 typedef int I;
@@ -26,6 +29,7 @@ typedef float T;
 #define CONSTANT(x) x##f
 #define MANTISSA 23
 #define BIAS 127
+#define ROUNDER 0x1.8p23f
 #else
 #define MANTISSA 10
 #define BIAS 15
@@ -58,6 +62,12 @@ static U pack(bool negative, int e, U m, int mode) {
 static U magnitude(T x) { return AS_U(x) & ~SIGN_BIT; }
 
 static bool is_negative(T x) { return (I)AS_U(x) < 0; }
+
+// Negates x if the top bit of sign is set.
+static T flipped(T x, U sign) { return AS_T(AS_U(x) ^ (sign & SIGN_BIT)); }
+
+// copysign, in one instruction, for a value that is negative only if x is.
+static T signed_like(T value, T x) { return AS_T(AS_U(value) | (AS_U(x) & SIGN_BIT)); }
 
 // Whether x is zero, infinite or NaN.
 static bool is_special(T x) { return magnitude(x) - 1 >= INF_BITS - 1; }

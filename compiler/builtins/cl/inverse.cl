@@ -6,17 +6,18 @@ static float asin_reduced(float x) {
   float size = fabs(x), z = size > 0.5f ? mad(-0.5f, size, 0.5f) : x * x;
   float s = size > 0.5f ? sqrt(z) : size;
   float p = mad(mad(mad(mad(0x1.595c60p-5f, z, 0x1.8c3e50p-6f), z, 0x1.747bb8p-5f), z, 0x1.330204p-4f), z, 0x1.5555c8p-3f);
-  return size > 1 ? NAN : mad(p * z, s, s);
+  // The hardware's root of a negative number is NaN already.
+  return !ACCURATE_NATIVE & (size > 1) ? NAN : mad(p * z, s, s);
 }
 
 float lib_asin(float x) {
   float r = asin_reduced(x);
-  return copysign(fabs(x) > 0.5f ? mad(-2.0f, r, M_PI_2_F) : r, x);
+  return signed_like(fabs(x) > 0.5f ? mad(-2.0f, r, M_PI_2_F) : r, x);
 }
 
 float lib_acos(float x) {
   float r = asin_reduced(x);
-  return fabs(x) > 0.5f ? (x < 0 ? mad(-2.0f, r, M_PI_F) : 2 * r) : M_PI_2_F - copysign(r, x);
+  return fabs(x) > 0.5f ? (x < 0 ? mad(-2.0f, r, M_PI_F) : 2 * r) : M_PI_2_F - signed_like(r, x);
 }
 
 // atan(t) for 0 <= t <= 1, or atan(1 / t) if steep.
@@ -30,12 +31,12 @@ static float atan_reduced(float t, bool steep) {
 
 float lib_atan(float x) {
   float size = fabs(x);
-  return copysign(atan_reduced(size > 1 ? native_recip(fmin(size, 0x1p100f)) : size, size > 1), x);
+  return signed_like(atan_reduced(size > 1 ? native_recip(fmin(size, 0x1p100f)) : size, size > 1), x);
 }
 
 float lib_atan2(float y, float x) {
   uint rise = flushed_magnitude(y), run = flushed_magnitude(x);
   float ratio = half_divide(as_float(min(rise, run)), as_float(max(rise, run)));
   float angle = atan_reduced(rise != run ? ratio : rise == 0 ? 0 : 1, rise > run);
-  return isunordered(x, y) ? NAN : copysign(is_negative(x) ? M_PI_F - angle : angle, y);
+  return isunordered(x, y) ? NAN : signed_like(is_negative(x) ? M_PI_F - angle : angle, y);
 }

@@ -6,10 +6,6 @@ static bool is_whole(T x) { return isfinite(x) & (trunc(x) == x); }
 
 static T zero_like(T x) { return AS_T(AS_U(x) & SIGN_BIT); }
 
-T lib_sinpi(T x, T result) { return is_whole(x) ? zero_like(x) : result; }
-
-T lib_cospi(T x, T result) { return magnitude(result) == 0 ? 0 : result; }
-
 T lib_tanpi(T x, T result) { return !is_whole(x) ? result : zero_like(is_whole(x / 2) ? x : -x); }
 
 T lib_acospi(T x, T result) { return isnan(x) ? x : result; }

@@ -7,7 +7,7 @@ float lib_cbrt(float x) {
   float size = fabs(x) * (denormal ? 0x1p24f : 1);
   float r = native_exp2(native_log2(size) * (1.0f / 3));
   r = mad(native_divide(size, r * r) - r, 1.0f / 3, r) * (denormal ? 0x1p-8f : 1);
-  return copysign(has_logarithm(fabs(x)) ? r : as_float(flushed_magnitude(x)), x);
+  return signed_like(has_logarithm(fabs(x)) ? r : as_float(flushed_magnitude(x)), x);
 }
 
 // Scales the greater side to near 1, so that its square neither overflows nor vanishes.
