@@ -238,6 +238,50 @@ func TestWordIdioms(t *testing.T) {
 	}
 }
 
+// NVIDIA's driver miscompiles idioms of these kinds, in some surroundings, unless they are disguised.
+func TestHiddenIdioms(t *testing.T) {
+	s := cltest.Open(t)
+	in := sequence(64, func(i int) uint64 { return uint64(i) * 0x9e3779b97f4a7c15 >> (i % 4 * 19) })
+	for body, want := range map[string]func(x uint64) uint64{
+		"out[i] = in[(uint)(ulong)(float)(x >> 1) >> 26];":         func(x uint64) uint64 { return in[uint32(uint64(float32(x>>1)))>>26] },
+		"out[i] = in[convert_ulong_sat_rte((float)(x >> 1)) % 8];": func(x uint64) uint64 { return in[uint64(float32(x>>1))%8] },
+		"out[i] = sub_sat(86ul, x) % 3 ? 1 : 2 + x;": func(x uint64) uint64 {
+			if x < 86 && (86-x)%3 != 0 {
+				return 1
+			}
+			return 2 + x
+		},
+		"out[i] = max(x, 86ul) - x;":                            func(x uint64) uint64 { return max(x, 86) - x },
+		"out[i] = popcount(((global ushort *)in)[4 * i]) % 3u;": func(x uint64) uint64 { return uint64(bits.OnesCount16(uint16(x)) % 3) },
+		"out[i] = popcount(((global uchar *)in)[8 * i]);":       func(x uint64) uint64 { return uint64(bits.OnesCount8(uint8(x))) },
+		"uint a[8] = {i, 1, 2, 3, 4, x}; a[in[0] + 7] = 9; out[i] = a[(int)x % 2 * 2 + 3];": func(x uint64) uint64 {
+			return [...]uint64{1, 3, uint64(uint32(x))}[int32(x)%2+1]
+		},
+	} {
+		source := "kernel void k(global ulong *out, global ulong *in) { size_t i = get_global_id(0); ulong x = in[i]; " + body + " }"
+		got := cltest.Compute[uint64](s, source, len(in), cltest.Buffer(s, in))
+		assert.Equal(t, sequence(len(in), func(i int) uint64 { return want(in[i]) }), got, body)
+	}
+}
+
+func TestParityOfADouble(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("cl_khr_fp64")
+	in := sequence(64, func(i int) float64 { return float64(i) })
+	got := cltest.Compute[float64](s, `
+		kernel void k(global double *out, global double *in) {
+			double n = fabs(floor(in[get_global_id(0)])), d = fabs(2.0), rounded = fma(n, 1 / d, -0.25) + 0x1.8p52;
+			double rest = rounded == 0x1.8p52 ? n : fma(0x1.8p52 - rounded, d, n);
+			uint q = as_ulong(rounded);
+			bool down = rest < 0;
+			q -= down;
+			rest = down ? rest + d : rest;
+			bool up = q & 1 ? 2 * rest >= d : 2 * rest > d;
+			out[get_global_id(0)] = up ? rest - d : rest;
+		}`, len(in), cltest.Buffer(s, in))
+	assert.Equal(t, sequence(len(in), func(i int) float64 { return math.Remainder(in[i], 2) }), got)
+}
+
 func TestLoopsOfUnequalLengths(t *testing.T) {
 	const n = 50
 	s := cltest.Open(t)

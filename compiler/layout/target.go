@@ -70,8 +70,8 @@ type Target struct {
 	ShortOffsets bool
 	// FlushesDoubles is set where the driver takes double denormals for zero.
 	FlushesDoubles bool
-	// FaultyByteSwap is set where the driver miscompiles the swap of two bytes.
-	FaultyByteSwap bool
+	// These are set where the driver miscompiles an idiom; the feature table describes each.
+	FaultyByteSwap, FaultyLongParity, FaultyLongConversion, FaultyNarrowCount, FaultyScaledIndex bool
 	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
 	BoundsCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.

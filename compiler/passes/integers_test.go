@@ -31,10 +31,8 @@ func TestDivisionByConstants(t *testing.T) {
 	for range 20 {
 		divisors = append(divisors, int64(rng.Uint64()>>rng.IntN(62)|2))
 	}
-	native := desktop
-	native.LongHighProduct = true
 	for _, d := range divisors {
-		for _, target := range []layout.Target{desktop, phone, native} {
+		for _, target := range []layout.Target{desktop, phone, faulty} {
 			body := ""
 			for i, operands := range []string{"(long)a, (long)D", "(ulong)a, (ulong)D", "(int)a, (int)D", "(uint)a, (uint)D", "(ulong)a >> 9, (ulong)D"} {
 				body += fmt.Sprintf("BOTH(%d, %s)", 2*i, operands)

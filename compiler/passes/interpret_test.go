@@ -71,6 +71,8 @@ func (m *machine) bind(k *layout.Kernel, args [][]byte) {
 		switch f.Source {
 		case layout.ArgBytes, layout.ArgMemory:
 			data = args[f.Index]
+		case layout.WorkDim:
+			data = encode(ir.I32, lanes{3})
 		case layout.BlockData:
 			data = encode(ir.I64, lanes{blocks[f.Index]})
 		case layout.ConstantData:

@@ -66,7 +66,7 @@ func init() {
 		{name: "idle-loads", run: guardIdleLoads},
 		{name: "ids", run: deriveIDs},
 		{name: "word-swaps", run: spellByteSwaps, optional: true},
-		{name: "byte-swaps", run: hideByteSwaps},
+		{name: "hide-idioms", run: hideIdioms},
 		{name: "inputs", run: placeInputs},
 		{name: "legalize", run: legalize},
 		{name: "rotations", run: keepRotations, optional: true},

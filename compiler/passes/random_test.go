@@ -26,6 +26,11 @@ var (
 		Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, MaxPushConstants: 256,
 		Float32: layout.Float{Supported: true, FusedFMA: true}, Float64: layout.Float{Supported: true},
 	}
+	// faulty needs every idiom hidden.
+	faulty = layout.Target{
+		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int8: true, Int16: true, Int64: true, MaxPushConstants: 256, LongHighProduct: true,
+		FaultyByteSwap: true, FaultyLongParity: true, FaultyLongConversion: true, FaultyNarrowCount: true, FaultyScaledIndex: true,
+	}
 	// phone has so few push constants that arguments spill.
 	phone = layout.Target{
 		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, ShortOffsets: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true},
@@ -66,7 +71,7 @@ func TestLoweringKeepsTheMeaningOfRandomKernels(t *testing.T) {
 			want, args := randomArguments(m, seed)
 			m.call(source, decode(ir.I64, args[0]), lanes{m.allocate(args[1])}, decode(ir.I32, args[2]), decode(ir.I64, args[3]), lanes{m.allocate(args[4])})
 
-			for _, target := range []layout.Target{desktop, phone} {
+			for _, target := range []layout.Target{desktop, faulty, phone} {
 				k, body := lower(t, kernel, target)
 				m := newMachine()
 				got, args := randomArguments(m, seed)

@@ -12,12 +12,12 @@ import "scoria/compiler/ir"
 //
 //	or (lshr x n) (shl x 64-n)    →   bitcast (construct (x.lo >> n | x.hi << 32-n) (x.hi >> n | x.lo << 32-n))
 //
-// NVIDIA's driver takes a select of all ones for a saturating add, and computes that wrongly:
+// NVIDIA's driver takes a select of all ones, or on an unsigned comparison, for saturating arithmetic, and computes that wrongly:
 //
 //	select c -1 x    →   bitcast (construct (select c -1 x.lo) (select c -1 x.hi))
 func useWords(u *unit) {
 	saturates := func(v *ir.Value) bool {
-		return v.Op == ir.OpSelect && v.Type == ir.I64 && (v.Args[1].Is(allOnes) || v.Args[2].Is(allOnes))
+		return v.Op == ir.OpSelect && v.Type == ir.I64 && (v.Args[1].Is(allOnes) || v.Args[2].Is(allOnes) || comparesLongs(v.Args[0]))
 	}
 	w := wordPairs{ir.NewBuilder(u.f)}
 	words := func(v *ir.Value) pair {
@@ -40,6 +40,10 @@ func useWords(u *unit) {
 	}) {
 		removeDeadCode(u)
 	}
+}
+
+func comparesLongs(v *ir.Value) bool {
+	return (v.Op == ir.OpULt || v.Op == ir.OpULe) && v.Args[0].Type == ir.I64
 }
 
 // rotation matches a rotation right by a constant.

@@ -32,6 +32,13 @@ func TestMain(m *testing.M) { cltest.Main(m) }
 
 func TestRandomPrograms(t *testing.T) { checkSeeds(t, *first, *count, fromSource) }
 
+// NVIDIA's driver computes these wrongly without the features that hide idioms from it.
+func TestProgramsThatADriverMiscompiled(t *testing.T) {
+	for _, seed := range []uint64{1019, 4025, 7027, 7048} {
+		checkSeeds(t, seed, 1, fromSource)
+	}
+}
+
 // The minimal profile has no 8-, 16- or 64-bit types, so other passes run.
 func TestMinimalProfile(t *testing.T) {
 	cltest.InChild(t, []string{"SCORIA_PROFILE=minimal"}, func() {

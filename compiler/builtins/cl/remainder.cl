@@ -43,7 +43,6 @@ static T divide(T x, T y, bool to_nearest, int *low_bits) {
 
   T rounded = estimate + ROUNDER, rest = rounded == ROUNDER ? n : mad(ROUNDER - rounded, d, n);
   uint q = AS_U(rounded);
-  // NVIDIA's driver miscompiles the parity of q - down, so only fmod takes that step.
   bool down = !to_nearest & (rest < 0), up = to_nearest & (q & 1 ? 2 * rest >= d : 2 * rest > d);
   q = (q + up - down) & 0x7f;
   *low_bits = is_negative(x) != is_negative(y) ? -q : q;
