@@ -169,6 +169,8 @@ func TestGuardedLoadsDoNotRun(t *testing.T) {
 		"out[i] = none ? none[i] : 7;",
 		"out[i] = 7; if (!none) return; out[i] = *none;",
 		"int sum = 7; for (int j = 0; j < zero; j++) sum += none[j]; out[i] = sum;",
+		"int sum = 7, j = 0; while (j < 6 && j < zero) sum = sum * sum + none[j++ << 20]; out[i] = sum;",
+		"int sum = 7, own[6] = {1, 2, 3}, j = 0; do own[j] += out[j * 100000000L + 3] & zero; while (++j < zero); out[i] = sum + own[zero + 4];",
 	} {
 		kernel := s.Kernel("kernel void k(global int *out, global int *none, int zero) { size_t i = get_global_id(0); "+body+" }", "")
 		for _, group := range []int{1, 4} {

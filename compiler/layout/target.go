@@ -66,8 +66,6 @@ type Target struct {
 	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
 	// driver's own work-item ids cost more than ids made from the sub-group's.
 	DerivedIDs bool
-	// ShortOffsets is set where no buffer exceeds 2 GiB, and 32-bit offsets are quicker than 64-bit ones.
-	ShortOffsets bool
 	// FlushesDoubles is set where the driver takes double denormals for zero.
 	FlushesDoubles bool
 	// These are set where the driver miscompiles an idiom; the feature table describes each.

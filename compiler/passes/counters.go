@@ -54,7 +54,7 @@ type countTest struct {
 }
 
 func (forest *loopForest) countTest(l *loop) (*countTest, bool) {
-	exits := slices.DeleteFunc(slices.Clone(l.blocks), func(b *ir.Block) bool { return !forest.leaves(l, b) })
+	exits := forest.exits(l)
 	if len(l.head.Preds) != 2 || len(exits) != 1 || exits[0].Exit != ir.If || !forest.Dominates(exits[0], l.latch) {
 		return nil, false
 	}

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
@@ -23,19 +25,17 @@ func guardIdleLoads(u *unit) bool {
 	if !u.target.IdleLoads {
 		return false
 	}
+	running := runningInLoopHeads(u.f)
 	varying := varyingDimensions(u.f)
-	var block *ir.Block
-	var running *ir.Value
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if v.Aux != nil || b.Block == u.f.Entry() {
+		if !isDeviceLoad(v) || b.Block == u.f.Entry() {
 			return nil
 		}
-		if block != b.Block {
-			lanes := b.Native(ballot, ir.I32.Vector(4), int32Const(b, int(spv.ScopeSubgroup)), b.Bool(true))
-			block, running = b.Block, b.BinaryInt(ir.OpNe, b.Extract(lanes, 0), 0)
+		if running[b.Block] == nil {
+			running[b.Block] = anyRunning(b)
 		}
 		// A ballot is slow. This lets the driver drop it where it masks the load anyway.
-		safe := running
+		safe := running[b.Block].Resolve()
 		for dim := range dimensions {
 			if varying[v.ID]&(1<<dim) != 0 {
 				safe = b.Binary(ir.OpOr, safe, u.idVaries(b, dim))
@@ -44,6 +44,28 @@ func guardIdleLoads(u *unit) bool {
 		spare := b.BinaryInt(ir.OpAdd, u.field(b, layout.ConstantData, 0, ir.I64), int64(u.constants.place(harmless)))
 		return loadLike(b, v, v.Type, b.Select(safe, v.Args[0], spare), int(v.Align))
 	}, ir.OpLoad)
+}
+
+func isDeviceLoad(v *ir.Value) bool { return v.Op == ir.OpLoad && v.Aux == nil }
+
+func anyRunning(b *ir.Builder) *ir.Value {
+	lanes := b.Native(ballot, ir.I32.Vector(4), int32Const(b, int(spv.ScopeSubgroup)), b.Bool(true))
+	return b.BinaryInt(ir.OpNe, b.Extract(lanes, 0), 0)
+}
+
+// runningInLoopHeads asks before each loop that ends with its only test whether any work-item runs its head. The
+// answer holds in every iteration, since the driver goes round again only for somebody, unless it unrolls the loop.
+func runningInLoopHeads(f *ir.Body) map[*ir.Block]*ir.Value {
+	running := map[*ir.Block]*ir.Value{}
+	b := ir.NewBuilder(f)
+	forest := findLoops(f)
+	for _, l := range forest.loops {
+		if len(l.head.Preds) == 2 && slices.Equal(forest.exits(l), []*ir.Block{l.latch}) && slices.ContainsFunc(l.head.Values, isDeviceLoad) {
+			b.Block, l.head.Unroll = l.preheader(f), ir.UnrollNever
+			running[l.head] = anyRunning(b)
+		}
+	}
+	return running
 }
 
 // idVaries reports whether the driver takes the ids of one dimension to differ within a sub-group.

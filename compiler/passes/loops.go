@@ -121,6 +121,11 @@ func (forest *loopForest) leaves(l *loop, b *ir.Block) bool {
 	return slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !forest.contains(l, s) })
 }
 
+// exits returns the blocks that leave l.
+func (forest *loopForest) exits(l *loop) []*ir.Block {
+	return slices.DeleteFunc(slices.Clone(l.blocks), func(b *ir.Block) bool { return !forest.leaves(l, b) })
+}
+
 // isOutside reports whether v is computed before l, if l uses it.
 func (forest *loopForest) isOutside(l *loop, v *ir.Value) bool {
 	return v.Block == nil || !forest.contains(l, v.Block)

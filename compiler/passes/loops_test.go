@@ -125,7 +125,7 @@ func TestCursorsFollowTheirAddresses(t *testing.T) {
 	} {
 		for _, use := range []string{"s = s * 5 + out[X] + out[X + 1];", "if (i > 2 && i != n) out[X] += i;"} {
 			body := fmt.Sprintf("#define X (%s)\nint n = b, j = c; ulong s = 0; for (int i = 1, k = 3; i < (int)a; i++, k += j) %s out[0] = s;", index, use)
-			for _, target := range []layout.Target{desktop, phone} {
+			for _, target := range []layout.Target{desktop, phone, software} {
 				s := newSubject(t, body, target)
 				for trips := range int64(12) {
 					s.check(t, trips, 1+trips%4, 5-trips%3)
@@ -138,6 +138,22 @@ func TestCursorsFollowTheirAddresses(t *testing.T) {
 // An index that would overflow in an iteration that does not use it must not spoil the others.
 func TestCursorsSurviveUnusedOverflow(t *testing.T) {
 	newSubject(t, "for (int i = a; i < 1; i++) if (i == 0) out[i * (int)b + 2] = 7;", desktop).check(t, -9, 1<<30, 0)
+}
+
+func TestRotatedLoopsEndWithTheirTests(t *testing.T) {
+	s := newSubject(t, `for (int i = 0; i < a; i++) for (int j = i; j < b; j++) out[i] = out[i] * 3 + j;`, software)
+	forest := findLoops(s.lowered)
+	require.NotEmpty(t, forest.loops)
+	for _, l := range forest.loops {
+		exit := slices.IndexFunc(l.blocks, func(b *ir.Block) bool { return len(b.Values) > 0 && b.Exit == ir.If && forest.Dominates(b, l.latch) })
+		if l.innermost {
+			assert.True(t, slices.ContainsFunc(l.blocks[exit].Values, hasOp(ir.OpStore)), "the first test follows the body")
+		}
+	}
+	for a := range int64(4) {
+		s.check(t, a, 7, 0)
+		s.check(t, 7, a, 0)
+	}
 }
 
 func TestInvariantsLeaveLoops(t *testing.T) {

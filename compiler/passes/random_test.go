@@ -32,9 +32,8 @@ var (
 		FaultyByteSwap: true, FaultyLongParity: true, FaultyLongConversion: true, FaultyNarrowCount: true, FaultyScaledIndex: true,
 	}
 	// phone has so few push constants that arguments spill.
-	phone = layout.Target{
-		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, ShortOffsets: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true},
-	}
+	phone    = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}
+	software = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int64: true, MaxPushConstants: 256, SoftwareDevice: true}
 )
 
 // lower returns a checked and validated kernel, and its last form in IR.
@@ -71,7 +70,7 @@ func TestLoweringKeepsTheMeaningOfRandomKernels(t *testing.T) {
 			want, args := randomArguments(m, seed)
 			m.call(source, decode(ir.I64, args[0]), lanes{m.allocate(args[1])}, decode(ir.I32, args[2]), decode(ir.I64, args[3]), lanes{m.allocate(args[4])})
 
-			for _, target := range []layout.Target{desktop, faulty, phone} {
+			for _, target := range []layout.Target{desktop, faulty, phone, software} {
 				k, body := lower(t, kernel, target)
 				m := newMachine()
 				got, args := randomArguments(m, seed)

@@ -22,6 +22,7 @@ const (
 //	                                for (; i < n; i++) f(i);
 func unrollPartly(u *unit) bool {
 	forest := findLoops(u.f)
+	varying := varyingDimensions(u.f)
 	c := cloner{b: foldingBuilder(u.f)}
 	room, changed := hugeKernel-u.f.Size(), false
 	for _, l := range forest.loops {
@@ -29,7 +30,8 @@ func unrollPartly(u *unit) bool {
 			continue
 		}
 		test, counted := forest.countTest(l)
-		if !counted {
+		// Work-items with limits of their own would wait for each other in both loops.
+		if !counted || u.target.SoftwareDevice && varying[test.limit.ID] != 0 {
 			continue
 		}
 		size, _ := unrollCost(l)
