@@ -62,7 +62,7 @@ func finishDivision(b *ir.Builder, v, quotient *ir.Value) *ir.Value {
 	if v.Op == quotientOf(v.Op) {
 		return quotient
 	}
-	return b.Binary(ir.OpSub, v.Args[0], b.Binary(ir.OpMul, quotient, v.Args[1]))
+	return b.Binary(ir.OpAdd, v.Args[0], b.Binary(ir.OpMul, quotient, b.Binary(ir.OpSub, b.Zero(v.Type), v.Args[1])))
 }
 
 // divideByConstant lowers a division or remainder by the method of Granlund and Montgomery.
@@ -111,12 +111,17 @@ func (u *unit) unsignedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value 
 // signedQuotient divides by a positive d, which may be the magnitude of the least integer.
 func (u *unit) signedQuotient(b *ir.Builder, x *ir.Value, d uint64) *ir.Value {
 	top, width := int(x.Type.Bits)-1, bits.Len64(d-1)
-	sign := b.BinaryInt(ir.OpAShr, x, int64(top))
 	if bits.OnesCount64(d) == 1 {
+		sign := b.BinaryInt(ir.OpAShr, x, int64(top))
 		return b.BinaryInt(ir.OpAShr, b.Binary(ir.OpAdd, x, b.Binary(ir.OpAnd, sign, b.Const(x.Type, d-1))), int64(width))
 	}
-	// The multiplier's top bit is set, which a signed product takes for negative; adding x makes up for that.
-	m, _ := inverseOf(d, top+width)
-	product := b.Binary(ir.OpAdd, u.highProduct(b, ir.OpSMulHi, x, m), x)
-	return b.Binary(ir.OpSub, b.BinaryInt(ir.OpAShr, product, int64(width-1)), sign)
+	shift, correction := width-2, b.Zero(x.Type)
+	m, excess := inverseOf(d, top+width-1)
+	if excess.BitLen() >= width {
+		// It needs one more bit, the top one, which a signed product takes for negative; adding x makes up for that.
+		m, _ = inverseOf(d, top+width)
+		shift, correction = width-1, x
+	}
+	product := b.Binary(ir.OpAdd, u.highProduct(b, ir.OpSMulHi, x, m), correction)
+	return b.Binary(ir.OpAdd, b.BinaryInt(ir.OpAShr, product, int64(shift)), b.BinaryInt(ir.OpLShr, product, int64(top)))
 }

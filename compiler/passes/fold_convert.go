@@ -2,6 +2,7 @@ package passes
 
 import (
 	"math"
+	"slices"
 
 	"scoria/compiler/ir"
 )
@@ -78,7 +79,12 @@ const narrowDepth = 5
 // with at least one of them to be had for nothing.
 func narrowable(v *ir.Value, depth int) bool {
 	switch v.Op {
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd:
+	case ir.OpOr, ir.OpXor:
+		// A word that is mixed into a long is no index, and the long is likely to be wanted whole too.
+		if slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return !a.IsConst() && !isExtension(a) && (depth == 0 || !narrowable(a, depth-1)) }) {
+			return false
+		}
 	case ir.OpShl:
 		if count := v.Args[1]; !count.IsConst() || count.Int >= 32 {
 			return false

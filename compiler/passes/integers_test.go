@@ -28,7 +28,7 @@ func TestDivisionByConstants(t *testing.T) {
 		-1, 2, 3, -3, 5, 6, 7, -7, 10, 14, 64, -64, 641, 10007, 998244353, 1<<31 - 1, 1 << 31, 1<<31 + 1, 1<<32 - 1,
 		1<<32 + 1, 1e18, math.MaxInt64, math.MinInt64, math.MinInt64 + 1,
 	}
-	for range 20 {
+	for range 60 {
 		divisors = append(divisors, int64(rng.Uint64()>>rng.IntN(62)|2))
 	}
 	for _, d := range divisors {
