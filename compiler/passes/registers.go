@@ -84,31 +84,52 @@ func (r registers) promote(f *ir.Body) {
 	f.Settle()
 }
 
-// placePhis adds empty phis, each with its register in Aux.
-func (r registers) placePhis(f *ir.Body, dom *ir.Dominators) {
-	setIn := make([][]*ir.Block, len(r))
-	crosses := make([]bool, len(r)) // whether a block reads it before setting it
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			reg, ok := v.Aux.(*ir.Register)
-			if !ok || len(setIn[reg.ID]) > 0 && setIn[reg.ID][len(setIn[reg.ID])-1] == b {
-				continue
-			}
-			if v.Op == ir.OpSet {
-				setIn[reg.ID] = append(setIn[reg.ID], b)
-			} else {
-				crosses[reg.ID] = true
-			}
+// registerUse is where a register is read and set.
+type registerUse struct {
+	setIn []*ir.Block
+	// crosses is set if a block reads it before setting it.
+	crosses bool
+	// home, unless nil, sets it first and dominates its every use, so it means nothing outside home's subtree.
+	home *ir.Block
+}
+
+func (r registers) uses(f *ir.Body, dom *ir.Dominators) []registerUse {
+	uses := make([]registerUse, len(r))
+	for v := range f.Values {
+		reg, ok := v.Aux.(*ir.Register)
+		if !ok {
+			continue
+		}
+		use, b := &uses[reg.ID], v.Block
+		if len(use.setIn) == 0 && !use.crosses && v.Op == ir.OpSet {
+			use.home = b
+		} else if use.home != nil && !dom.Dominates(use.home, b) {
+			use.home = nil
+		}
+		switch {
+		case len(use.setIn) > 0 && use.setIn[len(use.setIn)-1] == b:
+		case v.Op == ir.OpSet:
+			use.setIn = append(use.setIn, b)
+		default:
+			use.crosses = true
 		}
 	}
+	return uses
+}
+
+// placePhis adds empty phis, each with its register in Aux.
+func (r registers) placePhis(f *ir.Body, dom *ir.Dominators) {
+	uses := r.uses(f, dom)
 	frontiers := dominanceFrontiers(f, dom)
 	phis := make([][]*ir.Value, f.NumBlocks())
 	for _, reg := range r {
-		for work := setIn[reg.ID]; crosses[reg.ID] && len(work) > 0; {
+		use := uses[reg.ID]
+		for work := use.setIn; use.crosses && len(work) > 0; {
 			b := work[len(work)-1]
 			work = work[:len(work)-1]
 			for _, join := range frontiers[b.ID] {
-				if have := phis[join.ID]; len(have) > 0 && have[len(have)-1].Aux == reg {
+				outside := use.home != nil && (join == use.home || !dom.Dominates(use.home, join))
+				if have := phis[join.ID]; outside || len(have) > 0 && have[len(have)-1].Aux == reg {
 					continue
 				}
 				phi := f.NewValue(ir.OpPhi, reg.Type)
@@ -180,8 +201,12 @@ func (p *renamer) rename(b *ir.Block) {
 		return v.Op != ir.OpPhi
 	})
 	for _, s := range b.Succs {
+		phis := s.Phis()
+		if len(phis) == 0 {
+			continue
+		}
 		edge := s.PredIndex(b)
-		for _, phi := range s.Phis() {
+		for _, phi := range phis {
 			if reg, ok := phi.Aux.(*ir.Register); ok {
 				phi.Args[edge] = p.value(reg)
 			}
