@@ -181,6 +181,20 @@ func TestGuardedLoadsDoNotRun(t *testing.T) {
 	}
 }
 
+func TestGuardedLoadsWhoseIDsFoldAwayDoNotRun(t *testing.T) {
+	s := cltest.Open(t)
+	for _, index := range []string{
+		"l % get_local_size(1)", "l & (get_local_size(1) - 1)", "l * (get_local_size(1) - 1)", "get_local_size(1) > 1 ? l : 0",
+		"(l | 1) & 1", "l * get_local_size(1) - l", "l >> 9", "l * get_local_id(1)",
+	} {
+		kernel := s.Kernel(`kernel void k(global int *out, global int *none) {
+			int l = get_local_id(0); out[l] = 7; if (!none) return; out[l] = none[`+index+"]; }", "")
+		out := cltest.Zeros[int32](s, 16)
+		s.Launch(kernel, cl.Global(16).In(16), out, cl.Mem(0))
+		assert.Equal(t, slices.Repeat([]int32{7}, 16), cltest.Read[int32](s, out), index)
+	}
+}
+
 func TestGuardedLoadsThatARowSharesDoNotRun(t *testing.T) {
 	s := cltest.Open(t)
 	kernel := s.Kernel(`

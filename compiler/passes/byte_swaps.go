@@ -18,9 +18,7 @@ func spellByteSwaps(u *unit) bool {
 		return false
 	}
 	b := ir.NewBuilder(u.f)
-	rotate := func(x *ir.Value, n int64) *ir.Value {
-		return b.Binary(ir.OpOr, b.BinaryInt(ir.OpShl, x, n), b.BinaryInt(ir.OpLShr, x, 32-n))
-	}
+	rotate := func(x *ir.Value, n int64) *ir.Value { return wordPairs{b}.funnel(pair{x, x}, 32-n) }
 	rewrite(b, func(v *ir.Value) *ir.Value {
 		if mixes[v.ID].sources != reversed {
 			return nil

@@ -55,7 +55,7 @@ type countTest struct {
 
 func (forest *loopForest) countTest(l *loop) (*countTest, bool) {
 	exits := forest.exits(l)
-	if len(l.head.Preds) != 2 || len(exits) != 1 || exits[0].Exit != ir.If || !forest.Dominates(exits[0], l.latch) {
+	if !l.hasOneEntry() || len(exits) != 1 || exits[0].Exit != ir.If || !forest.Dominates(exits[0], l.latch) {
 		return nil, false
 	}
 	t := &countTest{block: exits[0], op: exits[0].Control.Op}

@@ -8,6 +8,8 @@ import "scoria/compiler/ir"
 type folder struct {
 	*ir.Builder
 	depth int
+	// lowWords has the truncations that the outermost fold has made, so that a shared operand is narrowed once.
+	lowWords map[*ir.Value]*ir.Value
 }
 
 // maxFoldDepth bounds the rules that build instructions, which are folded in turn.
@@ -38,7 +40,9 @@ func (f *folder) fold(v *ir.Value) *ir.Value {
 	}
 	f.depth++
 	w := f.apply(v)
-	f.depth--
+	if f.depth--; f.depth == 0 {
+		f.lowWords = nil
+	}
 	return w
 }
 

@@ -68,9 +68,19 @@ func (f *folder) truncate(x *ir.Value, t ir.Type) *ir.Value {
 	}
 	// Index arithmetic is written in size_t but mostly wanted in 32 bits.
 	if t == ir.I32 && narrowable(x, narrowDepth) && !carries(x, narrowDepth) {
-		return f.Binary(x.Op, f.Op(ir.OpTrunc, t, x.Args[0]), f.Op(ir.OpTrunc, t, x.Args[1]))
+		return f.Binary(x.Op, f.lowWord(x.Args[0]), f.lowWord(x.Args[1]))
 	}
 	return nil
+}
+
+func (f *folder) lowWord(x *ir.Value) *ir.Value {
+	if f.lowWords == nil {
+		f.lowWords = map[*ir.Value]*ir.Value{}
+	}
+	if f.lowWords[x] == nil {
+		f.lowWords[x] = f.Op(ir.OpTrunc, ir.I32, x)
+	}
+	return f.lowWords[x]
 }
 
 const narrowDepth = 5
@@ -82,7 +92,9 @@ func narrowable(v *ir.Value, depth int) bool {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd:
 	case ir.OpOr, ir.OpXor:
 		// A word that is mixed into a long is no index, and the long is likely to be wanted whole too.
-		if slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return !a.IsConst() && !isExtension(a) && (depth == 0 || !narrowable(a, depth-1)) }) {
+		if slices.ContainsFunc(v.Args, func(a *ir.Value) bool {
+			return !a.IsConst() && !isExtension(a) && (depth == 0 || !narrowable(a, depth-1))
+		}) {
 			return false
 		}
 	case ir.OpShl:

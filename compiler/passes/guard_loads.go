@@ -26,7 +26,7 @@ func guardIdleLoads(u *unit) bool {
 		return false
 	}
 	running := runningInLoopHeads(u.f)
-	varying := varyingDimensions(u.f)
+	varying := mustVary(u.f)
 	return rewriteOps(u.f, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if !isDeviceLoad(v) || b.Block == u.f.Entry() {
 			return nil
@@ -59,8 +59,9 @@ func runningInLoopHeads(f *ir.Body) map[*ir.Block]*ir.Value {
 	running := map[*ir.Block]*ir.Value{}
 	b := ir.NewBuilder(f)
 	forest := findLoops(f)
-	for _, l := range forest.loops {
-		if len(l.head.Preds) == 2 && slices.Equal(forest.exits(l), []*ir.Block{l.latch}) && slices.ContainsFunc(l.head.Values, isDeviceLoad) {
+	// Outer loops come first, as the forest does not know the new blocks before inner ones.
+	for _, l := range slices.Backward(forest.loops) {
+		if l.hasOneEntry() && slices.Equal(forest.exits(l), []*ir.Block{l.latch}) && slices.ContainsFunc(l.head.Values, isDeviceLoad) {
 			b.Block, l.head.Unroll = l.preheader(f), ir.UnrollNever
 			running[l.head] = anyRunning(b)
 		}
@@ -75,22 +76,4 @@ func (u *unit) idVaries(b *ir.Builder, dim int) *ir.Value {
 		return b.Binary(ir.OpAnd, varies, b.Not(u.hasWholeRows(b)))
 	}
 	return varies
-}
-
-// varyingDimensions returns, by value ID, a bit for each dimension whose
-// work-item id the value is computed from.
-func varyingDimensions(f *ir.Body) []uint8 {
-	varying := make([]uint8, f.NumValues())
-	f.Order()
-	for v := range f.Values {
-		if in, ok := v.Aux.(*ir.Input); ok && in.Kind == ir.BuiltInInput && in.Lane >= 0 && spv.BuiltIn(in.BuiltIn) != spv.BuiltInWorkgroupId {
-			varying[v.ID] = 1 << in.Lane
-		}
-		for _, a := range v.Args {
-			if v.Op != ir.OpNative {
-				varying[v.ID] |= varying[a.ID]
-			}
-		}
-	}
-	return varying
 }

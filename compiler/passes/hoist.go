@@ -15,7 +15,7 @@ func hoistBounds(u *unit) bool {
 	forest := findLoops(u.f)
 	changed := false
 	for _, l := range forest.loops {
-		if len(l.head.Preds) != 2 || l.head.Exit != ir.If {
+		if !l.hasOneEntry() || l.head.Exit != ir.If {
 			continue
 		}
 		h := hoister{forest: forest, loop: l, writes: l.has(mayWriteDeviceMemory)}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -95,4 +96,11 @@ func TestOnlyIdleStoresAreDropped(t *testing.T) {
 		_, body := mustLower(t, "kernel void k(global ulong *out, long a, long b) { ulong x = out[0]; "+between+" out[0] = x; }", layout.Variant{})
 		assert.Equal(t, stores, count(body, hasOp(ir.OpStore)), between)
 	}
+}
+
+func TestNarrowingSharedOperandsStaysSmall(t *testing.T) {
+	const steps = 100
+	s := newSubject(t, "ulong h = (uint)a;"+strings.Repeat("h = (h << 5) + h + (uint)b;", steps)+"out[0] = (uint)h;", desktop)
+	assert.Less(t, s.lowered.Size(), 10*steps)
+	s.check(t, 5381, 77, 0)
 }

@@ -40,6 +40,9 @@ func (l *loop) has(match func(*ir.Value) bool) bool {
 	return slices.ContainsFunc(l.blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, match) })
 }
 
+// hasOneEntry reports whether only one edge leads into l.
+func (l *loop) hasOneEntry() bool { return len(l.head.Preds) == 2 }
+
 // preheader puts a new block on the only edge into l, and returns it.
 func (l *loop) preheader(f *ir.Body) *ir.Block {
 	return f.SplitEdge(l.head.Preds[1-l.head.PredIndex(l.latch)], l.head)

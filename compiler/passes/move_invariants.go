@@ -66,7 +66,7 @@ func (s *scopes) learn(l *loop, v *ir.Value) *loop {
 		}
 		// A loop with several ways in has no one place before it.
 		for inner := l; inner != scope; inner = inner.parent {
-			if len(inner.head.Preds) != 2 {
+			if !inner.hasOneEntry() {
 				scope = inner
 				break
 			}

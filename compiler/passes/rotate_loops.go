@@ -21,7 +21,7 @@ func rotateLoops(u *unit) bool {
 	forest := findLoops(f)
 	loops := slices.DeleteFunc(slices.Clone(forest.loops), func(l *loop) bool {
 		head := l.head
-		return len(head.Preds) != 2 || head.Exit != ir.If || !forest.leaves(l, head) || l.latch.Exit != ir.Jump ||
+		return !l.hasOneEntry() || head.Exit != ir.If || !forest.leaves(l, head) || l.latch.Exit != ir.Jump ||
 			len(head.Values)-len(head.Phis()) > maxRotated || slices.ContainsFunc(head.Values, isConvergent)
 	})
 	if len(loops) == 0 {

@@ -20,7 +20,7 @@ func stepAddresses(u *unit) bool {
 	forest := findLoops(u.f)
 	changed := false
 	for _, l := range forest.loops {
-		if l.innermost && len(l.head.Preds) == 2 {
+		if l.innermost && l.hasOneEntry() {
 			s := stepper{f: u.f, forest: forest, loop: l, forms: map[*ir.Value]polynomial{}}
 			changed = s.run() || changed
 		}
@@ -143,8 +143,11 @@ func (s *stepper) cursorFor(address polynomial) *ir.Value {
 	if i := slices.IndexFunc(s.cursors, func(c cursor) bool { return slices.Equal(c.address, address) }); i >= 0 {
 		return s.cursors[i].phi
 	}
+	if len(s.cursors) == maxCursors {
+		return nil
+	}
 	start, step, ok := s.advance(address)
-	if !ok || len(s.cursors) == maxCursors {
+	if !ok {
 		return nil
 	}
 	l := s.loop

@@ -101,7 +101,7 @@ func unrollCost(l *loop) (size, budget int) {
 // tripCount returns how many times at most l's head runs, if simulating its
 // constants shows that to be within limit. Otherwise it returns 0.
 func tripCount(forest *loopForest, l *loop, limit int) int {
-	if len(l.head.Preds) != 2 || limit <= 0 {
+	if !l.hasOneEntry() || limit <= 0 {
 		return 0
 	}
 	var tests []*ir.Block

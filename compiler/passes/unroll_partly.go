@@ -22,7 +22,7 @@ const (
 //	                                for (; i < n; i++) f(i);
 func unrollPartly(u *unit) bool {
 	forest := findLoops(u.f)
-	varying := varyingDimensions(u.f)
+	varying := mayVary(u.f)
 	c := cloner{b: foldingBuilder(u.f)}
 	room, changed := hugeKernel-u.f.Size(), false
 	for _, l := range forest.loops {

@@ -67,8 +67,10 @@ func (w wordPairs) rotateRight(p pair, n int64) pair {
 	if n == 0 {
 		return p
 	}
-	funnel := func(p pair) *ir.Value {
-		return w.Binary(ir.OpOr, w.BinaryInt(ir.OpLShr, p.lo, n), w.BinaryInt(ir.OpShl, p.hi, 32-n))
-	}
-	return pair{funnel(p), funnel(pair{p.hi, p.lo})}
+	return pair{w.funnel(p, n), w.funnel(pair{p.hi, p.lo}, n)}
+}
+
+// funnel returns the low word of p shifted right by 1 to 31 bits.
+func (w wordPairs) funnel(p pair, n int64) *ir.Value {
+	return w.Binary(ir.OpOr, w.BinaryInt(ir.OpLShr, p.lo, n), w.BinaryInt(ir.OpShl, p.hi, 32-n))
 }
