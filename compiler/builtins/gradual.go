@@ -1,6 +1,10 @@
 package builtins
 
-import "scoria/compiler/ir"
+import (
+	"slices"
+
+	"scoria/compiler/ir"
+)
 
 // emulatesDenormals reports whether the library makes up for denormals of t that the
 // driver flushes. OpenCL requires them of doubles. Only functions that are a few
@@ -27,4 +31,22 @@ func (e *emitter) gradualSub(x, y *ir.Value) *ir.Value {
 		return e.fsub(x, y)
 	}
 	return e.gradualAdd(x, e.fneg(y))
+}
+
+// likeIdentity names the functions whose value at a denormal is that denormal.
+var likeIdentity = []string{"asin", "asinh", "atan", "atanh", "expm1", "log1p", "sin", "sinh", "tan", "tanh"}
+
+// keepingDenormals makes those of b's functions that are like the identity return a denormal argument.
+func keepingDenormals(b body) body {
+	return func(e *emitter, a []*ir.Value) *ir.Value {
+		result := b(e, a)
+		if !e.lib.emulatesDenormals(a[0].Type) || !slices.Contains(likeIdentity, e.Func.Name) {
+			return result
+		}
+		const exponentBits = 0x7ff << 52
+		return e.vector(result.Type.Lanes, func(i int) *ir.Value {
+			x := e.Extract(a[0], i)
+			return e.Select(e.isZero(e.BinaryInt(ir.OpAnd, e.asInt(x), exponentBits)), x, e.Extract(result, i))
+		})
+	}
 }

@@ -66,6 +66,7 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 			flag("FUSED_FMA", float.FusedFMA),
 			flag("ACCURATE_NATIVE", float.AccurateNative),
 			flag("DENORMALS", l.keepsDenormals()),
+			flag("EMULATED_DENORMALS", l.emulatesDenormals(ir.F64)),
 			flag("FINITE", l.opts.FiniteMath),
 			flag("SOFTWARE", l.target.SoftwareDevice),
 		},

@@ -107,6 +107,16 @@ func TestLoadEveryHalf(t *testing.T) {
 	}
 }
 
+func TestFunctionsLikeTheIdentityKeepDoubleDenormals(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("cl_khr_fp64")
+	const denormal = 1<<63 | 1<<45
+	for _, name := range []string{"asin", "asinh", "atan", "atanh", "expm1", "log1p", "sin", "sinh", "tan", "tanh"} {
+		got := evaluate(s, doubleType, "", []expression{{name + "(x)", doubleType}}, []triple{{denormal}})
+		assert.InDelta(t, 1<<45, float64(got[0][0]^1<<63), 2, name)
+	}
+}
+
 func TestDoubleDenormalsRoundAwayFromZero(t *testing.T) {
 	s := cltest.Open(t)
 	s.Need("cl_khr_fp64")

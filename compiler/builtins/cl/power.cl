@@ -65,7 +65,7 @@ T lib_pow(T x, T y) {
   T result = power(fabs(x), y);
   if (has_logarithm(x) & isfinite(y)) return result;
 
-  bool whole = trunc(y) == y, odd = whole & (trunc(0.5f * y) != 0.5f * y);
+  bool whole = magnitude(trunc(y)) == magnitude(y), odd = whole & (trunc(0.5f * y) != 0.5f * y);
   bool ordinary = has_logarithm(fabs(x));
   result = ordinary & isfinite(y) ? result : fabs(x) == 1 ? 1 : power_limit(x, y);
   result = odd ? copysign(result, x) : result;
