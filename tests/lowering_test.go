@@ -313,6 +313,8 @@ func TestLoopsOfUnequalLengths(t *testing.T) {
 		"for (size_t i = 0; i != j + 1; i++) sum = sum * 3 + table[(j - i) * n + j];",
 		"int i = 0; do sum = sum * 3 + table[(j - i) * n + j]; while (++i <= j);",
 		"table += j * n + j; for (int left = j + 1; left--; table -= n) sum = sum * 3 + *table;",
+		"for (int i = j; sum = sum * 3 + table[i * n + j], i > 0; i--);",
+		"for (int i = j; i < n; i--) { sum = sum * 3 + table[i * n + j]; if (i == 0) break; }",
 	} {
 		source := "kernel void k(global uint *out, global uint *table, int n) { int j = get_global_id(0); uint sum = 0; " + loop + " out[j] = sum; }"
 		assert.Equal(t, want, cltest.Compute[uint32](s, source, n, cltest.Buffer(s, table), cl.Value(int32(n))), loop)

@@ -66,6 +66,10 @@ type Target struct {
 	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
 	// driver's own work-item ids cost more than ids made from the sub-group's.
 	DerivedIDs bool
+	// TestsAtEnd is set where a loop is quicker with its test at the end.
+	TestsAtEnd bool
+	// ExitsAtTop is set where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
+	ExitsAtTop bool
 	// FlushesDoubles is set where the driver takes double denormals for zero.
 	FlushesDoubles bool
 	// These are set where the driver miscompiles an idiom; the feature table describes each.

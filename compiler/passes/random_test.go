@@ -30,10 +30,11 @@ var (
 	faulty = layout.Target{
 		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int8: true, Int16: true, Int64: true, MaxPushConstants: 256, LongHighProduct: true,
 		FaultyByteSwap: true, FaultyLongParity: true, FaultyLongConversion: true, FaultyNarrowCount: true, FaultyScaledIndex: true,
+		ExitsAtTop: true,
 	}
 	// phone has so few push constants that arguments spill.
 	phone    = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}
-	software = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int64: true, MaxPushConstants: 256, SoftwareDevice: true}
+	software = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int64: true, MaxPushConstants: 256, SoftwareDevice: true, TestsAtEnd: true}
 )
 
 // lower returns a checked and validated kernel, and its last form in IR.

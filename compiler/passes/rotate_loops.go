@@ -9,12 +9,12 @@ import (
 // maxRotated is how many instructions of a loop's test are worth copying.
 const maxRotated = 24
 
-// rotateLoops moves a loop's test to its end. A software driver leaves a loop only
+// rotateLoops moves a loop's test to its end. Lavapipe leaves a loop only
 // there, so after a test at the start it runs the whole body once more, for nobody.
 //
 //	while (c) X;    →   if (c) do X; while (c);
 func rotateLoops(u *unit) bool {
-	if !u.target.SoftwareDevice {
+	if !u.target.TestsAtEnd {
 		return false
 	}
 	f := u.f

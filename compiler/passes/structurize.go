@@ -22,6 +22,10 @@ import (
 func structurize(u *unit) bool {
 	f := u.f
 	s := &structurer{f: f, forest: findLoops(f)}
+	s.leftAtTop = map[*loop]bool{}
+	for _, l := range s.forest.loops {
+		s.leftAtTop[l] = u.target.ExitsAtTop && s.readsBeforeLeaving(l)
+	}
 	s.removePhis()
 	s.plan()
 	entry := f.Entry()
@@ -45,6 +49,7 @@ type structurer struct {
 	weight    []int         // by block ID: how many blocks are placed with it
 	followers [][]*ir.Block // by block ID, in reverse postorder
 	afterLoop map[*loop][]*ir.Block
+	leftAtTop map[*loop]bool
 	order     []*ir.Block // the new blocks
 	around    *openLoop
 }
@@ -55,6 +60,20 @@ type openLoop struct {
 	outer       *openLoop
 	merge, next *ir.Block
 	breaks      flow
+	// leaving, unless nil, is set in place of a break, and tested at the start of the next iteration.
+	leaving *ir.Register
+}
+
+// readsBeforeLeaving reports whether an iteration that leaves l may first get a value that is not arithmetic.
+func (s *structurer) readsBeforeLeaving(l *loop) bool {
+	read := false
+	for _, b := range l.blocks {
+		read = read || slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op != ir.OpPhi && v.Type != ir.Void && !v.IsPure() })
+		if read && slices.ContainsFunc(b.Succs, func(to *ir.Block) bool { return !s.forest.contains(l, to) && !isBareReturn(to) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // flow is how control leaves some placed code: through the open block end, if
@@ -160,8 +179,16 @@ func (s *structurer) place(b, at *ir.Block) flow {
 	at.JumpTo(head)
 	head.JumpTo(s.begin(s.f.NewBlock()))
 	open := &openLoop{loop: l, outer: s.around, merge: head.Merge, next: head.Continue}
+	body := head.Succs[0]
+	if test := body; s.leftAtTop[l] {
+		open.leaving, body = s.registers.add(ir.Bool), s.begin(s.f.NewBlock())
+		at.Append(newSet(s.f, open.leaving, s.f.Const(ir.Bool, 0)))
+		test.Exit, test.Control = ir.If, test.Append(newGet(s.f, open.leaving))
+		test.AddSucc(head.Merge)
+		test.AddSucc(body)
+	}
 	s.around = open
-	s.placeCode(b, head.Succs[0])
+	s.placeCode(b, body)
 	s.around = open.outer
 	s.begin(head.Continue).JumpTo(head)
 
@@ -213,7 +240,12 @@ func (s *structurer) jump(target, at *ir.Block) flow {
 		at.JumpTo(s.around.next)
 	case s.leavesIteration(target):
 		s.around.breaks.add(here)
-		at.JumpTo(s.around.merge)
+		if leaving := s.around.leaving; leaving != nil {
+			at.Append(newSet(s.f, leaving, s.f.Const(ir.Bool, 1)))
+			at.JumpTo(s.around.next)
+		} else {
+			at.JumpTo(s.around.merge)
+		}
 	case s.nested[target.ID]:
 		return s.place(target, at)
 	default:
