@@ -41,40 +41,31 @@ func apply(matrix []float32, x []float64) []float64 {
 }
 
 func maths(s *session) workload {
-	const steps = 64
-	n := s.size(4<<20, 8<<10)
-	in := noise[float32](n, 4096, 1)
-	out := zeros[float32](s, n)
-	return workload{
-		operations: float64(n * steps),
-		step:       s.launcher("maths", cl.Global(n), out, buffer(s, in), integer(steps)),
-		check: func() error {
-			// Each of the 64 additions may be off by half a unit in the last place of a sum below 2048.
-			return near(read[float32](s, out, n), steps*0x1p-13, func(i int) (total float64) {
-				for k := range steps {
-					x := float64(in[i])/1024 + float64(k+1)/16
-					total += math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Pow(x, 1.25) + math.Sqrt(x)
-				}
-				return total
-			})
-		},
-	}
+	return series[float32](s, "maths", s.size(4<<20, 8<<10), 0x1p-13, func(x float64) float64 {
+		return math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Pow(x, 1.25) + math.Sqrt(x)
+	})
 }
 
 func doubles(s *session) workload {
-	const steps = 64
 	s.Need("cl_khr_fp64")
-	n := s.size(2<<20, 2<<10)
+	return series[float64](s, "doubles", s.size(2<<20, 2<<10), 0x1p-42, func(x float64) float64 {
+		return math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Sqrt(x) + 1/x
+	})
+}
+
+// series is a kernel in which each of n work-items sums a term at rising arguments.
+// Each addition may be off by rounding, which is that of a sum below 2048.
+func series[T float32 | float64](s *session, name string, n int, rounding float64, term func(x float64) float64) workload {
+	const steps = 64
 	in := noise[float32](n, 4096, 1)
-	out := zeros[float64](s, n)
+	out := zeros[T](s, n)
 	return workload{
 		operations: float64(n * steps),
-		step:       s.launcher("doubles", cl.Global(n), out, buffer(s, in), integer(steps)),
+		step:       s.launcher(name, cl.Global(n), out, buffer(s, in), integer(steps)),
 		check: func() error {
-			return near(read[float64](s, out, n), steps*0x1p-42, func(i int) (total float64) {
+			return near(read[T](s, out, n), steps*rounding, func(i int) (total float64) {
 				for k := range steps {
-					x := float64(in[i])/1024 + float64(k+1)/16
-					total += math.Exp(-x) + math.Log(x) + math.Sin(x) + math.Sqrt(x) + 1/x
+					total += term(float64(in[i])/1024 + float64(k+1)/16)
 				}
 				return total
 			})
