@@ -22,7 +22,10 @@ const (
 //	                                for (; i < n; i++) f(i);
 func unrollPartly(u *unit) bool {
 	forest := findLoops(u.f)
-	varying := mayVary(u.f)
+	var varying []uint8
+	if u.target.SoftwareDevice && len(forest.loops) > 0 {
+		varying = mayVary(u.f)
+	}
 	c := cloner{b: foldingBuilder(u.f)}
 	room, changed := hugeKernel-u.f.Size(), false
 	for _, l := range forest.loops {
@@ -31,7 +34,7 @@ func unrollPartly(u *unit) bool {
 		}
 		test, counted := forest.countTest(l)
 		// Work-items with limits of their own would wait for each other in both loops.
-		if !counted || u.target.SoftwareDevice && varying[test.limit.ID] != 0 {
+		if !counted || varying != nil && varying[test.limit.ID] != 0 {
 			continue
 		}
 		size, _ := unrollCost(l)
