@@ -18,7 +18,7 @@ arm64-sysroot:
 	@scripts/install-packages $(BUILD_PACKAGES) gcc-aarch64-linux-gnu g++-aarch64-linux-gnu
 	@test -d $(ARM64_SYSROOT)/static || { \
 		echo "Unpacking Debian's arm64 packages in $(ARM64_SYSROOT)" && \
-		scripts/arm64-sysroot $(ARM64_SYSROOT) spirv-tools libvulkan1 mesa-vulkan-drivers ocl-icd-libopencl1 && \
+		scripts/debian-root -a arm64 $(ARM64_SYSROOT) spirv-tools libvulkan1 mesa-vulkan-drivers ocl-icd-libopencl1 && \
 		install -D -m 644 -t $(ARM64_SYSROOT)/static $(ARM64_LIBS)/libSPIRV-Tools.a; }
 
 arm64: arm64-sysroot ## cross-build the library for Linux on arm64, in build/arm64
