@@ -156,16 +156,7 @@ func (b *batch) dispatch() error {
 	if err := b.fillBlocks(); err != nil {
 		return err
 	}
-	l.constants = l.constants[:0]
-	for _, c := range k.code.SpecConstants {
-		value := l.value(c.Input)
-		if c.Source == layout.ArgLocalLength {
-			unit := uint64(max(c.Unit, 1))
-			value = max(round.Up(value, unit)/unit, 1)
-		}
-		l.constants = append(l.constants, uint32(value))
-	}
-	pipeline, err := k.pipeline(l.constants)
+	pipeline, err := l.pipeline()
 	if err != nil {
 		return err
 	}

@@ -9,12 +9,28 @@ import (
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
 	"scoria/internal/log"
+	"scoria/internal/round"
 	"scoria/internal/trace"
 )
 
 func wordBytes(words []uint32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}
+
+// pipeline returns the pipeline for the launch's current region.
+func (l *launch) pipeline() (vulkan.Pipeline, error) {
+	l.constants = l.constants[:0]
+	for _, c := range l.kernel.code.SpecConstants {
+		value := l.value(c.Input)
+		if c.Source == layout.ArgLocalLength {
+			unit := uint64(max(c.Unit, 1))
+			value = max(round.Up(value, unit)/unit, 1)
+		}
+		l.constants = append(l.constants, uint32(value))
+	}
+	return l.kernel.pipeline(l.constants)
 }
 
 // pipeline returns the pipeline for these values of the specialisation constants.

@@ -21,6 +21,8 @@ const (
 	DriverNVIDIA      DriverID = C.VK_DRIVER_ID_NVIDIA_PROPRIETARY
 	DriverRADV        DriverID = C.VK_DRIVER_ID_MESA_RADV
 	DriverANV         DriverID = C.VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA
+	DriverTurnip      DriverID = C.VK_DRIVER_ID_MESA_TURNIP
+	DriverHoneykrisp  DriverID = 26 // newer than Debian 12's headers
 	DriverLavapipe    DriverID = C.VK_DRIVER_ID_MESA_LLVMPIPE
 	DriverSwiftShader DriverID = C.VK_DRIVER_ID_GOOGLE_SWIFTSHADER
 )

@@ -19,6 +19,7 @@ const (
 	extSubgroupTypes Extension = C.VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME
 	extSubgroupSize  Extension = C.VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME
 	extMaintenance4  Extension = C.VK_KHR_MAINTENANCE_4_EXTENSION_NAME
+	extExecutables   Extension = C.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
 	extDriver        Extension = C.VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME
 	extPCI           Extension = C.VK_EXT_PCI_BUS_INFO_EXTENSION_NAME
 	extNVIDIACores   Extension = C.VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME
@@ -47,6 +48,7 @@ var promoted = map[Extension]Version{
 // Features are the optional abilities of shaders.
 type Features struct {
 	Int8, Int16, Int64, Float16, Float64               bool
+	PipelineStatistics                                 bool
 	Storage8, Uniform8, Push8                          bool
 	Storage16, Uniform16, Push16                       bool
 	DeviceAddresses, UniformStandardLayout             bool
@@ -86,6 +88,8 @@ func (f *Features) groups(c *C.features) []featureGroup {
 		{link{extCore, &c.pointers.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES}, members{
 			&f.VariablePointers:        &c.pointers.variablePointers,
 			&f.VariableStoragePointers: &c.pointers.variablePointersStorageBuffer}},
+		{link{extExecutables, &c.executables.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR},
+			members{&f.PipelineStatistics: &c.executables.pipelineExecutableInfo}},
 		{link{extStorage8, &c.storage8.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES}, members{
 			&f.Storage8: &c.storage8.storageBuffer8BitAccess, &f.Push8: &c.storage8.storagePushConstant8,
 			&f.Uniform8: &c.storage8.uniformAndStorageBuffer8BitAccess}},

@@ -45,7 +45,7 @@
   X(BeginCommandBuffer) X(EndCommandBuffer) X(CmdPipelineBarrier) X(CmdBindPipeline)               \
   X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch) X(CmdCopyBuffer) X(CmdUpdateBuffer)  \
   X(CmdFillBuffer) X(CmdCopyImage) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer)                 \
-  X(CmdResetQueryPool) X(CmdWriteTimestamp)
+  X(CmdResetQueryPool) X(CmdWriteTimestamp) X(GetPipelineExecutableStatisticsKHR)
 
 #define DECLARE_CALL(name) PFN_vk##name name;
 
@@ -90,6 +90,7 @@ INTERNAL uint64_t svk_now(void);
 // Each structure is chained only if its sType is set.
 typedef struct {
   VkPhysicalDeviceFeatures2 core;
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
   VkPhysicalDevice16BitStorageFeatures storage16;
   VkPhysicalDeviceVariablePointersFeatures pointers;
   VkPhysicalDevice8BitStorageFeatures storage8;
@@ -160,6 +161,7 @@ typedef struct {
   VkShaderModule module;
   VkPipelineLayout layout;
   VkPipelineCache cache;
+  VkPipelineCreateFlags flags;
   uint32_t subgroup_size;
 } pipeline_request;
 
@@ -190,6 +192,8 @@ INTERNAL made svk_create_pipeline_cache(device *d, const uint8_t *data, size_t s
 INTERNAL made svk_pipeline_cache_data(device *d, VkPipelineCache cache, uint8_t *data, size_t size);
 INTERNAL made svk_create_pipeline(device *d, pipeline_request r, const char *entry, const uint32_t *ids,
                                   const uint32_t *values, uint32_t count);
+INTERNAL VkResult svk_pipeline_statistics(device *d, VkPipeline pipeline, uint32_t *count,
+                                          VkPipelineExecutableStatisticKHR *list);
 INTERNAL made svk_create_descriptor_pool(device *d, uint32_t sets, uint32_t each);
 INTERNAL VkResult svk_reset_descriptor_pool(device *d, VkDescriptorPool pool);
 INTERNAL made svk_make_set(device *d, VkDescriptorPool pool, VkDescriptorSetLayout layout, const descriptor *list,

@@ -68,7 +68,8 @@ static void chain(void *const *list, bool link) {
 
 static void chain_features(features *f, bool link) {
   chain((void *[]){&f->core, &f->storage16, &f->pointers, &f->storage8, &f->narrow, &f->addresses, &f->uniforms,
-                   &f->model, &f->atomics64, &f->float_atomics, &f->dot, &f->subgroup_types, &f->subgroup_size, NULL},
+                   &f->model, &f->atomics64, &f->float_atomics, &f->dot, &f->subgroup_types, &f->subgroup_size,
+                   &f->executables, NULL},
         link);
 }
 

@@ -179,13 +179,21 @@ made svk_create_pipeline(device *d, pipeline_request r, const char *entry, const
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
       .requiredSubgroupSize = r.subgroup_size};
   VkComputePipelineCreateInfo info = {
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .flags = r.flags,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .pNext = r.subgroup_size ? &subgroup : NULL, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = r.module,
                 .pName = entry, .pSpecializationInfo = count ? &constants : NULL},
       .layout = r.layout};
   out.result = d->CreateComputePipelines(d->handle, r.cache, 1, &info, NULL, &out.value);
   return out;
+}
+
+VkResult svk_pipeline_statistics(device *d, VkPipeline pipeline, uint32_t *count,
+                                 VkPipelineExecutableStatisticKHR *list) {
+  ENTER(RESULT_EXITING);
+  for (uint32_t i = 0; list && i < *count; i++) list[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR;
+  VkPipelineExecutableInfoKHR first = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
+  return d->GetPipelineExecutableStatisticsKHR(d->handle, &first, count, list);
 }
 
 made svk_create_descriptor_pool(device *d, uint32_t sets, uint32_t each) {

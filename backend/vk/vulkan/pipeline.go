@@ -73,6 +73,8 @@ type PipelineInfo struct {
 	Entry  string
 	Layout PipelineLayout
 	Cache  PipelineCache
+	// KeepStatistics is needed by PipelineStatistics.
+	KeepStatistics bool
 	// The specialisation constants.
 	IDs, Values []uint32
 	// SubgroupSize is 0 to leave the size to the driver.
@@ -86,6 +88,9 @@ func (d *Device) NewPipeline(info *PipelineInfo) (Pipeline, error) {
 	request := C.pipeline_request{
 		module: C.VkShaderModule(info.Shader), layout: C.VkPipelineLayout(info.Layout),
 		cache: C.VkPipelineCache(info.Cache), subgroup_size: C.uint32_t(info.SubgroupSize),
+	}
+	if info.KeepStatistics {
+		request.flags = C.VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
 	}
 	return create[Pipeline](d, "vkCreateComputePipelines", func() C.made {
 		return C.svk_create_pipeline(d.c, request, entry,
