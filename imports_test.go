@@ -41,6 +41,7 @@ var layers = []struct {
 	{"internal/doctor", []string{"backend/...", "compiler", "compiler/clspv", "internal/..."}},
 	{"internal/...", []string{"C", "internal/..."}},
 	{"cmd/...", []string{"cmd/...", "conformance/...", "compiler/...", "backend/...", "packedenums", "internal/..."}},
+	{"tools/...", []string{"tools/...", "compiler/...", "backend/...", "internal/..."}},
 	{"examples/...", nil},
 	{"tests/...", []string{"tests/...", "internal/..."}},
 	{".", nil},

@@ -183,9 +183,7 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
 	}
 	v.AliasedPointers = mayAlias(l.Args)
-	if !t.ReadWithoutFormat || !t.WriteWithoutFormat {
-		v.ImageFormats = l.imageFormats(t)
-	}
+	v.ImageFormats = t.ImageFormats(l.function.signature, func(arg int) byte { return l.Args[arg].Image.StorageFormat() })
 	return v
 }
 
@@ -205,25 +203,6 @@ func (l *launch) filtersCoarsely(code *layout.Kernel) bool {
 		}
 	}
 	return coarse && samplers&layout.FilterLinear != 0
-}
-
-// imageFormats returns the formats of the writable images, if the device has to know any of them.
-func (l *launch) imageFormats(t *layout.Target) string {
-	var formats []byte
-	needed := false
-	params := l.function.signature.Args
-	for i := range params {
-		p := &params[i]
-		if p.Kind != layout.Image || p.Access&layout.Write == 0 {
-			continue
-		}
-		if formats == nil {
-			formats = make([]byte, len(params))
-		}
-		formats[i] = l.Args[i].Image.StorageFormat()
-		needed = needed || !t.WriteWithoutFormat || p.Access == layout.ReadWrite
-	}
-	return when(needed, string(formats))
 }
 
 // noteReadOnly marks the arguments that the kernel does not write, whose copies

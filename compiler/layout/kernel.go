@@ -23,6 +23,30 @@ type Variant struct {
 	ExtraPrintf uint32
 }
 
+// ImageFormats returns Variant.ImageFormats for a kernel, given the format of each of its writable images.
+func (t *Target) ImageFormats(s *Signature, formatOf func(arg int) byte) string {
+	if t.ReadWithoutFormat && t.WriteWithoutFormat {
+		return ""
+	}
+	var formats []byte
+	needed := false
+	for i := range s.Args {
+		arg := &s.Args[i]
+		if arg.Kind != Image || arg.Access&Write == 0 {
+			continue
+		}
+		if formats == nil {
+			formats = make([]byte, len(s.Args))
+		}
+		formats[i] = formatOf(i)
+		needed = needed || !t.WriteWithoutFormat || arg.Access == ReadWrite
+	}
+	if !needed {
+		return ""
+	}
+	return string(formats)
+}
+
 // PointerAlignment is the alignment, in bytes, that kernels assume of their pointer arguments.
 const PointerAlignment = 16
 
@@ -54,6 +78,8 @@ type Kernel struct {
 
 	// LocalSize counts local memory other than that of LocalPointer arguments.
 	LocalSize, PrivateSize uint32
+	// MaxGroupSize is the most work-items that a group of this kernel may have, or 0 if only the device limits that.
+	MaxGroupSize uint32
 	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
 	IgnoresGroups bool
 	// GuardsRange is set if, besides, work-items past the global size do nothing, so that

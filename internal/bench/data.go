@@ -9,17 +9,22 @@ import (
 	"scoria/internal/clrun"
 )
 
+// Sources has the benchmarks' programs, as kernels/NAME.cl.
+//
 //go:embed kernels/*.cl
-var sources embed.FS
+var Sources embed.FS
 
 // groupSize is the work-group size that every Vulkan device offers. The kernels know it as GROUP.
 const groupSize = 128
 
+// BuildOptions are the build options of Sources.
+var BuildOptions = fmt.Sprintf("-DGROUP=%d", groupSize)
+
 // program builds kernels/NAME.cl with the default accuracy.
 func (s *session) program(name string) cl.Program {
-	source, err := sources.ReadFile("kernels/" + name + ".cl")
+	source, err := Sources.ReadFile("kernels/" + name + ".cl")
 	s.Note(err)
-	return s.Build(string(source), fmt.Sprintf("-DGROUP=%d", groupSize))
+	return s.Build(string(source), BuildOptions)
 }
 
 // launcher builds the kernel NAME of kernels/NAME.cl, and returns a step that launches it.
