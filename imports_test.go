@@ -26,6 +26,7 @@ var layers = []struct {
 	{"packedenums/...", nil},
 	{"backend", []string{"compiler/layout", "packedenums"}},
 	{"backend/vk", []string{"backend/...", "compiler/layout", "packedenums", "internal/..."}},
+	{"backend/vk/probe", []string{"backend", "compiler/layout", "compiler/spirv/spv", "internal/..."}},
 	{"backend/vk/...", []string{"C", "backend/...", "compiler/layout", "internal/..."}},
 	{"compiler/layout", nil},
 	{"compiler/spirv/tools", []string{"C", "compiler/spirv/spv"}},
@@ -36,7 +37,7 @@ var layers = []struct {
 	{"internal/cltest/...", []string{"internal/cl", "internal/icd"}},
 	// These serve the tool.
 	{"internal/barevk", []string{"backend/vk/vulkan", "compiler/spirv/..."}},
-	{"internal/bench", []string{"backend/vk/vulkan", "internal/..."}},
+	{"internal/bench", []string{"backend/vk/...", "internal/..."}},
 	{"internal/docgen", []string{"backend/...", "compiler/...", "internal/..."}},
 	{"internal/doctor", []string{"backend/...", "compiler", "compiler/clspv", "internal/..."}},
 	{"internal/...", []string{"C", "internal/..."}},

@@ -34,6 +34,8 @@ type Info struct {
 	MaxGroupExtent [3]uint32
 	// GroupMultiple is the number of work-items that run in step.
 	GroupMultiple uint32
+	// SquareGroups is set where caches favour square tiles of work-items over long rows.
+	SquareGroups bool
 	// Images is zero without Target.Images.
 	Images ImageLimits
 	// TimerResolution is the step of timestamps in nanoseconds, at least 1.
@@ -43,8 +45,9 @@ type Info struct {
 	MemoryImports, SemaphoreImports, SemaphoreExports []HandleKind
 
 	// Profile names the class of device being imitated, if any.
-	Profile  string
-	Features []Feature
+	Profile string
+	// Features lists the state of every feature, which may mean probing the device.
+	Features func() []Feature
 }
 
 // DeviceKind says what runs a device's kernels.
@@ -82,9 +85,40 @@ type ImageLimits struct {
 
 // Feature is one optional capability or workaround, which users can switch by name.
 type Feature struct {
-	Name string
+	Name  string
+	Group FeatureGroup
 	// Reason says what the feature is for; Requires, what it needs of the driver.
 	Reason, Requires string
 	// Default is the state that the device has with no profile and no switches.
 	Default, Enabled bool
+	// Basis is what decided Enabled, and Probes are those that decide it unless something overrides them.
+	Basis  Basis
+	Probes []string
 }
+
+// FeatureGroup says what a feature is for.
+type FeatureGroup string
+
+// The groups of features.
+const (
+	Capability FeatureGroup = "capability"
+	Tuning     FeatureGroup = "tuning"
+	Workaround FeatureGroup = "workaround"
+	Debugging  FeatureGroup = "debugging"
+)
+
+// Basis is what decides a feature.
+type Basis string
+
+// The bases of features.
+const (
+	ByVulkan Basis = "Vulkan"
+	ByProbe  Basis = "probe"
+	// ByCaution is the safe state, taken when a probe gives no clear verdict.
+	ByCaution Basis = "no verdict"
+	// ByName is the driver's name and version.
+	ByName    Basis = "name"
+	ByDefault Basis = "default"
+	ByProfile Basis = "profile"
+	BySwitch  Basis = "switch"
+)

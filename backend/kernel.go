@@ -59,7 +59,7 @@ func (i *Info) SuggestLocalSize(global [3]uint64, limit uint32) [3]uint64 {
 	}
 	// A GPU is quickest with long rows; a processor's caches prefer square tiles.
 	width := uint64(128)
-	if i.Target.SoftwareDevice {
+	if i.SquareGroups {
 		width = 16
 	}
 	grow(0, max(step, width))

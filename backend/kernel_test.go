@@ -11,7 +11,7 @@ import (
 )
 
 var gpu = Info{
-	Target: layout.Target{MaxGroupSize: 1024}, MaxGroupExtent: [3]uint32{1024, 1024, 64}, GroupMultiple: 32, ComputeUnits: 100,
+	Target: layout.Target{Capabilities: layout.Capabilities{MaxGroupSize: 1024}}, MaxGroupExtent: [3]uint32{1024, 1024, 64}, GroupMultiple: 32, ComputeUnits: 100,
 }
 
 func TestSuggestedSizes(t *testing.T) {

@@ -15,12 +15,12 @@ import (
 	"scoria/internal/cache"
 )
 
-var testTarget = layout.Target{
+var testTarget = layout.Target{Capabilities: layout.Capabilities{
 	SPIRVVersion: spv.Version(1, 5), DeviceAddresses: true, VariablePointers: true, UniformStandardLayout: true,
 	Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true,
 	Float32: layout.Float{Supported: true}, Images: true, WriteWithoutFormat: true,
 	MaxPushConstants: 128, MaxUniformBuffer: 1 << 16, MaxLocalMemory: 1 << 15, MaxGroupSize: 256,
-}
+}}
 
 const fill = Source("kernel void fill(global int *out) { out[get_global_id(0)] = 7; }")
 

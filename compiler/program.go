@@ -131,7 +131,9 @@ func (p *Program) lowerIR(index int, variant layout.Variant) (*layout.Kernel, er
 			return nil, err
 		}
 	}
-	entry.save(k)
+	if !p.compiler.target.Provisional.Holds() {
+		entry.save(k)
+	}
 	return k, nil
 }
 

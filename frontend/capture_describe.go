@@ -120,7 +120,7 @@ func describeDevice(d *Device) capture.Device {
 	if d.compiler.Backend() == compiler.Clspv {
 		described.Compiler = "clspv"
 	}
-	for _, f := range info.Features {
+	for _, f := range info.Features() {
 		described.Features[f.Name] = f.Enabled
 	}
 	for pass := range strings.FieldsFuncSeq(info.Target.DisabledPasses, func(r rune) bool { return r == ',' }) {

@@ -75,10 +75,10 @@ func TestTableHasEachSoughtExtensionOnce(t *testing.T) {
 
 func TestTableAgreesWithTheCompiler(t *testing.T) {
 	float := layout.Float{Supported: true}
-	richest := layout.Target{
+	richest := layout.Target{Capabilities: layout.Capabilities{
 		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Int64Atomics: true, Images: true, Embedded: true,
 		Float16: float, Float32: float, Float64: float, SubgroupSize: 32, SubgroupOps: ^layout.SubgroupOps(0),
-	}
+	}}
 	var compiled []string
 	for _, n := range compiler.New(richest, compiler.Config{}).Capabilities().Extensions {
 		compiled = append(compiled, n.Name)
@@ -89,7 +89,7 @@ func TestTableAgreesWithTheCompiler(t *testing.T) {
 
 func TestIntelSubgroupsAreListedOnlyWithIntelsSize(t *testing.T) {
 	for size, want := range map[uint32]bool{4: false, 8: true, 32: false} {
-		target := layout.Target{DeviceAddresses: true, Images: true, SubgroupSize: size, SubgroupOps: ^layout.SubgroupOps(0)}
+		target := layout.Target{Capabilities: layout.Capabilities{DeviceAddresses: true, Images: true, SubgroupSize: size, SubgroupOps: ^layout.SubgroupOps(0)}}
 		d := &Device{Limits: &backend.Info{Target: target}, compiler: compiler.New(target, compiler.Config{})}
 		var listed []string
 		for _, n := range d.findExtensions() {

@@ -11,7 +11,7 @@ import (
 
 func TestRegroup(t *testing.T) {
 	info := &backend.Info{
-		GroupMultiple: 32, ComputeUnits: 4, MaxGroupExtent: [3]uint32{1024, 1024, 64}, Target: layout.Target{MaxGroupSize: 1024},
+		GroupMultiple: 32, ComputeUnits: 4, MaxGroupExtent: [3]uint32{1024, 1024, 64}, Target: layout.Target{Capabilities: layout.Capabilities{MaxGroupSize: 1024}},
 	}
 	type size = [3]uint64
 	for _, c := range []struct {

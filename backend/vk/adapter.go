@@ -17,6 +17,7 @@ type adapter struct {
 	config   config
 	info     backend.Info
 	store    backend.Store
+	prober   *prober
 	// The formats, and those of each shape, are asked of the driver when first needed.
 	formats   func() map[backend.Format]*format
 	supported [layout.Image3D + 1]func() []backend.FormatSupport
@@ -32,7 +33,7 @@ func newAdapter(p *vulkan.PhysicalDevice, profile *Profile, s switches, store ba
 	for shape := range layout.Image3D + 1 {
 		a.supported[shape] = sync.OnceValue(func() []backend.FormatSupport { return a.listFormats(shape) })
 	}
-	a.config, a.info.Features = configure(p, profile, s)
+	a.configure(profile, s)
 	a.info.Profile = profile.Name
 	a.describeTarget(min(p.Version, profile.version))
 	a.describeIdentity()
@@ -78,31 +79,8 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 	}
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
 	c.MaxLocalMemory, c.MaxGroupSize = p.SharedMemory, p.GroupSize
-	c.SoftwareDevice = p.Type == vulkan.CPU
-	for i, f := range []*layout.Float{&c.Float16, &c.Float32, &c.Float64} {
-		if f.Supported = f.Supported || f == &c.Float32; !f.Supported {
-			*f = layout.Float{}
-			continue
-		}
-		f.PreserveSignedZeroInfNaN = c.floatControls && p.Floats[i].SignedZeroInfNaN
-		f.RoundToEven = c.floatControls && (c.roundFloats || f != &c.Float32) &&
-			offersMode(p, i, p.RoundingIndependence, func(f vulkan.FloatControls) bool { return f.RoundToEven })
-		f.PreserveDenormals = c.denormals &&
-			offersMode(p, i, p.DenormalIndependence, func(f vulkan.FloatControls) bool { return f.Denormals })
-	}
+	a.describeFloats()
 	a.info.Target, a.info.APIVersion = c.Target, version.String()
-}
-
-// offersMode reports whether a float width, and every width tied to it, has a mode.
-func offersMode(p *vulkan.PhysicalDevice, width int, ties vulkan.Independence, has func(vulkan.FloatControls) bool) bool {
-	const single = 1
-	for other, present := range []bool{p.Features.Float16, true, p.Features.Float64} {
-		apart := ties == vulkan.IndependentAll || ties == vulkan.Independent32 && (width == single || other == single)
-		if (other == width || present && !apart) && !has(p.Floats[other]) {
-			return false
-		}
-	}
-	return true
 }
 
 var deviceKinds = map[vulkan.DeviceType]backend.DeviceKind{
@@ -139,6 +117,7 @@ func (a *adapter) describeHardware() {
 	info.ComputeUnits = cmp.Or(p.ComputeUnits, typical.units)
 	info.ClockMHz, info.CacheLineSize, info.CacheSize = typical.clockMHz, typical.cacheLine, typical.cache
 	info.MaxGroupExtent, info.GroupMultiple = p.GroupExtent, max(p.SubgroupSize, 1)
+	info.SquareGroups = a.config.squareGroups
 	info.TimerResolution = uint32(max(math.Ceil(p.TimestampPeriod), 1))
 }
 
@@ -146,7 +125,7 @@ func (a *adapter) describeMemory() {
 	p, c, info := a.physical, &a.config, &a.info
 	info.MemorySize = p.MemoryTypes[findMemoryType(p, anyType, a.localWish())].HeapSize
 	info.MaxAllocation = min(p.AllocationSize, info.MemorySize)
-	if c.SoftwareDevice {
+	if c.sharesHostMemory {
 		// The heap is all the host's memory, and programs that fill it are killed.
 		info.MemorySize = min(info.MemorySize, max(info.MemorySize/4, 2<<30))
 		info.MaxAllocation = min(info.MaxAllocation, info.MemorySize/4)

@@ -1,9 +1,6 @@
 package vk
 
 import (
-	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -17,272 +14,196 @@ import (
 // config is the state of every feature on one device.
 type config struct {
 	layout.Target
-
-	subgroups, floatControls, roundFloats, denormals bool
-	coherentMemory, unifiedMemory, memoryWindow      bool
-	hostImport, hostAddresses, sharedMemory          bool
-	externalMemory, dmaBuf, externalSemaphores       bool
-	linearImages, timestamps, pipelineCache, spin    bool
-	shortForkedExit                                  bool
-	arrayCopies, copyKernel, allBarriers, validation bool
+	shaderConfig
+	floatConfig
+	imageConfig
+	runtimeConfig
+	tuningConfig
+	workaroundConfig
+	debugConfig
 }
 
-// feature is a row of the table. It is on if it is possible and either usual or
-// switched on, and if what it needs is on.
+// feature is a row of a table. It is on if it is possible, if what it needs is
+// on, and if it is switched on or else wanted by default.
 type feature struct {
-	name            string
-	state, needs    *bool
-	possible, usual bool
-	requires        string
-	reason          string
+	name, reason, requires string
+	group                  backend.FeatureGroup
+	possible               bool
+	needs                  *bool
+
+	// A row that is decided at once has a state, and is wanted if it is usual.
+	state *bool
+	usual bool
+	basis backend.Basis
+
+	// A row that may be probed has a fact instead. With probes, it is wanted as they say.
+	fact   *layout.Fact
+	probes []string
+	// promise, if it is true once the earlier rows are decided, makes the row usual or not without probes.
+	promise func() bool
+	// known is set for a fault that this driver is known to have, though a probe may miss it.
+	known bool
+
+	// cautious is the state that is right whatever the driver does.
+	cautious bool
 }
 
-const validationFeature = "validation"
+// offered returns a row that is on wherever Vulkan offers what it requires.
+func offered(name string, state *bool, possible bool, requires, reason string) feature {
+	return feature{name: name, state: state, possible: possible, usual: true, basis: backend.ByVulkan, requires: requires, reason: reason}
+}
 
-// table is the one place that knows drivers apart. A row follows those that it needs.
-func (c *config) table(p *vulkan.PhysicalDevice) []feature {
-	var (
-		has         = &p.Features
-		nvidia      = p.Driver == vulkan.DriverNVIDIA
-		lavapipe    = p.Driver == vulkan.DriverLavapipe
-		swiftShader = p.Driver == vulkan.DriverSwiftShader
-		hardware    = p.Type != vulkan.CPU
-		// mesa is 2602 for release 26.2. Lavapipe 22 does not tell, and gives 0.
-		mesa  = p.DriverVersion.Major()*100 + p.DriverVersion.Minor()
-		fuses = nvidia || lavapipe && mesa >= 2602
+// byKind returns a row that goes by what Vulkan says of the device, such as its type.
+func byKind(name string, state *bool, usual bool, reason string) feature {
+	return feature{name: name, state: state, possible: true, usual: usual, basis: backend.ByVulkan, reason: reason}
+}
 
-		mappable = findMemoryType(p, anyType, mappableLocal) >= 0
-	)
-	offered := func(name string, state, needs *bool, possible bool, requires, reason string) feature {
-		return feature{name, state, needs, possible, true, requires, reason}
+// byName returns a row that goes by the driver's name and version. That is
+// only for tuning, and for faults that a probe cannot show without risk.
+func byName(name string, state *bool, usual bool, reason string) feature {
+	return feature{name: name, state: state, possible: true, usual: usual, basis: backend.ByName, reason: reason}
+}
+
+// blamed returns a workaround that goes by the driver's name and version.
+func blamed(name string, state *bool, usual bool, reason string) feature {
+	f := byName(name, state, usual, reason)
+	f.cautious = true
+	return f
+}
+
+// trusted returns a row that is on if the driver passes all of some probes.
+func trusted(name string, fact *layout.Fact, reason string, probes ...string) feature {
+	return feature{name: name, fact: fact, possible: true, probes: probes, reason: reason}
+}
+
+// suspected returns a row that is on unless the driver passes all of some probes.
+func suspected(name string, fact *layout.Fact, reason string, probes ...string) feature {
+	f := trusted(name, fact, reason, probes...)
+	f.cautious = true
+	return f
+}
+
+// needing makes a row depend on the state of an earlier one.
+func (f feature) needing(state *bool) feature {
+	f.needs = state
+	return f
+}
+
+// requiring limits a row to the devices on which it is possible.
+func (f feature) requiring(possible bool, requires string) feature {
+	f.possible, f.requires = possible, requires
+	return f
+}
+
+// settled gives a row a state without its probes, where what Vulkan says is enough.
+func (f feature) settled(state bool, where func() bool) feature {
+	f.usual, f.promise = state, where
+	return f
+}
+
+// knownOf keeps a workaround on for a driver whose fault depends on the code around it.
+func (f feature) knownOf(thisDriver bool) feature {
+	f.known = thisDriver
+	return f
+}
+
+// table lists every feature. A row follows those that it needs.
+func (c *config) table(p *vulkan.PhysicalDevice, d driver) []feature {
+	var rows []feature
+	add := func(group backend.FeatureGroup, tables ...[]feature) {
+		for _, f := range slices.Concat(tables...) {
+			f.group = group
+			rows = append(rows, f)
+		}
 	}
-	judged := func(name string, state *bool, usual bool, reason string) feature {
-		return feature{name: name, state: state, possible: true, usual: usual, reason: reason}
-	}
-	return []feature{
-		offered("device-addresses", &c.DeviceAddresses, nil, has.DeviceAddresses,
-			"bufferDeviceAddress", "Global pointers. Without them only clspv can compile"),
-		offered("int8", &c.Int8, nil, has.Int8, "shaderInt8", "8-bit arithmetic, else done in 32 bits"),
-		offered("int16", &c.Int16, nil, has.Int16, "shaderInt16", "16-bit arithmetic, else done in 32 bits"),
-		offered("int64", &c.Int64, nil, has.Int64, "shaderInt64", "64-bit arithmetic, else done in pairs of words"),
-		offered("fp16", &c.Float16.Supported, nil, has.Float16, "shaderFloat16", "Arithmetic on half"),
-		offered("fp64", &c.Float64.Supported, nil, has.Float64, "shaderFloat64", "Arithmetic on double"),
-		offered("storage8", &c.Storage8, nil, has.Storage8,
-			"storageBuffer8BitAccess", "8-bit loads and stores, else done on whole words"),
-		offered("storage16", &c.Storage16, nil, has.Storage16,
-			"storageBuffer16BitAccess", "16-bit loads and stores, else done on whole words"),
-		offered("int64-atomics", &c.Int64Atomics, &c.Int64, has.BufferAtomics64 && has.SharedAtomics64,
-			"shaderBufferInt64Atomics, shaderSharedInt64Atomics", "Atomics on long"),
-		offered("fp32-atomics", &c.AtomicAddFloat32, nil, has.AtomicAddFloat32,
-			"shaderBufferFloat32AtomicAdd", "Atomic addition of floats, else a compare-and-swap loop"),
-		offered("fp64-atomics", &c.AtomicAddFloat64, &c.Float64.Supported, has.AtomicAddFloat64,
-			"shaderBufferFloat64AtomicAdd", "Atomic addition of doubles, else a compare-and-swap loop"),
-		offered("dot-product", &c.IntegerDotProduct, nil, has.DotProduct,
-			"shaderIntegerDotProduct", "Integer dot products in one instruction"),
-		{name: "long-high-product", state: &c.LongHighProduct, needs: &c.Int64,
-			possible: true, usual: nvidia, requires: "shaderInt64",
-			reason: "Leaving mul_hi of long to the driver, else it is four products of words; known to be right on NVIDIA"},
-		offered("memory-model", &c.MemoryModel, nil, has.MemoryModel && has.MemoryModelDeviceScope,
-			"vulkanMemoryModel, vulkanMemoryModelDeviceScope", "Exact ordering of atomics and fences, else Coherent memory"),
-		{name: "omit-fences", state: &c.OmitFences,
-			possible: !hardware && runtime.GOARCH == "amd64", usual: lavapipe && mesa < 2300, requires: "a software driver on x86-64",
-			reason: "Lavapipe 22 runs a fence as a work-group barrier. The processor orders memory without it"},
-		offered("subgroups", &c.subgroups, nil, layout.SubgroupOps(p.SubgroupOps).Has(layout.SubgroupBasic),
-			"sub-group operations in compute shaders", "Sub-group functions"),
-		offered("variable-pointers", &c.VariablePointers, nil, has.VariablePointers,
-			"variablePointers", "Choosing between pointers in clspv's code"),
-		offered("uniform-layout", &c.UniformStandardLayout, nil, has.UniformStandardLayout,
-			"uniformBufferStandardLayout", "Tightly packed arguments in clspv's uniform buffers"),
-		offered("non-semantic-info", &c.NonSemanticInfo, nil, p.Has(vulkan.ExtNonSemanticInfo),
-			"VK_KHR_shader_non_semantic_info", "The driver accepts clspv's reflection, else it is stripped"),
-
-		offered("float-controls", &c.floatControls, nil, p.Has(vulkan.ExtFloatControls),
-			"VK_KHR_shader_float_controls", "Asking for NaN, signed zero and rounding to even"),
-		judged("rounding-mode32", &c.roundFloats, !nvidia,
-			"Asking for floats to round to even. NVIDIA does so anyway, and when asked divides three times more slowly"),
-		offered("denormals", &c.denormals, &c.floatControls, true,
-			"shaderDenormPreserveFloat16, 32 or 64", "Asking for denormals, at the widths that offer them"),
-		judged("fused-fma16", &c.Float16.FusedFMA, nvidia, "The driver's half fma rounds once; known of NVIDIA"),
-		judged("fused-fma32", &c.Float32.FusedFMA, fuses,
-			"The driver's float fma rounds once; known of NVIDIA and of lavapipe from 26.2"),
-		judged("fused-fma64", &c.Float64.FusedFMA, fuses,
-			"The driver's double fma rounds once; known of NVIDIA and of lavapipe from 26.2"),
-		judged("exact-division32", &c.Float32.ExactDivision, lavapipe,
-			"Float division and square root are correctly rounded; known of lavapipe"),
-		judged("exact-division64", &c.Float64.ExactDivision, lavapipe || nvidia,
-			"Double division and square root are correctly rounded; known of NVIDIA and lavapipe"),
-		judged("emulate-denormals64", &c.FlushesDoubles, lavapipe && mesa >= 2300,
-			"Short built-in functions keep the double denormals that lavapipe 26.2 flushes; assumed of 23 to 25 too"),
-		judged("guard-idle-loads", &c.IdleLoads, lavapipe && p.DriverVersion.Major() >= 24,
-			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25"),
-		{name: "derive-ids", state: &c.DerivedIDs, needs: &c.subgroups,
-			possible: lavapipe, usual: mesa >= 2602, requires: "lavapipe",
-			reason: "Computing work-item ids from sub-group ids. Lavapipe 26.2 divides for each work-item after each barrier"},
-		judged("tests-at-end", &c.TestsAtEnd, lavapipe && mesa >= 2602,
-			"Moving a loop's test to its end. After a test at the start, lavapipe 26.2 runs the body once more, for nobody"),
-		judged("exits-at-top", &c.ExitsAtTop, lavapipe && mesa < 2400 || swiftShader,
-			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early; assumed of 23 too"),
-		judged("hide-byte-swaps", &c.FaultyByteSwap, nvidia,
-			"Keeping the driver from recognising a swap of two bytes, which NVIDIA's 580 computes as zero"),
-		judged("hide-long-parity", &c.FaultyLongParity, nvidia,
-			"Disguising a test of a long's lowest bit, which NVIDIA's 580 gets wrong beside another condition"),
-		judged("hide-long-conversions", &c.FaultyLongConversion, nvidia,
-			"Using both words of a float converted to long. NVIDIA's 580 saturates the low one if it is used alone"),
-		judged("hide-narrow-counts", &c.FaultyNarrowCount, nvidia,
-			"Disguising popcount of a char or short, whose extended sign NVIDIA's 580 counts too"),
-		judged("mask-scaled-indices", &c.FaultyScaledIndex, nvidia,
-			"Masking private array indices made from negative values, for which NVIDIA's 580 picks the wrong register"),
-		judged("accurate-native", &c.Float32.AccurateNative, nvidia,
-			"exp2, log2, sin, cos and rsqrt keep their accuracy over their whole range; known of NVIDIA"),
-
-		offered("images", &c.Images, nil, true, "", "Images and samplers"),
-		offered("read-without-format", &c.ReadWithoutFormat, &c.Images, has.ReadUnformatted,
-			"shaderStorageImageReadWithoutFormat", "One kernel for read_write images of all formats, else one for each"),
-		offered("write-without-format", &c.WriteWithoutFormat, &c.Images, has.WriteUnformatted,
-			"shaderStorageImageWriteWithoutFormat", "One kernel for written images of all formats, else one for each"),
-		judged("precise-filtering", &c.PreciseFiltering, hardware,
-			"Samplers filter well enough. Those of software drivers do not, so kernels filter by themselves"),
-		judged("fetch-by-sampler", &c.FetchBySampler, lavapipe && mesa >= 2602,
-			"Reading texels through a sampler, which on lavapipe 26.2 is twice as fast as fetching them"),
-		judged("array-copies", &c.arrayCopies, !nvidia,
-			"Copying directly between image arrays, else by way of a buffer. On NVIDIA 580 direct copies gave wrong pixels"),
-		offered("linear-images", &c.linearImages, &c.Images, true,
-			"linear tiling", "A 2D image shares its buffer's memory if the pitch suits, else it is copied for each launch"),
-
-		offered("coherent-memory", &c.coherentMemory, nil, true,
-			"", "Trusting memory that says it is coherent, else staging memory is flushed and invalidated"),
-		{name: "unified-memory", state: &c.unifiedMemory, needs: &c.coherentMemory,
-			possible: mappable, usual: p.Type != vulkan.DiscreteGPU, requires: "device-local, host-coherent memory",
-			reason: "Buffers are mapped without copying. Off on discrete GPUs, where the host reads such memory slowly"},
-		offered("memory-window", &c.memoryWindow, &c.coherentMemory, mappable,
-			"device-local, host-coherent memory", "The host writes small buffers and argument blocks in place"),
-		offered("host-import", &c.hostImport, &c.unifiedMemory, p.Has(vulkan.ExtHostMemory),
-			"VK_EXT_external_memory_host", "CL_MEM_USE_HOST_PTR without a copy"),
-		{name: "host-addresses", state: &c.hostAddresses, needs: &c.DeviceAddresses,
-			possible: lavapipe || swiftShader, usual: true, requires: "lavapipe or SwiftShader",
-			reason: "Device addresses are host addresses, which gives fine-grain shared virtual memory"},
-		{name: "svm", state: &c.sharedMemory, needs: &c.DeviceAddresses,
-			possible: true, usual: nvidia || lavapipe || swiftShader, requires: "bufferDeviceAddress",
-			reason: "Shared virtual memory. Device addresses must be valid in the process; known of NVIDIA and software drivers"},
-		offered("external-memory", &c.externalMemory, nil, p.Has(vulkan.ExtMemoryFD),
-			"VK_KHR_external_memory_fd", "Importing memory from file descriptors"),
-		offered("dma-buf", &c.dmaBuf, &c.externalMemory, p.Has(vulkan.ExtDMABuf),
-			"VK_EXT_external_memory_dma_buf", "Importing dma-bufs"),
-		offered("external-semaphores", &c.externalSemaphores, nil, p.Has(vulkan.ExtSemaphoreFD),
-			"VK_KHR_external_semaphore_fd", "Sharing semaphores as file descriptors"),
-
-		offered("timestamps", &c.timestamps, nil, p.TimestampBits > 0,
-			"timestampValidBits", "Profiling by the device's clock, else by the host's"),
-		judged("pipeline-cache", &c.pipelineCache, hardware,
-			"Keeping the driver's machine code in the program cache. Software drivers return none"),
-		{name: "copy-kernel", state: &c.copyKernel, needs: &c.DeviceAddresses,
-			possible: true, usual: nvidia, requires: "bufferDeviceAddress",
-			reason: "Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory"},
-		judged("spin-wait", &c.spin, hardware,
-			"Spinning briefly before sleeping in a wait. Off for software drivers, which need the core"),
-
-		judged("all-barriers", &c.allBarriers, false, "For debugging: a barrier between all commands"),
-		judged("short-forked-exit", &c.shortForkedExit, nvidia,
-			"A forked child skips the exit handlers that are as old as the driver's. NVIDIA's tear down the parent's device and crash"),
-		judged("bounds-check", &c.BoundsCheck, false, "For debugging: kernels report and suppress accesses outside buffers"),
-		judged(validationFeature, &c.validation, false, "For debugging: load the Khronos validation layer"),
-	}
+	add(backend.Capability, c.shaderFeatures(p), c.floatFeatures(p, d), c.imageFeatures(p), c.runtimeFeatures(p, d))
+	add(backend.Tuning, c.tuning(p, d))
+	add(backend.Workaround, c.workarounds(p, d))
+	add(backend.Debugging, c.debugFeatures())
+	return rows
 }
 
 // Features lists every feature, with no state.
 func Features() []backend.Feature {
 	var list []backend.Feature
-	for _, f := range new(config).table(new(vulkan.PhysicalDevice)) {
-		list = append(list, backend.Feature{Name: f.name, Reason: f.reason, Requires: f.requires})
+	for _, f := range new(config).table(new(vulkan.PhysicalDevice), driver{}) {
+		list = append(list, f.describe())
 	}
 	return list
 }
 
-// switches are a user's choices of features and compiler passes.
-type switches struct {
-	wanted         map[string]bool
-	disabledPasses []string
+func (f *feature) describe() backend.Feature {
+	return backend.Feature{Name: f.name, Group: f.group, Reason: f.reason, Requires: f.requires, Basis: f.basis, Probes: f.probes}
 }
 
-// parseSwitches reads a list such as "-int64,+bounds-check,-pass-unroll". It
-// returns what it understood even with an error.
-func parseSwitches(list string) (switches, error) {
-	s := switches{wanted: map[string]bool{}}
-	var errs []error
-	for _, item := range settings.Switches(list) {
-		pass, isPass := strings.CutPrefix(item.Name, "pass-")
+// configure decides every feature, except that probes wait until their answers are needed.
+func (a *adapter) configure(profile *Profile, s switches) {
+	p, c := a.physical, &a.config
+	a.prober = newProber(a)
+	defaults := new(config).table(p, identify(p))
+	rows := c.table(p, s.driver(p))
+	for i := range rows {
+		defaults[i].apply(a.prober)
+		f := &rows[i]
+		wanted, switched := s.wants(f)
 		switch {
-		case isPass:
-			s.disabledPasses = slices.DeleteFunc(s.disabledPasses, func(p string) bool { return p == pass })
-			if !item.On {
-				s.disabledPasses = append(s.disabledPasses, pass)
-			}
-		case slices.ContainsFunc(Features(), func(f backend.Feature) bool { return f.Name == item.Name }):
-			s.wanted[item.Name] = item.On
-		default:
-			errs = append(errs, fmt.Errorf("%s: ignoring %q, which is no feature; scoria doctor lists them",
-				settings.Features.Name, item.Text))
+		case switched:
+			f.usual, f.basis = wanted, backend.BySwitch
+		case slices.Contains(profile.Hidden, f.name):
+			f.usual, f.basis = false, backend.ByProfile
 		}
-	}
-	slices.Sort(s.disabledPasses)
-	return s, errors.Join(errs...)
-}
-
-// configure decides every feature. The user's switches win over the profile's.
-func configure(p *vulkan.PhysicalDevice, profile *Profile, s switches) (config, []backend.Feature) {
-	var c, plain config
-	defaults := plain.table(p)
-	var list []backend.Feature
-	for i, f := range c.table(p) {
-		wanted, switched := s.wanted[f.name]
-		if !switched {
-			wanted = f.usual && !slices.Contains(profile.Hidden, f.name)
-		}
-		if !f.set(wanted) && wanted && switched {
+		f.apply(a.prober)
+		if s.wanted[f.name] && !f.available() {
 			log.Noticef("%s: %s cannot have %s", settings.Features.Name, p.Name, f.name)
 		}
-		list = append(list, backend.Feature{
-			Name: f.name, Reason: f.reason, Requires: f.requires, Default: defaults[i].set(f.usual), Enabled: *f.state,
-		})
 	}
 	// SPIR-V has no BGRA format by which to write such images.
 	c.SwappedBGRA = c.Images && !c.WriteWithoutFormat
+	c.Provisional = a.prober.provisional()
 	c.DisabledPasses = strings.Join(s.disabledPasses, ",")
-	return c, list
+	a.info.Features = func() []backend.Feature { return a.listFeatures(rows, defaults) }
 }
 
-func (f *feature) set(wanted bool) bool {
-	*f.state = wanted && f.possible && (f.needs == nil || *f.needs)
-	return *f.state
+func (f *feature) available() bool { return f.possible && (f.needs == nil || *f.needs) }
+
+// probed reports whether the row is left to its probes.
+func (f *feature) probed() bool { return f.available() && f.basis == "" }
+
+// apply sets the row's state or fact.
+func (f *feature) apply(p *prober) {
+	if f.basis == "" && f.promise != nil && f.promise() {
+		f.basis = backend.ByVulkan
+	}
+	switch {
+	case f.probed():
+		*f.fact = p.fact(f)
+	case f.fact != nil:
+		*f.fact = layout.Known(f.usual && f.available())
+	default:
+		*f.state = f.usual && f.available()
+	}
 }
 
-// request returns what to enable in the Vulkan device. It leaves out whatever
-// is off, so that the validation layers catch any use of it.
-func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Extension) {
-	has := &p.Features
-	features := vulkan.Features{
-		Int8: c.Int8, Int16: c.Int16, Int64: c.Int64, Float16: c.Float16.Supported, Float64: c.Float64.Supported,
-		Storage8: c.Storage8, Uniform8: c.Storage8 && has.Uniform8, Push8: c.Storage8 && has.Push8,
-		Storage16: c.Storage16, Uniform16: c.Storage16 && has.Uniform16, Push16: c.Storage16 && has.Push16,
-		DeviceAddresses: c.DeviceAddresses, UniformStandardLayout: c.UniformStandardLayout,
-		VariablePointers: c.VariablePointers, VariableStoragePointers: c.VariablePointers,
-		MemoryModel: c.MemoryModel, MemoryModelDeviceScope: c.MemoryModel,
-		BufferAtomics64: c.Int64Atomics, SharedAtomics64: c.Int64Atomics,
-		AtomicAddFloat32: c.AtomicAddFloat32, AtomicAddFloat64: c.AtomicAddFloat64, DotProduct: c.IntegerDotProduct,
-		SubgroupExtendedTypes: c.subgroups && has.SubgroupExtendedTypes,
-		SubgroupSizeControl:   c.subgroups && has.SubgroupSizeControl && p.SubgroupSizeVaries,
-		ExtendedFormats:       c.Images && has.ExtendedFormats,
-		ReadUnformatted:       c.ReadWithoutFormat, WriteUnformatted: c.WriteWithoutFormat,
+// outcome returns the state of a row that has been applied, and what decided it.
+func (f *feature) outcome(p *prober) (on bool, basis backend.Basis) {
+	switch {
+	case f.probed():
+		return p.decide(f)
+	case !f.possible:
+		return false, backend.ByVulkan
+	case f.basis == "":
+		// What it needs is off, and has a row that says why.
+		return false, backend.ByDefault
 	}
-	var extensions []vulkan.Extension
-	for extension, on := range map[vulkan.Extension]bool{
-		vulkan.ExtFloatControls: c.floatControls, vulkan.ExtNonSemanticInfo: c.NonSemanticInfo,
-		vulkan.ExtHostMemory: c.hostImport, vulkan.ExtMemoryFD: c.externalMemory, vulkan.ExtDMABuf: c.dmaBuf,
-		vulkan.ExtSemaphoreFD: c.externalSemaphores,
-	} {
-		if on {
-			extensions = append(extensions, extension)
-		}
+	return f.usual && f.available(), f.basis
+}
+
+func (a *adapter) listFeatures(rows, defaults []feature) []backend.Feature {
+	list := make([]backend.Feature, len(rows))
+	for i := range rows {
+		list[i] = rows[i].describe()
+		list[i].Enabled, list[i].Basis = rows[i].outcome(a.prober)
+		list[i].Default, _ = defaults[i].outcome(a.prober)
 	}
-	return features, extensions
+	return list
 }

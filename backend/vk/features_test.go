@@ -32,13 +32,20 @@ func configured(t *testing.T, profileName, list string) *adapter {
 	require.NoError(t, err)
 	s, err := parseSwitches(list)
 	require.NoError(t, err)
-	return newAdapter(capable(), profile, s, nil)
+	a := newAdapter(capable(), profile, s, nil)
+	a.prober.disabled = true
+	return a
+}
+
+func featureNamed(a *adapter, name string) backend.Feature {
+	list := a.info.Features()
+	return list[slices.IndexFunc(list, func(f backend.Feature) bool { return f.Name == name })]
 }
 
 func TestSwitches(t *testing.T) {
 	plain := configured(t, "", "").info.Target
-	assert.True(t, plain.Int64Atomics && plain.Float32.FusedFMA && plain.Float64.ExactDivision)
-	assert.False(t, plain.Float32.ExactDivision || plain.BoundsCheck)
+	assert.True(t, plain.Int64Atomics)
+	assert.False(t, plain.BoundsCheck)
 
 	a := configured(t, "", "-int64, +int8,bounds-check,-fp64,-pass-unroll,-pass-cse,-pass-fold,+pass-fold")
 	target := a.info.Target
@@ -49,7 +56,7 @@ func TestSwitches(t *testing.T) {
 	assert.Equal(t, "cse,unroll", target.DisabledPasses)
 	features, _ := a.config.request(a.physical)
 	assert.Equal(t, vulkan.Features{DeviceAddresses: true}, features)
-	row := a.info.Features[slices.IndexFunc(a.info.Features, func(f backend.Feature) bool { return f.Name == "int64-atomics" })]
+	row := featureNamed(a, "int64-atomics")
 	assert.True(t, row.Default && !row.Enabled)
 
 	s, err := parseSwitches("-int65,-int8")

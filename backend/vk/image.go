@@ -127,7 +127,7 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 // and take the least 8-bit signed value for less than -1 until they have blended it.
 func (i *image) FiltersCoarsely() bool {
 	f := i.format
-	return i.dev.config.PreciseFiltering &&
+	return i.dev.config.PreciseFiltering.Holds() &&
 		(f.Type == backend.SNorm8 || f.Type == backend.UNorm101010 || f.Order == backend.OrderSRGBA || f.Order == backend.OrderSBGRA)
 }
 

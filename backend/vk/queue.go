@@ -228,3 +228,18 @@ func (q *queue) readsInto(host []byte) bool {
 	defer q.mu.Unlock()
 	return slices.ContainsFunc(q.running, func(b *batch) bool { return b.readbacks.overlap(host) })
 }
+
+// idleWithin reports whether the batches that are running end within a time.
+func (q *queue) idleWithin(limit time.Duration) bool {
+	q.mu.Lock()
+	if len(q.running) == 0 {
+		q.mu.Unlock()
+		return true
+	}
+	last := q.running[len(q.running)-1]
+	last.waiters++
+	q.mu.Unlock()
+	defer q.leave(last)
+	signalled, err := q.dev.vk.WaitFence(last.submission.Fence, 0, limit)
+	return signalled && err == nil
+}

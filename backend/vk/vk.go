@@ -24,16 +24,23 @@ import (
 // Options choose and configure devices. The strings are as the settings of the same names.
 type Options struct {
 	Device, Profile, Features string
-	// Store keeps compiled pipelines. It may be nil.
+	// Store keeps compiled pipelines and the verdicts of probes. It may be nil.
 	Store backend.Store
+	// NoProbes leaves each probed feature in its safe state, unless the store has a verdict.
+	NoProbes bool
 }
 
 // Adapters lists the devices that the settings ask for, hardware first. If
 // there are none, the error says why.
 func Adapters(store backend.Store) ([]backend.Adapter, error) {
-	return Options{
-		Device: settings.Device.Get(), Profile: settings.Profile.Get(), Features: settings.Features.Get(), Store: store,
-	}.Adapters()
+	o := OptionsFromSettings()
+	o.Store = store
+	return o.Adapters()
+}
+
+// OptionsFromSettings returns what the user has chosen.
+func OptionsFromSettings() Options {
+	return Options{Device: settings.Device.Get(), Profile: settings.Profile.Get(), Features: settings.Features.Get()}
 }
 
 // Adapters lists the devices that the options ask for, on a new Vulkan instance.
@@ -55,6 +62,7 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 	var all []backend.Adapter
 	for _, p := range devices {
 		a := newAdapter(p, profile, switches, o.Store)
+		a.prober.disabled = o.NoProbes
 		if a.config.shortForkedExit {
 			vulkan.ShortenForkedExit()
 		}

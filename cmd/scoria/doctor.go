@@ -11,6 +11,7 @@ import (
 
 	"scoria/backend"
 	"scoria/backend/vk"
+	"scoria/backend/vk/probe"
 	"scoria/internal/cl"
 	"scoria/internal/doctor"
 	"scoria/internal/icd"
@@ -29,7 +30,8 @@ func newDoctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the installation, and probe what each Vulkan driver really does",
 		Long: `Check the installation and say how to fix each problem. For each device, list the
-OpenCL features as native, emulated or absent, and the names that SCORIA_FEATURES takes.
+OpenCL features as native, emulated or absent, and the names that SCORIA_FEATURES takes,
+each with what decided it: Vulkan, a probe or the driver's name.
 
 Then run short probes, each once on the Vulkan driver alone and once through Scoria,
 in child processes. A driver that falls short is harmless if the probe passes with
@@ -66,34 +68,35 @@ Scoria. The exit status is 1 if a check finds a problem or a probe fails with Sc
 }
 
 func printReproducer(cmd *cobra.Command, name string) error {
-	probe, info, err := findProbe(name, 0)
+	p, err := probe.Find(name)
 	if err != nil {
 		return err
 	}
-	text, err := probe.Reproducer(info)
-	if err == nil {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), text)
+	adapter, err := findAdapter(0)
+	if err != nil {
+		return err
 	}
+	trial, err := p.Prepare(&adapter.Info().Target.Capabilities)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), trial.Reproducer(adapter.Info().Name))
 	return err
 }
 
-// findProbe returns a probe, and the Vulkan device with that index.
-func findProbe(name string, device int) (doctor.Probe, *backend.Info, error) {
-	probe, err := doctor.FindProbe(name)
-	if err != nil {
-		return probe, nil, err
-	}
+// findAdapter returns the Vulkan device with an index.
+func findAdapter(device int) (backend.Adapter, error) {
 	adapters, err := vk.Adapters(nil)
 	if err != nil {
-		return probe, nil, err
+		return nil, err
 	}
 	if device < 0 || device >= len(adapters) {
-		return probe, nil, fmt.Errorf("there is no device %d", device)
+		return nil, fmt.Errorf("there is no device %d", device)
 	}
-	return probe, adapters[device].Info(), nil
+	return adapters[device], nil
 }
 
-func examine(ctx context.Context, probe bool) (*doctor.Report, error) {
+func examine(ctx context.Context, probing bool) (*doctor.Report, error) {
 	report := &doctor.Report{Format: doctor.FormatVersion, Version: version, System: runtime.GOOS + "/" + runtime.GOARCH}
 	check := func(name, detail string, err error, fix string) bool {
 		report.Checks = append(report.Checks, doctor.NewCheck(name, detail, err, doctor.Problem, fix))
@@ -103,7 +106,7 @@ func examine(ctx context.Context, probe bool) (*doctor.Report, error) {
 	found := check("Library", library, err, "Run 'make', or install Scoria again.")
 	report.Checks = append(report.Checks, doctor.CheckInstallation(library)...)
 
-	report.Devices, err = ask[doctor.Device](ctx, "survey")
+	report.Devices, err = ask[doctor.Device](ctx, "survey", "--probes=false")
 	var names []string
 	for _, device := range report.Devices {
 		names = append(names, device.Name+" on "+device.Driver)
@@ -113,34 +116,37 @@ func examine(ctx context.Context, probe bool) (*doctor.Report, error) {
 			"VK_DRIVER_FILES, SCORIA_DEVICE and SCORIA_PROFILE. 'vulkaninfo --summary' should list a device.") || !found {
 		return report, ctx.Err()
 	}
-	devices, err := ask[doctor.Device](ctx, "survey", "--library", library)
+	devices, err := ask[doctor.Device](ctx, "survey", "--library", library, "--probes="+strconv.FormatBool(probing))
 	if check("OpenCL devices", strconv.Itoa(len(devices)), err, "Run a program with SCORIA_LOG=info to see why.") {
 		report.Devices = devices
 	}
-	for i := 0; probe && i < len(report.Devices); i++ {
-		for _, p := range doctor.Probes {
+	for i := 0; probing && i < len(report.Devices); i++ {
+		for _, p := range probe.All {
 			report.Devices[i].Conclude(p, askProbe(ctx, p, i, ""), askProbe(ctx, p, i, library))
 		}
 	}
 	return report, ctx.Err()
 }
 
-func askProbe(ctx context.Context, p doctor.Probe, device int, library string) doctor.Answer {
-	results, err := ask[doctor.Answer](ctx, "probe", "--device", strconv.Itoa(device), "--library", library, p.Name)
+func askProbe(ctx context.Context, p *probe.Probe, device int, library string) probe.Answer {
+	results, err := ask[probe.Answer](ctx, "probe", "--device", strconv.Itoa(device), "--library", library, p.Name)
 	if err != nil {
-		return doctor.Answer{Verdict: doctor.Broken, Detail: err.Error()}
+		return probe.Answer{Verdict: probe.Broken, Detail: err.Error()}
 	}
 	return results[0]
 }
 
 func newSurveyCommand() *cobra.Command {
 	var library string
+	var probing bool
 	cmd := &cobra.Command{
 		Use:    "survey",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			adapters, err := vk.Adapters(nil)
+			options := vk.OptionsFromSettings()
+			options.NoProbes = !probing
+			adapters, err := options.Adapters()
 			if err != nil {
 				return err
 			}
@@ -166,6 +172,7 @@ func newSurveyCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&library, "library", "", "Scoria's library, to ask for the OpenCL features too")
+	cmd.Flags().BoolVar(&probing, "probes", true, "run the probes that decide features")
 	return cmd
 }
 
@@ -177,21 +184,21 @@ func newProbeCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := probe.Find(args[0])
+			if err != nil {
+				return err
+			}
 			if library == "" {
-				probe, info, err := findProbe(args[0], device)
+				adapter, err := findAdapter(device)
 				if err != nil {
 					return err
 				}
-				return answer(cmd, probe.AskDriver(info))
-			}
-			probe, err := doctor.FindProbe(args[0])
-			if err != nil {
-				return err
+				return answer(cmd, doctor.AskDriver(p, adapter))
 			}
 			if err := useDriver(library); err != nil {
 				return err
 			}
-			return answer(cmd, probe.AskScoria(device))
+			return answer(cmd, doctor.AskScoria(p, device))
 		},
 	}
 	cmd.Flags().StringVar(&library, "library", "", "ask this OpenCL driver, not Vulkan")

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"scoria/backend/vk/probe"
 	"scoria/compiler/spirv/spv"
 	"scoria/compiler/spirv/tools"
 	"scoria/conformance"
@@ -106,11 +107,11 @@ func TestDoctorFindsTheFaultsOfDebiansLavapipe(t *testing.T) {
 	result := scoria(t, env, "doctor", "--json")
 	var driverFaults, scoriaFaults []string
 	for _, f := range decoded[doctor.Report](t, result).Devices[0].Findings {
-		assert.NotContains(t, []doctor.Verdict{f.Driver.Verdict, f.Scoria.Verdict}, doctor.Broken, "%+v", f)
-		if f.Driver.Verdict == doctor.Wrong {
+		assert.NotContains(t, []probe.Verdict{f.Driver.Verdict, f.Scoria.Verdict}, probe.Broken, "%+v", f)
+		if f.Driver.Verdict == probe.Wrong {
 			driverFaults = append(driverFaults, f.Name)
 		}
-		if f.Scoria.Verdict == doctor.Wrong {
+		if f.Scoria.Verdict == probe.Wrong {
 			scoriaFaults = append(scoriaFaults, f.Name)
 		}
 	}

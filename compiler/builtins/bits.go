@@ -66,8 +66,8 @@ func reverseBits(e *emitter, x *ir.Value) *ir.Value {
 
 // rotate is in the form that drivers turn into one rotation or funnel shift.
 func rotate(e *emitter, x, n *ir.Value) *ir.Value {
-	if bits := int(x.Type.Bits); bits < 32 {
-		// NVIDIA's driver miscompiles that form where it swaps two bytes, so two copies of x shift in a word.
+	if bits := int(x.Type.Bits); bits < 32 && e.lib.target.FaultyByteSwap.Holds() {
+		// That form may swap two bytes, so two copies of x shift in a word.
 		count := e.and(e.sub(e.i32(0), e.word(n)), e.i32(bits-1))
 		return e.Resize(e.Binary(ir.OpLShr, e.mul(e.word(x), e.i32(1<<bits+1)), count), x.Type, false)
 	}

@@ -10,7 +10,7 @@ import (
 // driver flushes. OpenCL requires them of doubles. Only functions that are a few
 // operations long do so: it makes an operation several times slower.
 func (l *Library) emulatesDenormals(t ir.Type) bool {
-	return t.Scalar() == ir.F64 && l.target.FlushesDoubles && !l.opts.UnsafeMath
+	return t.Scalar() == ir.F64 && !l.opts.UnsafeMath && l.target.FlushesDoubles.Holds()
 }
 
 // gradual applies op to each lane, or else the function of gradual.cl that emulates it.

@@ -78,9 +78,12 @@ func absDiff(e *emitter, x, y *ir.Value) *ir.Value {
 
 func (e *emitter) addSat(x, y *ir.Value, signed bool) *ir.Value {
 	sum := e.add(x, y)
-	if !signed {
-		// The carry comes from the top bits: NVIDIA's driver miscompiles the 64-bit form that compares.
+	if !signed && x.Type == ir.I64 && e.lib.target.FaultyLongSaturation.Holds() {
+		// The carry comes from the top bits, where the driver would recognise a comparison.
 		return e.or(sum, e.signMask(e.mergeBits(x, e.Not(sum), e.xor(x, y))))
+	}
+	if !signed {
+		return e.Select(e.less(sum, x, false), e.Int(x.Type, -1), sum)
 	}
 	return e.Select(e.isNegative(e.and(e.xor(sum, x), e.xor(sum, y))), e.signedLimit(x), sum)
 }

@@ -15,21 +15,21 @@ import (
 var (
 	completeFloat = layout.Float{
 		Supported: true, PreserveSignedZeroInfNaN: true, PreserveDenormals: true, RoundToEven: true,
-		FusedFMA: true, ExactDivision: true, AccurateNative: true,
+		FusedFMA: layout.Known(true), ExactDivision: layout.Known(true), AccurateNative: layout.Known(true),
 	}
 	bareFloat = layout.Float{Supported: true}
 
-	completeTarget = layout.Target{
+	completeTarget = layout.Target{Capabilities: layout.Capabilities{
 		Int8: true, Int16: true, Int64: true, Int64Atomics: true, AtomicAddFloat32: true, IntegerDotProduct: true,
 		Float16: completeFloat, Float32: completeFloat, Float64: completeFloat,
-		Images: true, PreciseFiltering: true, SubgroupSize: 64, SubgroupOps: ^layout.SubgroupOps(0), MaxGroupSize: 1024,
-	}
+		Images: true, PreciseFiltering: layout.Known(true), SubgroupSize: 64, SubgroupOps: ^layout.SubgroupOps(0), MaxGroupSize: 1024,
+	}}
 	// emulatedTarget has every type, and needs every replacement.
-	emulatedTarget = layout.Target{
+	emulatedTarget = layout.Target{Capabilities: layout.Capabilities{
 		Float16: bareFloat, Float32: bareFloat, Float64: bareFloat, Images: true, SubgroupSize: 8, MaxGroupSize: 128,
 		SubgroupOps: layout.SubgroupBasic | layout.SubgroupVote | layout.SubgroupBallot | layout.SubgroupShuffle,
-	}
-	minimalTarget = layout.Target{Float32: bareFloat, MaxGroupSize: 128}
+	}}
+	minimalTarget = layout.Target{Capabilities: layout.Capabilities{Float32: bareFloat, MaxGroupSize: 128}}
 )
 
 func allNames() []string {

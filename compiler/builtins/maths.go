@@ -115,7 +115,7 @@ func directed(n *ir.Native) body {
 	})
 }
 
-// extreme is fmin or fmax. A software driver compares two denormals as zeros and
+// extreme is fmin or fmax. A faulty driver compares two denormals as zeros and
 // then returns either as it is, so its result has to be flushed.
 func extreme(n *ir.Native) body {
 	return binary(func(e *emitter, x, y *ir.Value) *ir.Value {
@@ -123,7 +123,7 @@ func extreme(n *ir.Native) body {
 			return e.callSource("gradual.cl", x.Type.Bits, e.Func.Name, x, y)
 		}
 		result := e.Native(n, x.Type, x, y)
-		if e.lib.target.SoftwareDevice && !e.lib.opts.UnsafeMath {
+		if !e.lib.opts.UnsafeMath && e.lib.target.UnflushedExtremes.Holds() {
 			return e.flushed(result)
 		}
 		return result
@@ -143,7 +143,7 @@ func nextAfter(e *emitter, x, y *ir.Value) *ir.Value {
 func fma(e *emitter, x, y, z *ir.Value) *ir.Value {
 	t := x.Type
 	switch {
-	case e.lib.target.FloatOf(int(t.Bits)).FusedFMA:
+	case e.lib.target.FloatOf(int(t.Bits)).FusedFMA.Holds():
 		return e.Native(fusedMad, t, x, y, z)
 	case t == ir.F16:
 		return e.narrow(e.callSource("half.cl", 32, "half_fma", e.widen(x), e.widen(y), e.widen(z)), t)
@@ -154,7 +154,7 @@ func fma(e *emitter, x, y, z *ir.Value) *ir.Value {
 // nearFMA is fma for the library's own use, where an error far below the last
 // place does no harm and the exact emulation would be long.
 func nearFMA(e *emitter, x, y, z *ir.Value) *ir.Value {
-	if e.lib.target.FloatOf(int(x.Type.Bits)).FusedFMA {
+	if e.lib.target.FloatOf(int(x.Type.Bits)).FusedFMA.Holds() {
 		return e.Native(fusedMad, x.Type, x, y, z)
 	}
 	return e.callSource("fma.cl", x.Type.Bits, "near_fma", x, y, z)
@@ -174,7 +174,7 @@ func rsqrt(e *emitter, x *ir.Value) *ir.Value {
 	switch {
 	case x.Type != ir.F64:
 		return e.Native(inverseRoot, x.Type, x)
-	case e.lib.target.Float64.ExactDivision && !e.lib.refinesDoubleRoots():
+	case e.lib.target.Float64.ExactDivision.Holds() && !e.lib.refinesDoubleRoots():
 		return e.Binary(ir.OpFDiv, e.Float(x.Type, 1), sqrt(e, x))
 	}
 	return e.callSource("root64.cl", x.Type.Bits, "rsqrt", x)
@@ -183,7 +183,7 @@ func rsqrt(e *emitter, x *ir.Value) *ir.Value {
 // refinesDoubleRoots reports whether refining the hardware's float estimate is
 // quicker than the driver's double square root, and as exact.
 func (l *Library) refinesDoubleRoots() bool {
-	return l.target.Float32.AccurateNative && l.target.Float64.FusedFMA
+	return !l.target.QuickDoubleRoots && l.target.Float32.AccurateNative.Holds() && l.target.Float64.FusedFMA.Holds()
 }
 
 // twoResultFamilies return a second result through their last argument.

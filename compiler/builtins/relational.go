@@ -61,7 +61,7 @@ func unordered(e *emitter, a []*ir.Value) *ir.Value { return e.or(e.isNaN(a[0]),
 // classifiesByComparing reports whether comparisons of t can be trusted with infinities and NaN.
 // Else floats are classified by their bits, because a driver may assume that it never meets those.
 func (l *Library) classifiesByComparing(t ir.Type) bool {
-	return t.Bits > 16 && l.target.Float32.AccurateNative && l.target.FloatOf(int(t.Bits)).PreserveSignedZeroInfNaN && !l.opts.FiniteMath
+	return t.Bits > 16 && l.target.FloatOf(int(t.Bits)).PreserveSignedZeroInfNaN && !l.opts.FiniteMath && l.target.ComparesNaN.Holds()
 }
 
 func (e *emitter) magnitudeBits(x *ir.Value) *ir.Value {

@@ -46,7 +46,7 @@ func (l *Library) replaceDivision(k replacementKey) body {
 		})
 	case l.needsExactDivision(k.result):
 		return sourceCall("divide.cl", k.result.Bits, "divide")
-	case k.fast || l.target.FloatOf(int(k.result.Bits)).ExactDivision:
+	case k.fast || l.target.FloatOf(int(k.result.Bits)).ExactDivision.Holds():
 		return nil
 	}
 	return binary(fullRangeDivide)
@@ -55,7 +55,7 @@ func (l *Library) replaceDivision(k replacementKey) body {
 // needsExactDivision reports whether division and square root must be correctly
 // rounded, and the device's are not.
 func (l *Library) needsExactDivision(t ir.Type) bool {
-	return !l.target.FloatOf(int(t.Bits)).ExactDivision && (t.Bits == 64 || l.opts.CorrectlyRoundedDivideSqrt)
+	return (t.Bits == 64 || l.opts.CorrectlyRoundedDivideSqrt) && !l.target.FloatOf(int(t.Bits)).ExactDivision.Holds()
 }
 
 // keepsDenormals reports whether single-precision results must be right for denormals.
@@ -90,7 +90,7 @@ func (l *Library) replaceConversion(k replacementKey) body {
 	case fromInteger && k.result == ir.F16:
 		// Float holds every integer that does not overflow a half.
 		return unary(func(e *emitter, x *ir.Value) *ir.Value { return e.narrow(e.Op(k.op, ir.F32, x), ir.F16) })
-	case k.op == ir.OpUToF && k.operand == ir.I32 && k.result == ir.F32 && l.target.SoftwareDevice && !l.target.Float32.RoundToEven:
+	case k.op == ir.OpUToF && k.operand == ir.I32 && k.result == ir.F32 && l.target.FaultyUnsignedConversion.Holds():
 		return unary(unsignedToFloat)
 	case l.target.Int64:
 		return nil
@@ -104,7 +104,7 @@ func (l *Library) replaceConversion(k replacementKey) body {
 	return nil
 }
 
-// unsignedToFloat rounds once, where SwiftShader rounds twice for values above the range of int.
+// unsignedToFloat rounds once, where a faulty driver rounds twice for values above the range of int.
 func unsignedToFloat(e *emitter, x *ir.Value) *ir.Value {
 	high, low := e.Op(ir.OpSToF, ir.F32, e.shiftRight(x, 16, false)), e.Op(ir.OpSToF, ir.F32, e.and(x, e.i32(0xffff)))
 	return e.mad(high, e.Float(ir.F32, 0x1p16), low)

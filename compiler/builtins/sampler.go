@@ -24,7 +24,7 @@ func readSampled(e *emitter, a []*ir.Value) *ir.Value {
 		return s.returned(s.nearest(at))
 	}
 	linear := func() *ir.Value { return s.linear(at) }
-	if byKernel := linear; e.lib.target.PreciseFiltering {
+	if byKernel := linear; e.lib.target.PreciseFiltering.Holds() {
 		linear = func() *ir.Value {
 			coarse := s.isNonZero(s.query(ir.FiltersCoarsely))
 			return e.Choose(coarse, s.texelType(), byKernel, func() *ir.Value { return s.linearByDevice(at) })

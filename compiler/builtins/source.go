@@ -63,12 +63,12 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 		Headers:    headers(),
 		Macros: []openclc.Macro{
 			{Name: "WIDTH", Value: strconv.Itoa(int(key.width))},
-			flag("FUSED_FMA", float.FusedFMA),
-			flag("ACCURATE_NATIVE", float.AccurateNative),
+			flag("FUSED_FMA", float.FusedFMA.Holds()),
+			flag("ACCURATE_NATIVE", float.AccurateNative.Holds()),
 			flag("DENORMALS", l.keepsDenormals()),
-			flag("EMULATED_DENORMALS", l.emulatesDenormals(ir.F64)),
+			flag("EMULATED_DENORMALS", key.width == 64 && l.emulatesDenormals(ir.F64)),
 			flag("FINITE", l.opts.FiniteMath),
-			flag("SOFTWARE", l.target.SoftwareDevice),
+			flag("COSTLY_DIVERGENCE", l.target.CostlyDivergence),
 		},
 	})
 	if err != nil {

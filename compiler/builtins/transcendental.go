@@ -57,7 +57,7 @@ func wholePower(e *emitter, a []*ir.Value) *ir.Value {
 
 // relaxed reports whether the device's instructions may stand for the float
 // functions whose relaxed limits in OpenCL are their limits in Vulkan.
-func (l *Library) relaxed() bool { return l.opts.UnsafeMath && l.target.Float32.AccurateNative }
+func (l *Library) relaxed() bool { return l.opts.UnsafeMath && l.target.Float32.AccurateNative.Holds() }
 
 func relaxable(accurate body) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value {

@@ -13,10 +13,10 @@ import (
 	"scoria/compiler/spirv/spv"
 )
 
-var testTarget = layout.Target{
+var testTarget = layout.Target{Capabilities: layout.Capabilities{
 	SPIRVVersion: spv.Version(1, 5), DeviceAddresses: true, VariablePointers: true, Int64: true,
 	Images: true, WriteWithoutFormat: true, MaxPushConstants: 128,
-}
+}}
 
 const samples = "../../tests/testdata/clspv"
 

@@ -102,7 +102,7 @@ func (m *module) compute(v *ir.Value, args []id) id {
 		return m.op(spv.OpCompositeExtract, t, m.op(spv.OpSMulExtended, m.declareType(spv.OpTypeStruct, t, t), args...), 1)
 	case op == ir.OpExtract:
 		return m.op(spv.OpCompositeExtract, t, args[0], id(v.Int))
-	case op == ir.OpMad && m.target.FloatOf(int(v.Type.Bits)).FusedFMA:
+	case op == ir.OpMad && m.target.FloatOf(int(v.Type.Bits)).FusedFMA.Holds():
 		return m.exact(v, m.op(spv.OpExtInst, t, m.glsl, id(spv.GLSLFma), args[0], args[1], args[2]))
 	case op == ir.OpMad:
 		return m.exact(v, m.op(spv.OpFAdd, t, m.exact(v, m.op(spv.OpFMul, t, args[0], args[1])), args[2]))

@@ -2,7 +2,6 @@
 package emit
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -31,15 +30,6 @@ type section []uint32
 
 func (s *section) add(op spv.Op, operands ...id) {
 	*s = append(append(*s, uint32(len(operands)+1)<<16|uint32(op)), operands...)
-}
-
-func literalString(text string) []id {
-	padded := append([]byte(text), make([]byte, 4-len(text)%4)...)
-	words := make([]id, len(padded)/4)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(padded[4*i:])
-	}
-	return words
 }
 
 type module struct {
@@ -172,14 +162,14 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 		out.add(spv.OpCapability, id(capability))
 	}
 	for _, extension := range m.extensions {
-		out.add(spv.OpExtension, literalString(extension)...)
+		out.add(spv.OpExtension, spv.StringWords(extension)...)
 	}
-	out.add(spv.OpExtInstImport, append([]id{m.glsl}, literalString("GLSL.std.450")...)...)
+	out.add(spv.OpExtInstImport, append([]id{m.glsl}, spv.StringWords("GLSL.std.450")...)...)
 	out.add(spv.OpMemoryModel, id(spv.AddressingModelPhysicalStorageBuffer64), id(model))
-	out.add(spv.OpEntryPoint, slices.Concat([]id{id(spv.ExecutionModelGLCompute), entry}, literalString(EntryPoint), m.inputs)...)
+	out.add(spv.OpEntryPoint, slices.Concat([]id{id(spv.ExecutionModelGLCompute), entry}, spv.StringWords(EntryPoint), m.inputs)...)
 	out = append(out, modes...)
 	const maxNameLength = 256
-	out.add(spv.OpName, append([]id{entry}, literalString(fmt.Sprintf("%.*s", maxNameLength, f.Func.Name))...)...)
+	out.add(spv.OpName, append([]id{entry}, spv.StringWords(fmt.Sprintf("%.*s", maxNameLength, f.Func.Name))...)...)
 	out = append(append(out, m.decorations...), m.declarations...)
 	out.add(spv.OpFunction, void, entry, id(spv.FunctionControlNone), signature)
 	out.add(spv.OpLabel, start)

@@ -3,9 +3,24 @@
 // where a lowered kernel expects each input (Kernel). It imports nothing of Scoria.
 package layout
 
-// Target is everything that the compilers know about a device. It is
-// comparable, and equal targets give identical output.
+// Target is everything that the compilers know about a device. Targets that
+// print alike with %#v give identical output.
 type Target struct {
+	Capabilities
+	Tuning
+	Faults
+
+	// Provisional holds once a Fact has been given its safe answer for want of a
+	// true one. Code lowered by then is right, but not worth storing.
+	Provisional Fact
+	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
+	BoundsCheck bool
+	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.
+	DisabledPasses string
+}
+
+// Capabilities are what a device can do. Without one, code emulates it or is refused.
+type Capabilities struct {
 	// SPIRVVersion is the newest accepted module version, as in a module's header.
 	SPIRVVersion uint32
 
@@ -25,10 +40,12 @@ type Target struct {
 	// AtomicAddFloat32 and AtomicAddFloat64 cover buffers.
 	AtomicAddFloat32, AtomicAddFloat64 bool
 	IntegerDotProduct                  bool
-	// LongHighProduct is set where the driver computes the high half of a 64-bit product well.
-	LongHighProduct bool
+	// LongHighProduct holds where the driver computes the high half of a 64-bit product.
+	LongHighProduct Fact
 
 	Float16, Float32, Float64 Float
+	// ComparesNaN holds where comparisons of floats and doubles honour infinities and NaN.
+	ComparesNaN Fact
 
 	Images bool
 	// ReadWithoutFormat and WriteWithoutFormat are about storage images. Without
@@ -38,9 +55,7 @@ type Target struct {
 	SwappedBGRA bool
 	// PreciseFiltering means that the samplers' linear filter is within OpenCL's
 	// limits. Without it kernels filter by themselves.
-	PreciseFiltering bool
-	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.
-	FetchBySampler bool
+	PreciseFiltering Fact
 
 	// SubgroupSize is the size of every sub-group of a pipeline, or 0 if
 	// sub-groups are not to be used.
@@ -54,30 +69,6 @@ type Target struct {
 
 	// Embedded is set where a limit is below those of OpenCL's full profile.
 	Embedded bool
-	// SoftwareDevice is set where kernels run on the host's processor, so that
-	// code size costs more than branches do.
-	SoftwareDevice bool
-	// OmitFences is set where memory is ordered anyway and the driver takes a
-	// fence, or an ordered atomic operation, for a work-group barrier.
-	OmitFences bool
-	// IdleLoads is set where the driver may load from memory in code that no
-	// work-item runs. It needs sub-group ballots.
-	IdleLoads bool
-	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
-	// driver's own work-item ids cost more than ids made from the sub-group's.
-	DerivedIDs bool
-	// TestsAtEnd is set where a loop is quicker with its test at the end.
-	TestsAtEnd bool
-	// ExitsAtTop is set where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
-	ExitsAtTop bool
-	// FlushesDoubles is set where the driver takes double denormals for zero.
-	FlushesDoubles bool
-	// These are set where the driver miscompiles an idiom; the feature table describes each.
-	FaultyByteSwap, FaultyLongParity, FaultyLongConversion, FaultyNarrowCount, FaultyScaledIndex bool
-	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
-	BoundsCheck bool
-	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.
-	DisabledPasses string
 }
 
 // Float describes one floating-point width.
@@ -85,13 +76,15 @@ type Float struct {
 	Supported bool
 	// The execution modes that the device offers.
 	PreserveSignedZeroInfNaN, PreserveDenormals, RoundToEven bool
+	// Truncates means that arithmetic may round toward zero, and not to the nearest.
+	Truncates Fact
 	// FusedFMA means that the Fma instruction rounds once.
-	FusedFMA bool
+	FusedFMA Fact
 	// ExactDivision means that division and square root are correctly rounded.
-	ExactDivision bool
-	// AccurateNative means that Exp2, Log2, Sin, Cos and InverseSqrt are hardware
-	// instructions that stay within Vulkan's limits over their whole range.
-	AccurateNative bool
+	ExactDivision Fact
+	// AccurateNative means that Exp2, Log2, Sin, Cos, Sqrt and InverseSqrt stay within
+	// Vulkan's limits over their whole range, and give IEEE's results for special arguments.
+	AccurateNative Fact
 }
 
 // SubgroupOps is a set of sub-group instruction families, numbered as VkSubgroupFeatureFlagBits.
@@ -112,7 +105,7 @@ const (
 func (s SubgroupOps) Has(want SubgroupOps) bool { return s&want == want }
 
 // FloatOf returns the description of the floating-point type with that many bits.
-func (t *Target) FloatOf(bits int) Float {
+func (t *Capabilities) FloatOf(bits int) Float {
 	switch bits {
 	case 16:
 		return t.Float16

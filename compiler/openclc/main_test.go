@@ -16,14 +16,14 @@ import (
 )
 
 var (
-	exactFloat = layout.Float{Supported: true, FusedFMA: true, ExactDivision: true, PreserveDenormals: true}
+	exactFloat = layout.Float{Supported: true, FusedFMA: layout.Known(true), ExactDivision: layout.Known(true), PreserveDenormals: true}
 
 	// target has everything, as clang's has.
-	target = layout.Target{
+	target = layout.Target{Capabilities: layout.Capabilities{
 		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, Int64Atomics: true,
 		Float16: exactFloat, Float32: exactFloat, Float64: exactFloat,
 		Images: true, ReadWithoutFormat: true, WriteWithoutFormat: true,
-	}
+	}}
 	library    = builtins.New(target, builtins.Options{GenericAddressSpace: true})
 	extensions = slices.Concat(builtins.Extensions(target), builtins.Features(target),
 		[]string{"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables"})

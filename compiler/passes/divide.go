@@ -16,7 +16,7 @@ import (
 //	r = urem x y        →   r = x - q * y
 func shortenDivisions(u *unit) bool {
 	wanted := func(v *ir.Value) bool { return isDivision(v) && v.Type.Bits >= 32 }
-	if u.target.SoftwareDevice || !contains(u.f, wanted) {
+	if u.target.KeepDivisions || !contains(u.f, wanted) {
 		return false
 	}
 	// Remainders go first, so that simplify lets them share a quotient.

@@ -14,22 +14,8 @@ import (
 //	x << 8 | x >> 8 & 255    →   x << 8 + (work_dim >> 2) | x >> 8 & 255
 func hideIdioms(u *unit) bool {
 	h := hider{unit: u, b: foldingBuilder(u.f)}
-	var rules []func(*ir.Value) *ir.Value
-	for _, idiom := range []struct {
-		faulty bool
-		rule   func(*ir.Value) *ir.Value
-	}{
-		{u.target.FaultyByteSwap, h.byteSwap},
-		{u.target.FaultyLongParity, h.longParity},
-		{u.target.FaultyLongConversion, h.longConversion},
-		{u.target.FaultyNarrowCount, h.narrowCount},
-		{u.target.FaultyScaledIndex, h.scaledIndex},
-	} {
-		if idiom.faulty {
-			rules = append(rules, idiom.rule)
-		}
-	}
-	return len(rules) > 0 && rewrite(h.b, func(v *ir.Value) *ir.Value {
+	rules := []func(*ir.Value) *ir.Value{h.byteSwap, h.longParity, h.longConversion, h.narrowCount, h.scaledIndex}
+	return rewrite(h.b, func(v *ir.Value) *ir.Value {
 		for _, rule := range rules {
 			if w := rule(v); w != nil {
 				return w
@@ -40,6 +26,7 @@ func hideIdioms(u *unit) bool {
 }
 
 // hider has a rule for each idiom, which returns an instruction's replacement or nil.
+// A rule asks about the driver last, so that only kernels with the idiom wait for a probe.
 type hider struct {
 	*unit
 	b *ir.Builder
@@ -63,7 +50,7 @@ func (h hider) byteSwap(v *ir.Value) *ir.Value {
 	}
 	for i, side := range v.Args {
 		shift, low := skipOps(side, false), v.Args[1-i]
-		if x, count, ok := withConstant(shift, ir.OpShl); ok && count.Is(8) && mayBeNextByte(low, x) {
+		if x, count, ok := withConstant(shift, ir.OpShl); ok && count.Is(8) && mayBeNextByte(low, x) && h.target.FaultyByteSwap.Holds() {
 			return h.like(v, h.replaceWithin(side, shift, h.like(shift, x, h.opaque(x.Type, 8))), low)
 		}
 	}
@@ -112,7 +99,7 @@ func involves(v *ir.Value, match func(*ir.Value) bool) bool {
 // driver joins that test to another condition, it compares the high word with junk.
 func (h hider) longParity(v *ir.Value) *ir.Value {
 	isLong := func(w *ir.Value) bool { return w.Type == ir.I64 && !isExtension(w) }
-	if x, mask, ok := withConstant(v, ir.OpAnd); ok && mask.Is(1) && v.Type != ir.Bool && involves(x, isLong) {
+	if x, mask, ok := withConstant(v, ir.OpAnd); ok && mask.Is(1) && v.Type != ir.Bool && involves(x, isLong) && h.target.FaultyLongParity.Holds() {
 		return h.like(v, x, h.opaque(v.Type, 1))
 	}
 	return nil
@@ -121,7 +108,7 @@ func (h hider) longParity(v *ir.Value) *ir.Value {
 // longConversion shifts a float that was converted to 64 bits, so that its high word may reach
 // the low one. For the low word alone the driver converts to 32 bits, which saturates.
 func (h hider) longConversion(v *ir.Value) *ir.Value {
-	if v.Op != ir.OpFToS && v.Op != ir.OpFToU || v.Type != ir.I64 {
+	if v.Op != ir.OpFToS && v.Op != ir.OpFToU || v.Type != ir.I64 || !h.target.FaultyLongConversion.Holds() {
 		return nil
 	}
 	return h.b.Binary(ir.OpLShr, h.like(v, v.Args...), h.opaque(ir.I64, 0))
@@ -129,7 +116,7 @@ func (h hider) longConversion(v *ir.Value) *ir.Value {
 
 // narrowCount hides that a value whose bits are counted is narrow. The driver would count its extended sign too.
 func (h hider) narrowCount(v *ir.Value) *ir.Value {
-	if n, ok := v.Aux.(*ir.Native); ok && spv.Op(n.Opcode) == spv.OpBitCount && involves(v.Args[0], isNarrow) {
+	if n, ok := v.Aux.(*ir.Native); ok && spv.Op(n.Opcode) == spv.OpBitCount && involves(v.Args[0], isNarrow) && h.target.FaultyNarrowCount.Holds() {
 		return h.like(v, h.b.Binary(ir.OpXor, v.Args[0], h.opaque(ir.I32, 0)))
 	}
 	return nil
@@ -144,7 +131,7 @@ func (h hider) scaledIndex(v *ir.Value) *ir.Value {
 	isScaled := func(w *ir.Value) bool {
 		return (w.Op == ir.OpShl || w.Op == ir.OpMul) && w.Args[1].IsConst() && involves(w.Args[0], hasIdleBits)
 	}
-	if a, ok := v.Aux.(*ir.Array); ok && a.Space == ir.Private && involves(v.Args[0], isScaled) {
+	if a, ok := v.Aux.(*ir.Array); ok && a.Space == ir.Private && involves(v.Args[0], isScaled) && h.target.FaultyScaledIndex.Holds() {
 		index := h.b.BinaryInt(ir.OpAnd, v.Args[0], 1<<bits.Len(uint(a.Length-1))-1)
 		if w := h.like(v, append([]*ir.Value{index}, v.Args[1:]...)...); v.Type != ir.Void {
 			return w

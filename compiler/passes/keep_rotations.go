@@ -7,7 +7,7 @@ import "scoria/compiler/ir"
 //
 //	add (or (shl x 5) (lshr x 27)) y    →   add (xor (shl x 5) (lshr x 27)) y
 func keepRotations(u *unit) bool {
-	if !u.target.SoftwareDevice {
+	if !u.target.WholeRotations {
 		return false
 	}
 	changed := false

@@ -21,20 +21,29 @@ var (
 )
 
 var (
-	desktop = layout.Target{
+	yes = layout.Known(true)
+
+	desktop = layout.Target{Capabilities: layout.Capabilities{
 		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MemoryModel: true, Images: true, WriteWithoutFormat: true,
 		Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, MaxPushConstants: 256,
-		Float32: layout.Float{Supported: true, FusedFMA: true}, Float64: layout.Float{Supported: true},
-	}
+		Float32: layout.Float{Supported: true, FusedFMA: yes}, Float64: layout.Float{Supported: true},
+	}}
 	// faulty needs every idiom hidden.
 	faulty = layout.Target{
-		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int8: true, Int16: true, Int64: true, MaxPushConstants: 256, LongHighProduct: true,
-		FaultyByteSwap: true, FaultyLongParity: true, FaultyLongConversion: true, FaultyNarrowCount: true, FaultyScaledIndex: true,
-		ExitsAtTop: true,
+		Capabilities: layout.Capabilities{
+			SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int8: true, Int16: true, Int64: true, MaxPushConstants: 256, LongHighProduct: yes,
+		},
+		Faults: layout.Faults{
+			FaultyByteSwap: yes, FaultyLongParity: yes, FaultyLongConversion: yes, FaultyLongSaturation: yes,
+			FaultyNarrowCount: yes, FaultyScaledIndex: yes, ExitsAtTop: yes,
+		},
 	}
 	// phone has so few push constants that arguments spill.
-	phone    = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}
-	software = layout.Target{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int64: true, MaxPushConstants: 256, SoftwareDevice: true, TestsAtEnd: true}
+	phone    = layout.Target{Capabilities: layout.Capabilities{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}}
+	software = layout.Target{
+		Capabilities: layout.Capabilities{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int64: true, MaxPushConstants: 256},
+		Tuning:       layout.Tuning{KeepDivisions: true, KeepAddresses: true, WholeRotations: true, CostlyDivergence: true, TestsAtEnd: true},
+	}
 )
 
 // lower returns a checked and validated kernel, and its last form in IR.

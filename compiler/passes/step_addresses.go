@@ -14,7 +14,7 @@ const maxCursors = 8
 //
 //	for (k = 0; k < n; k++) s += b[k * n + j];    →   for (p = b + j, k = 0; k < n; k++, p += n) s += *p;
 func stepAddresses(u *unit) bool {
-	if u.target.SoftwareDevice {
+	if u.target.KeepAddresses {
 		return false
 	}
 	forest := findLoops(u.f)

@@ -24,7 +24,7 @@ func structurize(u *unit) bool {
 	s := &structurer{f: f, forest: findLoops(f)}
 	s.leftAtTop = map[*loop]bool{}
 	for _, l := range s.forest.loops {
-		s.leftAtTop[l] = u.target.ExitsAtTop && s.readsBeforeLeaving(l)
+		s.leftAtTop[l] = s.readsBeforeLeaving(l) && u.target.ExitsAtTop.Holds()
 	}
 	s.removePhis()
 	s.plan()

@@ -26,7 +26,7 @@ func substitute(u *unit) bool {
 
 // hasHighProduct reports whether to leave the high half of a product to the driver. Every driver has it for words.
 func (u *unit) hasHighProduct(t ir.Type) bool {
-	return t == ir.I32 || t == ir.I64 && u.target.LongHighProduct
+	return t == ir.I32 || t == ir.I64 && u.target.LongHighProduct.Holds()
 }
 
 func (u *unit) multiplyHigh(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {

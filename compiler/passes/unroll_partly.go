@@ -23,7 +23,7 @@ const (
 func unrollPartly(u *unit) bool {
 	forest := findLoops(u.f)
 	var varying []uint8
-	if u.target.SoftwareDevice && len(forest.loops) > 0 {
+	if u.target.CostlyDivergence && len(forest.loops) > 0 {
 		varying = mayVary(u.f)
 	}
 	c := cloner{b: foldingBuilder(u.f)}

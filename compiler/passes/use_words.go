@@ -12,7 +12,7 @@ import "scoria/compiler/ir"
 //
 //	or (lshr x n) (shl x 64-n)    →   bitcast (construct (x.lo >> n | x.hi << 32-n) (x.hi >> n | x.lo << 32-n))
 //
-// NVIDIA's driver takes a select of all ones, or on an unsigned comparison, for saturating arithmetic, and computes that wrongly:
+// A faulty driver takes a select of all ones, or on an unsigned comparison, for saturating arithmetic, and computes that wrongly:
 //
 //	select c -1 x    →   bitcast (construct (select c -1 x.lo) (select c -1 x.hi))
 func useWords(u *unit) {
@@ -30,10 +30,10 @@ func useWords(u *unit) {
 		if lo, hi, ok := halvesOf(v); ok {
 			return w.join(pair{lo, hi})
 		}
-		if x, n, ok := rotation(v); ok && v.Type == ir.I64 && !u.target.SoftwareDevice {
+		if x, n, ok := rotation(v); ok && v.Type == ir.I64 && !u.target.WholeRotations {
 			return w.join(w.rotateRight(words(x), n))
 		}
-		if saturates(v) {
+		if saturates(v) && u.target.FaultyLongSaturation.Holds() {
 			return w.join(w.choose(v.Args[0], words(v.Args[1]), words(v.Args[2])))
 		}
 		return nil

@@ -20,7 +20,7 @@ import (
 	"scoria/compiler/spirv/tools"
 )
 
-var library = builtins.New(layout.Target{DeviceAddresses: true, Int64: true, Images: true}, builtins.Options{})
+var library = builtins.New(layout.Target{Capabilities: layout.Capabilities{DeviceAddresses: true, Int64: true, Images: true}}, builtins.Options{})
 
 // sample assembles the sample, after replacing pairs of strings in it.
 func sample(t testing.TB, replacements ...string) []uint32 {

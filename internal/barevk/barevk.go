@@ -1,5 +1,5 @@
 // Package barevk runs hand-written shaders on Vulkan, with none of Scoria's compiler or runtime in
-// between. It gives the benchmarks their floor, and lets the probes see what a driver itself does.
+// between. It gives the benchmarks their floor.
 //
 // It is meant for a short-lived process, and releases nothing.
 package barevk
@@ -12,10 +12,9 @@ import (
 
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/spirv/spv"
-	"scoria/compiler/spirv/tools"
 )
 
-// A Device is an open device, with double, 8-bit storage and float controls if it has them.
+// A Device is an open device, with no optional feature.
 type Device struct {
 	*vulkan.PhysicalDevice
 	vk       *vulkan.Device
@@ -38,11 +37,7 @@ func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
 		return nil, errors.New("Vulkan does not list the device") //nolint:staticcheck // a proper noun
 	}
 	d := &Device{PhysicalDevice: all[i]}
-	var extensions []vulkan.Extension
-	if d.Has(vulkan.ExtFloatControls) {
-		extensions = append(extensions, vulkan.ExtFloatControls)
-	}
-	if d.vk, err = d.NewDevice(vulkan.Features{Float64: d.Features.Float64, Storage8: d.Features.Storage8}, extensions); err != nil {
+	if d.vk, err = d.NewDevice(vulkan.Features{}, nil); err != nil {
 		return nil, err
 	}
 	if d.commands, err = d.vk.NewCommands(); err != nil {
@@ -50,16 +45,6 @@ func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
 	}
 	d.fence, err = d.vk.NewFence()
 	return d, err
-}
-
-// Assemble turns SPIR-V 1.3 assembly into a valid module.
-func Assemble(assembly string) ([]uint32, error) {
-	version := spv.Version(1, 3)
-	words, err := tools.Assemble(assembly, version)
-	if err != nil {
-		return nil, err
-	}
-	return words, tools.Validate(words, tools.VulkanFor(version))
 }
 
 // A Shader is a pipeline with its data. The entry point is "main"; the data is a storage buffer in
@@ -117,7 +102,7 @@ func (d *Device) newBuffer(size uint64, flags vulkan.MemoryFlags) (vulkan.Buffer
 }
 
 func (s *Shader) compile(assembly string) error {
-	words, err := Assemble(assembly)
+	words, err := spv.Assemble(assembly)
 	if err != nil {
 		return err
 	}

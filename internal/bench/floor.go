@@ -6,13 +6,20 @@ import (
 	"strings"
 	"time"
 
+	"scoria/backend/vk/probe"
 	"scoria/backend/vk/vulkan"
 	"scoria/internal/barevk"
 	"scoria/internal/cl"
 )
 
 // advanceShader is kernels/advance.cl, written by hand.
-var advanceShader = barevk.Source{Body: `
+var advanceShader = probe.Source{Decorations: `
+	OpDecorate %constants Block
+	OpMemberDecorate %constants 0 Offset 0`, Declarations: `
+	%constants = OpTypeStruct %uint
+	%constants_pointer = OpTypePointer PushConstant %constants
+	%pushed = OpTypePointer PushConstant %uint
+	%push = OpVariable %constants_pointer PushConstant`, Body: `
 	%k_at = OpAccessChain %pushed %push %u0
 	%k = OpLoad %uint %k_at
 	%x_at = OpAccessChain %word %data %u0 %lane
@@ -40,7 +47,7 @@ func MeasureFloor(row Row, options Options, deviceName string) Cell {
 	if row.Name == startUp {
 		return Cell{Samples: []float64{row.Unit.figure(1, time.Since(start))}}
 	}
-	shader, err := device.NewShader(advanceShader.Assembly(), make([]byte, 4*barevk.Width))
+	shader, err := device.NewShader(advanceShader.Assembly(), make([]byte, 4*probe.GroupSize))
 	if err != nil {
 		return failed(err)
 	}

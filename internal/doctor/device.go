@@ -43,6 +43,11 @@ type Switch struct {
 	Default  bool   `json:"default"`
 	Reason   string `json:"reason"`
 	Requires string `json:"requires,omitempty"`
+
+	Group backend.FeatureGroup `json:"group"`
+	// Basis says what decided the state, and Probes names those that do unless something overrides them.
+	Basis  backend.Basis `json:"decided_by"`
+	Probes []string      `json:"probes,omitempty"`
 }
 
 // DriverOf describes the Vulkan driver beneath a device.
@@ -53,8 +58,8 @@ func DriverOf(info *backend.Info) string {
 // NewDevice describes a device from the backend's view of it.
 func NewDevice(info *backend.Info) Device {
 	d := Device{Name: info.Name, Driver: DriverOf(info)}
-	for _, f := range info.Features {
-		d.Switches = append(d.Switches, Switch{f.Name, f.Enabled, f.Default, f.Reason, f.Requires})
+	for _, f := range info.Features() {
+		d.Switches = append(d.Switches, Switch{f.Name, f.Enabled, f.Default, f.Reason, f.Requires, f.Group, f.Basis, f.Probes})
 	}
 	return d
 }
@@ -139,7 +144,7 @@ func (d *Device) listFeatures(has func(sign string) bool) {
 	for _, f := range openCLFeatures {
 		feature := Feature{Name: f.name, Support: Emulated, Vulkan: f.basis}
 		if s := d.lookup(f.basis); s.Name != "" {
-			feature.Vulkan = fmt.Sprintf("%s (%s)", cmp.Or(s.Requires, "a driver known to do it"), s.Name)
+			feature.Vulkan = fmt.Sprintf("%s (%s)", cmp.Or(s.Requires, "a driver that passes a probe"), s.Name)
 		}
 		switch {
 		case f.sign != "" && !has(f.sign):

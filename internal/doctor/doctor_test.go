@@ -12,15 +12,17 @@ import (
 
 	"scoria/backend"
 	"scoria/backend/vk"
+	"scoria/backend/vk/probe"
 	"scoria/internal/icd"
 )
 
 // deviceWith returns a device on which exactly these switches are on.
 func deviceWith(names ...string) *Device {
-	info := backend.Info{Name: "Some | <GPU>", Features: vk.Features()}
-	for i, f := range info.Features {
+	features := vk.Features()
+	info := backend.Info{Name: "Some | <GPU>", Features: func() []backend.Feature { return features }}
+	for i, f := range features {
 		for _, name := range names {
-			info.Features[i].Enabled = info.Features[i].Enabled || f.Name == name
+			features[i].Enabled = features[i].Enabled || f.Name == name
 		}
 	}
 	return new(NewDevice(&info))
@@ -32,9 +34,6 @@ func TestTablesNameRealSwitches(t *testing.T) {
 		if f.basis != onCore && f.basis != onSoftware {
 			assert.Equal(t, f.basis, d.lookup(f.basis).Name)
 		}
-	}
-	for _, p := range Probes {
-		assert.Equal(t, p.Trust, d.lookup(p.Trust).Name)
 	}
 }
 
@@ -48,36 +47,23 @@ func TestSupport(t *testing.T) {
 	})
 }
 
-func TestEveryProbeCanFail(t *testing.T) {
-	for _, p := range Probes {
-		lanes := p.lanes()
-		var all []inputs
-		for _, l := range lanes {
-			all = append(all, l.inputs)
-		}
-		for i := range lanes {
-			lanes[i].result = p.want(all, i)
-		}
-		assert.Equal(t, Right, p.judge(lanes, nil).Verdict, p.Name)
-		lanes[len(lanes)-1].result ^= 1 << 29
-		assert.Equal(t, Wrong, p.judge(lanes, nil).Verdict, p.Name)
-	}
-}
-
 func TestAdviceSaysWhoseFault(t *testing.T) {
-	fma, err := FindProbe("fma")
+	fma, err := probe.Find("fma")
 	require.NoError(t, err)
-	right, wrong := Answer{Verdict: Right}, Answer{Verdict: Wrong}
+	right, wrong := probe.Answer{Verdict: probe.Right}, probe.Answer{Verdict: probe.Wrong}
+	switched := deviceWith("fused-fma32")
+	for i := range switched.Switches {
+		switched.Switches[i].Basis = backend.BySwitch
+	}
 	for _, c := range []struct {
 		device         *Device
-		driver, scoria Answer
+		driver, scoria probe.Answer
 		advice         string
 		problems       int
 	}{
 		{deviceWith(), wrong, right, "in software", 0},
-		{deviceWith(), right, right, "+fused-fma32", 0},
-		{deviceWith("fused-fma32"), wrong, wrong, "-fused-fma32", 1},
-		{deviceWith(), fma.judge(nil, errors.New("killed by SIGSEGV")), wrong, "driver's fault", 1},
+		{switched, wrong, wrong, "Remove fused-fma32", 1},
+		{deviceWith(), probe.Failure(errors.New("killed by SIGSEGV")), wrong, "driver's fault", 1},
 		{deviceWith(), right, wrong, "probably Scoria's", 1},
 	} {
 		c.device.Conclude(fma, c.driver, c.scoria)

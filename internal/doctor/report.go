@@ -32,7 +32,7 @@ func (r *Report) Problems() (count int) {
 	}
 	for _, device := range r.Devices {
 		for _, finding := range device.Findings {
-			if finding.Scoria.bad() {
+			if bad(finding.Scoria) {
 				count++
 			}
 		}
@@ -75,7 +75,7 @@ func (d *Device) featureSection(prefix string) section {
 }
 
 func (d *Device) switchSection(prefix string) section {
-	s := section{title: prefix + "SCORIA_FEATURES", rows: [][]string{{"Name", "State", "Purpose"}}}
+	s := section{title: prefix + "SCORIA_FEATURES", rows: [][]string{{"Name", "Kind", "State", "Decided by", "Purpose"}}}
 	for _, sw := range d.Switches {
 		state := "off"
 		if sw.On {
@@ -84,7 +84,7 @@ func (d *Device) switchSection(prefix string) section {
 		if sw.On != sw.Default {
 			state += " (changed)"
 		}
-		s.rows = append(s.rows, []string{sw.Name, state, sw.Reason})
+		s.rows = append(s.rows, []string{sw.Name, string(sw.Group), state, string(sw.Basis), sw.Reason})
 	}
 	return s
 }
@@ -97,10 +97,10 @@ func (d *Device) probeSection(prefix string) section {
 			continue
 		}
 		remark := f.Name + ": " + f.Advice
-		if f.Driver.bad() {
+		if bad(f.Driver) {
 			remark += "\nDriver alone: " + f.Driver.Detail
 		}
-		if f.Scoria.bad() {
+		if bad(f.Scoria) {
 			remark += "\nWith Scoria: " + f.Scoria.Detail
 		}
 		s.remarks = append(s.remarks, remark)

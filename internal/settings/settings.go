@@ -72,15 +72,20 @@ func (s *Setting) Property() string {
 }
 
 // Get returns the current value, or "" if there is none. The environment wins
-// over the property. It asks the C library, because Go's own copy of the
-// environment misses what the host program sets after loading the driver.
+// over the property.
 func (s *Setting) Get() string {
-	name := C.CString(s.Name)
-	defer C.free(unsafe.Pointer(name))
-	if value := C.GoString(C.getenv(name)); value != "" {
+	if value := Getenv(s.Name); value != "" {
 		return value
 	}
 	return property(s.Property())
+}
+
+// Getenv asks the C library for a variable, because Go's own copy of the
+// environment misses what the host program sets after loading the driver.
+func Getenv(variable string) string {
+	name := C.CString(variable)
+	defer C.free(unsafe.Pointer(name))
+	return C.GoString(C.getenv(name))
 }
 
 // Choice returns the current value in lower case, or "" if there is none. A

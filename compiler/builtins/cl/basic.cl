@@ -16,7 +16,7 @@ T lib_minmag(T x, T y) { return rank(x) < rank(y) ? x : y; }
 static int normal_exponent(T x) { return (int)(magnitude(x) >> MANTISSA) - BIAS; }
 
 // Whether x is normal, and the device gains from a branch for that.
-static bool has_short_path(T x) { return !SOFTWARE && (uint)(normal_exponent(x) + BIAS - 1) < 2 * BIAS; }
+static bool has_short_path(T x) { return !COSTLY_DIVERGENCE && (uint)(normal_exponent(x) + BIAS - 1) < 2 * BIAS; }
 
 int lib_ilogb(T x) {
   if (has_short_path(x)) return normal_exponent(x);

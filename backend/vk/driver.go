@@ -1,0 +1,33 @@
+package vk
+
+import (
+	"fmt"
+	"strings"
+
+	"scoria/backend/vk/vulkan"
+)
+
+// driver is a Vulkan driver's name and version. The zero value is an unknown driver.
+type driver struct {
+	id vulkan.DriverID
+	// mesa is 2602 for Mesa 26.2, and 0 for a driver that is not Mesa's.
+	mesa int
+}
+
+// identify reads Mesa's release from its description, as some builds of lavapipe give 0.0.1 for their version.
+func identify(p *vulkan.PhysicalDevice) driver {
+	d := driver{id: p.Driver}
+	_, release, _ := strings.Cut(p.DriverInfo, "Mesa ")
+	var year, number int
+	if _, err := fmt.Sscanf(release, "%d.%d", &year, &number); err == nil {
+		d.mesa = year*100 + number
+	}
+	return d
+}
+
+func (d driver) nvidia() bool      { return d.id == vulkan.DriverNVIDIA }
+func (d driver) lavapipe() bool    { return d.id == vulkan.DriverLavapipe }
+func (d driver) swiftShader() bool { return d.id == vulkan.DriverSwiftShader }
+
+// isSoftware reports whether kernels run on the host's processor.
+func isSoftware(p *vulkan.PhysicalDevice) bool { return p.Type == vulkan.CPU }

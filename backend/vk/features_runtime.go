@@ -1,0 +1,42 @@
+package vk
+
+import "scoria/backend/vk/vulkan"
+
+type runtimeConfig struct {
+	coherentMemory, unifiedMemory, memoryWindow bool
+	hostImport, hostAddresses, sharedMemory     bool
+	externalMemory, dmaBuf, externalSemaphores  bool
+	sharesHostMemory, timestamps                bool
+}
+
+// runtimeFeatures are about memory and queues.
+func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
+	mappable := findMemoryType(p, anyType, mappableLocal) >= 0
+	return []feature{
+		offered("coherent-memory", &c.coherentMemory, true,
+			"", "Trusting memory that says it is coherent, else staging memory is flushed and invalidated"),
+		byKind("unified-memory", &c.unifiedMemory, p.Type != vulkan.DiscreteGPU,
+			"Buffers are mapped without copying. Off on discrete GPUs, where the host reads such memory slowly").
+			requiring(mappable, "device-local, host-coherent memory").needing(&c.coherentMemory),
+		offered("memory-window", &c.memoryWindow, mappable,
+			"device-local, host-coherent memory", "The host writes small buffers and argument blocks in place").needing(&c.coherentMemory),
+		offered("host-import", &c.hostImport, p.Has(vulkan.ExtHostMemory),
+			"VK_EXT_external_memory_host", "CL_MEM_USE_HOST_PTR without a copy").needing(&c.unifiedMemory),
+		byKind("spare-host-memory", &c.sharesHostMemory, isSoftware(p),
+			"Reporting only a part of a heap that is all the host's memory"),
+		byName("host-addresses", &c.hostAddresses, true,
+			"Device addresses are host addresses, which gives fine-grain shared virtual memory").
+			requiring(d.lavapipe() || d.swiftShader(), "lavapipe or SwiftShader").needing(&c.DeviceAddresses),
+		byName("svm", &c.sharedMemory, d.nvidia() || d.lavapipe() || d.swiftShader(),
+			"Shared virtual memory. Device addresses must be valid in the process; known of NVIDIA and software drivers").
+			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
+		offered("external-memory", &c.externalMemory, p.Has(vulkan.ExtMemoryFD),
+			"VK_KHR_external_memory_fd", "Importing memory from file descriptors"),
+		offered("dma-buf", &c.dmaBuf, p.Has(vulkan.ExtDMABuf),
+			"VK_EXT_external_memory_dma_buf", "Importing dma-bufs").needing(&c.externalMemory),
+		offered("external-semaphores", &c.externalSemaphores, p.Has(vulkan.ExtSemaphoreFD),
+			"VK_KHR_external_semaphore_fd", "Sharing semaphores as file descriptors"),
+		offered("timestamps", &c.timestamps, p.TimestampBits > 0,
+			"timestampValidBits", "Profiling by the device's clock, else by the host's"),
+	}
+}

@@ -1,0 +1,49 @@
+package vk
+
+import (
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
+
+type shaderConfig struct{ subgroups bool }
+
+// shaderFeatures are the optional types and instructions of shaders.
+func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
+	has := &p.Features
+	return []feature{
+		offered("device-addresses", &c.DeviceAddresses, has.DeviceAddresses,
+			"bufferDeviceAddress", "Global pointers. Without them only clspv can compile"),
+		offered("int8", &c.Int8, has.Int8, "shaderInt8", "8-bit arithmetic, else done in 32 bits"),
+		offered("int16", &c.Int16, has.Int16, "shaderInt16", "16-bit arithmetic, else done in 32 bits"),
+		offered("int64", &c.Int64, has.Int64, "shaderInt64", "64-bit arithmetic, else done in pairs of words"),
+		offered("fp16", &c.Float16.Supported, has.Float16, "shaderFloat16", "Arithmetic on half"),
+		offered("fp64", &c.Float64.Supported, has.Float64, "shaderFloat64", "Arithmetic on double"),
+		offered("storage8", &c.Storage8, has.Storage8,
+			"storageBuffer8BitAccess", "8-bit loads and stores, else done on whole words"),
+		offered("storage16", &c.Storage16, has.Storage16,
+			"storageBuffer16BitAccess", "16-bit loads and stores, else done on whole words"),
+		offered("int64-atomics", &c.Int64Atomics, has.BufferAtomics64 && has.SharedAtomics64,
+			"shaderBufferInt64Atomics, shaderSharedInt64Atomics", "Atomics on long").needing(&c.Int64),
+		offered("fp32-atomics", &c.AtomicAddFloat32, has.AtomicAddFloat32,
+			"shaderBufferFloat32AtomicAdd", "Atomic addition of floats, else a compare-and-swap loop"),
+		offered("fp64-atomics", &c.AtomicAddFloat64, has.AtomicAddFloat64,
+			"shaderBufferFloat64AtomicAdd", "Atomic addition of doubles, else a compare-and-swap loop").needing(&c.Float64.Supported),
+		offered("dot-product", &c.IntegerDotProduct, has.DotProduct,
+			"shaderIntegerDotProduct", "Integer dot products in one instruction"),
+		// No shading language has this instruction, so a phone's compiler may never have met it.
+		trusted("long-high-product", &c.LongHighProduct,
+			"Leaving mul_hi of long to a discrete GPU's driver, else it is four products of words", "long-high-product").
+			requiring(true, "shaderInt64").needing(&c.Int64).
+			settled(false, func() bool { return p.Type != vulkan.DiscreteGPU }),
+		offered("memory-model", &c.MemoryModel, has.MemoryModel && has.MemoryModelDeviceScope,
+			"vulkanMemoryModel, vulkanMemoryModelDeviceScope", "Exact ordering of atomics and fences, else Coherent memory"),
+		offered("subgroups", &c.subgroups, layout.SubgroupOps(p.SubgroupOps).Has(layout.SubgroupBasic),
+			"sub-group operations in compute shaders", "Sub-group functions"),
+		offered("variable-pointers", &c.VariablePointers, has.VariablePointers,
+			"variablePointers", "Choosing between pointers in clspv's code"),
+		offered("uniform-layout", &c.UniformStandardLayout, has.UniformStandardLayout,
+			"uniformBufferStandardLayout", "Tightly packed arguments in clspv's uniform buffers"),
+		offered("non-semantic-info", &c.NonSemanticInfo, p.Has(vulkan.ExtNonSemanticInfo),
+			"VK_KHR_shader_non_semantic_info", "The driver accepts clspv's reflection, else it is stripped"),
+	}
+}

@@ -1,0 +1,39 @@
+package vk
+
+import "scoria/backend/vk/vulkan"
+
+type tuningConfig struct{ squareGroups, pipelineCache, copyKernel, spin bool }
+
+// tuning has the rows that change only speed.
+func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
+	software := isSoftware(p)
+	newLavapipe := d.lavapipe() && d.mesa >= 2602
+	return []feature{
+		byKind("keep-divisions", &c.KeepDivisions, software,
+			"Leaving integer divisions by constants to a software driver's compiler"),
+		byKind("keep-addresses", &c.KeepAddresses, software,
+			"Leaving the strength reduction of addresses to a software driver's compiler"),
+		byKind("whole-rotations", &c.WholeRotations, software,
+			"Spelling rotations as a processor has them, else as a GPU's funnel shifts"),
+		byKind("costly-divergence", &c.CostlyDivergence, software,
+			"Avoiding short paths and extra loops that work-items may take apart, which software drivers run in full"),
+		byKind("quick-double-roots", &c.QuickDoubleRoots, software,
+			"Using the driver's double square root. On a GPU, refining a float estimate is quicker"),
+		byKind("square-groups", &c.squareGroups, software,
+			"Choosing square work-groups, which suit a processor's caches, else long rows"),
+		byName("derive-ids", &c.DerivedIDs, newLavapipe,
+			"Computing work-item ids from sub-group ids. Lavapipe 26.2 divides for each work-item after each barrier").
+			requiring(d.lavapipe(), "lavapipe").needing(&c.subgroups),
+		byName("tests-at-end", &c.TestsAtEnd, newLavapipe,
+			"Moving a loop's test to its end. After a test at the start, lavapipe 26.2 runs an extra iteration with no lane active"),
+		byName("fetch-by-sampler", &c.FetchBySampler, newLavapipe,
+			"Reading texels through a sampler, which on lavapipe 26.2 is twice as fast as fetching them"),
+		byKind("pipeline-cache", &c.pipelineCache, !software,
+			"Keeping the driver's machine code in the program cache. Software drivers return none"),
+		byName("copy-kernel", &c.copyKernel, d.nvidia(),
+			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
+			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
+		byKind("spin-wait", &c.spin, !software,
+			"Spinning briefly before sleeping in a wait. Off for software drivers, which need the core"),
+	}
+}

@@ -1,0 +1,54 @@
+package vk
+
+import (
+	"runtime"
+
+	"scoria/backend/vk/vulkan"
+)
+
+type workaroundConfig struct{ arrayCopies, shortForkedExit bool }
+
+// workarounds has a row for each fault of a driver. Each is right on any driver that can have it.
+func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
+	double := &c.Float64.Supported
+	return []feature{
+		// These faults crash or hang the process, so no probe shows them.
+		blamed("omit-fences", &c.OmitFences, d.lavapipe() && d.mesa < 2300,
+			"Lavapipe 22 runs a fence as a work-group barrier. The processor orders memory without it").
+			requiring(isSoftware(p) && runtime.GOARCH == "amd64", "a software driver on x86-64"),
+		blamed("guard-idle-loads", &c.IdleLoads, d.lavapipe() && d.mesa >= 2400,
+			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25"),
+		blamed("short-forked-exit", &c.shortForkedExit, d.nvidia(),
+			"A forked child skips the exit handlers that are as old as the driver's. NVIDIA's tear down the parent's device and crash"),
+
+		byName("array-copies", &c.arrayCopies, !d.nvidia(),
+			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
+		suspected("exits-at-top", &c.ExitsAtTop,
+			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early", "early-exit"),
+
+		suspected("emulate-denormals64", &c.FlushesDoubles,
+			"Short built-in functions keep the double denormals that lavapipe 26.2 flushes", "denormals-double").needing(double),
+		suspected("emulate-rounding64", &c.FaultyDoubleRounding,
+			"Rounding doubles to whole numbers without the driver. Lavapipe's rint and trunc are wrong without AVX-512", "whole-doubles").needing(double),
+		suspected("flush-extremes", &c.UnflushedExtremes,
+			"Flushing the result of fmin and fmax. Software drivers compare denormals as zeros, and then return either", "extremes"),
+		suspected("split-unsigned-conversions", &c.FaultyUnsignedConversion,
+			"Converting uint to float in two halves. SwiftShader rounds values beyond the range of int twice", "unsigned-conversion"),
+
+		suspected("hide-byte-swaps", &c.FaultyByteSwap,
+			"Keeping the driver from recognising a swap of two bytes, which NVIDIA's 580 computes as zero", "byte-swap").knownOf(d.nvidia()),
+		suspected("hide-long-parity", &c.FaultyLongParity,
+			"Disguising a test of a long's lowest bit, which NVIDIA's 580 gets wrong beside another condition", "long-parity").
+			needing(&c.Int64).knownOf(d.nvidia()),
+		suspected("hide-long-conversions", &c.FaultyLongConversion,
+			"Using both words of a float converted to long. NVIDIA's 580 saturates the low one if it is used alone", "long-conversion").
+			needing(&c.Int64).knownOf(d.nvidia()),
+		suspected("hide-long-saturation", &c.FaultyLongSaturation,
+			"Disguising saturating arithmetic on ulong, which NVIDIA's 580 recognises and gets wrong", "long-saturation").
+			needing(&c.Int64).knownOf(d.nvidia()),
+		suspected("hide-narrow-counts", &c.FaultyNarrowCount,
+			"Disguising popcount of a char or short, whose extended sign NVIDIA's 580 counts too", "narrow-count").knownOf(d.nvidia()),
+		suspected("mask-scaled-indices", &c.FaultyScaledIndex,
+			"Masking private array indices made from negative values, for which NVIDIA's 580 picks the wrong register", "scaled-index").knownOf(d.nvidia()),
+	}
+}

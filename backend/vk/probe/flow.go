@@ -1,0 +1,176 @@
+package probe
+
+import (
+	"fmt"
+	"strconv"
+
+	"scoria/compiler/layout"
+)
+
+var flowProbes = []*Probe{
+	{
+		Name: "long-loop", Title: "A loop of 200,000 iterations completes",
+		input: func(i uint32) Inputs { return Inputs{A: uint64(i), B: 200_000} },
+		want: each(func(in Inputs) uint64 {
+			v := uint32(in.A)
+			for k := range uint32(in.B) {
+				v = v*3 + k
+			}
+			return uint64(v)
+		}),
+		shader: always(Source{Body: loop("%b", `
+			%tripled = OpIMul %uint %v %u3
+			%next = OpIAdd %uint %tripled %k`)}),
+		Kernel: Kernel{Body: "uint v = a;\nfor (uint k = 0; k < (uint)b; k++) v = v * 3 + k;\n*result = v;"},
+	},
+	{
+		Name: "early-exit", Title: "A lane that leaves a loop early keeps what it loaded last",
+		Workaround: "Scoria leaves loops only at their start (exits-at-top is on).",
+		// Lane i sums the inputs a of the lanes from b down to 0.
+		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 40, B: uint64(i * 5 % 13)} },
+		want: func(all []Lane, i int) (sum uint64) {
+			for _, l := range all[:all[i].B+1] {
+				sum += l.A
+			}
+			return sum
+		},
+		shader: always(Source{Body: `OpBranch %header
+			%header = OpLabel
+			%k = OpPhi %uint %b %entry %k_next %step
+			%sum = OpPhi %uint %u0 %entry %sum_next %step
+			%at_index = OpIMul %uint %k %u10
+			%at = OpAccessChain %word %data %u0 %at_index
+			%loaded = OpLoad %uint %at
+			%last = OpIEqual %bool %k %u0
+			OpLoopMerge %done %step None
+			OpBranchConditional %last %done %step
+			%step = OpLabel
+			%sum_next = OpIAdd %uint %sum %loaded
+			%k_next = OpISub %uint %k %u1
+			OpBranch %header
+			%done = OpLabel
+			%total = OpIAdd %uint %sum %loaded
+			OpStore %result %total`}),
+		Kernel: Kernel{Body: "uint sum = 0, k = b;\ndo sum += data[5 * k]; while (k--);\n*result = sum;"},
+	},
+	{
+		Name: "barriers", Title: "Barriers in a loop order local memory",
+		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 41, B: uint64(i+37) % GroupSize} },
+		want: func(all []Lane, i int) uint64 {
+			var after func(steps, lane int) uint64
+			after = func(steps, lane int) uint64 {
+				if steps == 0 {
+					return all[lane].A
+				}
+				return after(steps-1, lane) + after(steps-1, int(all[lane].B))
+			}
+			return after(8, i)
+		},
+		shader: always(Source{
+			Declarations: `%slots = OpTypeArray %uint %u64
+				%slots_pointer = OpTypePointer Workgroup %slots
+				%slot = OpTypePointer Workgroup %uint
+				%shared = OpVariable %slots_pointer Workgroup
+				%acquire_release_local = OpConstant %uint 0x108`,
+			Body: loop("%u8", `
+				%mine = OpAccessChain %slot %shared %lane
+				OpStore %mine %v
+				OpControlBarrier %u2 %u2 %acquire_release_local
+				%theirs = OpAccessChain %slot %shared %b
+				%other = OpLoad %uint %theirs
+				%next = OpIAdd %uint %v %other
+				OpControlBarrier %u2 %u2 %acquire_release_local`),
+		}),
+		Kernel: Kernel{Body: `local uint shared[64];
+			for (int k = 0; k < 8; k++) {
+				shared[lane] = a;
+				barrier(CLK_LOCAL_MEM_FENCE);
+				a += shared[b];
+				barrier(CLK_LOCAL_MEM_FENCE);
+			}
+			*result = a;`},
+	},
+	{
+		Name: "narrow-stores", Title: "Lanes store neighbouring bytes of a word",
+		Workaround: "With SCORIA_FEATURES=-storage8, Scoria stores bytes with atomics on whole words.",
+		// Lane i stores a at byte b, which is in the result of lane i/4.
+		input: func(i uint32) Inputs { return Inputs{A: uint64(0x80 + i), B: uint64(4*resultOf(i/4) + i%4)} },
+		want: func(all []Lane, i int) (word uint64) {
+			for _, l := range all {
+				if l.B/4 == uint64(resultOf(uint32(i))) {
+					word |= l.A << (l.B % 4 * 8)
+				}
+			}
+			return word
+		},
+		shader: narrowStores,
+		Kernel: Kernel{Body: "((global uchar *)data)[b] = a;"},
+	},
+	{
+		Name: "atomics", Title: "Atomic additions are not lost",
+		// Lane i adds a to word b, which is the result of lane i%3.
+		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 41, B: uint64(resultOf(i % 3))} },
+		want: func(all []Lane, i int) (sum uint64) {
+			for _, l := range all {
+				if l.B == uint64(resultOf(uint32(i))) {
+					sum += l.A
+				}
+			}
+			return sum
+		},
+		shader: always(Source{Body: `%sum = OpAccessChain %word %data %u0 %b
+			%old = OpAtomicIAdd %uint %sum %u1 %u0 %a`}),
+		Kernel: Kernel{Body: "atomic_add((global uint *)data + b, (uint)a);"},
+	},
+}
+
+// resultOf returns the index of the low word of a lane's result.
+func resultOf(lane uint32) uint32 { return lane*laneWords + resultWord }
+
+func always(source Source) func(*layout.Capabilities) (Source, error) {
+	return func(*layout.Capabilities) (Source, error) { return source, nil }
+}
+
+// loop repeats step, which makes %next from %v and the counter %k. %v starts as %a, and ends as the result.
+func loop(count, step string) string {
+	return `OpBranch %header
+		%header = OpLabel
+		%k = OpPhi %uint %u0 %entry %k_next %step
+		%v = OpPhi %uint %a %entry %next %step
+		%more = OpULessThan %bool %k ` + count + `
+		OpLoopMerge %done %step None
+		OpBranchConditional %more %step %done
+		%step = OpLabel` + step + `
+		%k_next = OpIAdd %uint %k %u1
+		OpBranch %header
+		%done = OpLabel
+		OpStore %result %v`
+}
+
+// narrowView declares the buffer again as %piece_data, an array of the integer %piece, with %piece_pointer.
+func narrowView(width int) Source {
+	return Source{
+		Capabilities: []string{fmt.Sprintf("StorageBuffer%dBitAccess", width)},
+		Extensions:   []string{fmt.Sprintf("SPV_KHR_%dbit_storage", width)},
+		Decorations: "OpDecorate %pieces ArrayStride " + strconv.Itoa(width/8) + `
+			OpDecorate %piece_block Block
+			OpMemberDecorate %piece_block 0 Offset 0
+			OpDecorate %piece_data DescriptorSet 0
+			OpDecorate %piece_data Binding 0`,
+		Declarations: "%piece = OpTypeInt " + strconv.Itoa(width) + ` 0
+			%pieces = OpTypeRuntimeArray %piece
+			%piece_block = OpTypeStruct %pieces
+			%piece_block_pointer = OpTypePointer StorageBuffer %piece_block
+			%piece_pointer = OpTypePointer StorageBuffer %piece
+			%piece_data = OpVariable %piece_block_pointer StorageBuffer`,
+	}
+}
+
+func narrowStores(device *layout.Capabilities) (Source, error) {
+	if !device.Storage8 {
+		return Source{}, fmt.Errorf("storageBuffer8BitAccess is %w", ErrNotApplicable)
+	}
+	return join(narrowView(8), Source{Body: `%at = OpAccessChain %piece_pointer %piece_data %u0 %b
+		%narrow = OpUConvert %piece %a
+		OpStore %at %narrow`}), nil
+}

@@ -1,0 +1,127 @@
+package probe
+
+import (
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"scoria/backend"
+	"scoria/compiler/layout"
+	"scoria/compiler/spirv/spv"
+)
+
+// A Trial is a probe's shader for one device.
+type Trial struct {
+	probe    *Probe
+	assembly string
+	samples  bool
+}
+
+// Prepare writes the probe's shader as kernels for a device are written: with the same types and execution modes.
+func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
+	if p.shader == nil {
+		return nil, fmt.Errorf("a shader for the probe %s is %w", p.Name, ErrNotApplicable)
+	}
+	source, err := p.shader(device)
+	if err != nil {
+		return nil, err
+	}
+	return &Trial{probe: p, assembly: inLanes(source).Assembly(), samples: source.samples}, nil
+}
+
+// Identity changes whenever the shader or its data does.
+func (t *Trial) Identity() []byte { return append([]byte(t.assembly), laneBytes(t.probe.Lanes())...) }
+
+func laneBytes(lanes []Lane) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(lanes))), len(lanes)*laneWords*4)
+}
+
+// Run asks the device.
+func (t *Trial) Run(d backend.Device) Answer {
+	lanes := t.probe.Lanes()
+	if err := t.execute(d, lanes); err != nil {
+		return Failure(err)
+	}
+	return t.probe.Judge(lanes)
+}
+
+// execute replaces lanes by what the shader makes of them.
+func (t *Trial) execute(d backend.Device, lanes []Lane) error {
+	code, err := t.code()
+	if err != nil {
+		return err
+	}
+	kernel, err := d.NewKernel("probe "+t.probe.Name, code)
+	if err != nil {
+		return err
+	}
+	defer kernel.Release()
+	data := laneBytes(lanes)
+	buffer, err := d.NewBuffer(backend.BufferDesc{Size: uint64(len(data)), Init: data})
+	if err != nil {
+		return err
+	}
+	defer buffer.Release()
+	args := []backend.Arg{{Memory: backend.Span{Buffer: buffer, Size: buffer.Size()}}}
+	if t.samples {
+		image, err := d.NewImage(backend.ImageDesc{Shape: layout.Image2D, Format: pixelFormat, Size: imageSize})
+		if err != nil {
+			return err
+		}
+		defer image.Release()
+		args = append(args, backend.Arg{Image: image})
+	}
+
+	stream, err := d.NewStream(backend.StreamOptions{})
+	if err != nil {
+		return err
+	}
+	defer stream.Release()
+	if t.samples {
+		pixels := Pixels()
+		rows := backend.Pitched{Row: uint64(len(pixels)), Slice: uint64(len(pixels))}
+		if err := stream.WriteImage(args[1].Image, pixels, backend.Origin{}, rows, imageSize); err != nil {
+			return err
+		}
+	}
+	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{GroupSize, 1, 1}}
+	if err := stream.Launch(&backend.Launch{Kernel: kernel, Args: args, Range: size}); err != nil {
+		return err
+	}
+	if err := stream.Read(data, buffer, 0); err != nil {
+		return err
+	}
+	return stream.Wait(stream.Ticket())
+}
+
+func (t *Trial) code() (*layout.Kernel, error) {
+	words, err := spv.Assemble(t.assembly)
+	code := &layout.Kernel{SPIRV: words, Entry: "main", Descriptors: []layout.Descriptor{
+		{Input: layout.Input{Source: layout.ArgMemory}, Kind: layout.StorageBuffer},
+	}}
+	if t.samples {
+		const linear = layout.NormalizedCoords | layout.AddressClampToEdge | layout.FilterLinear
+		code.ArgAccess = []layout.Access{layout.ReadWrite, layout.Read}
+		code.Descriptors = append(code.Descriptors,
+			layout.Descriptor{Input: layout.Input{Source: layout.ArgMemory, Index: 1}, Kind: layout.SampledImage, Binding: 1},
+			layout.Descriptor{Input: layout.Input{Source: layout.LiteralSampler, Index: uint32(linear)}, Kind: layout.SamplerState, Binding: 2})
+	}
+	return code, err
+}
+
+// Reproducer returns the shader as SPIR-V assembly, with its input and right output in comments.
+func (t *Trial) Reproducer(deviceName string) string {
+	p := t.probe
+	lanes := p.Lanes()
+	var text strings.Builder
+	fmt.Fprintf(&text, "; %s? Written for %q.\n", p.Title, deviceName)
+	fmt.Fprintf(&text, "; Dispatch %d x 1 x 1 groups, with a storage buffer at set 0, binding 0.\n", len(lanes)/GroupSize)
+	if t.samples {
+		fmt.Fprintf(&text, "; Binding 1 is a %d x 1 RGBA8 UNORM image of these bytes, and binding 2 a linear sampler: %x\n", GroupSize, Pixels())
+	}
+	text.WriteString("; Each row is five 64-bit integers of the buffer. The last two start as zero, and should end as shown.\n")
+	for i, l := range lanes {
+		fmt.Fprintf(&text, "; %016x %016x %016x %016x %x\n", l.A, l.B, l.C, p.want(lanes, i), i+1)
+	}
+	return text.String() + t.assembly
+}

@@ -1,0 +1,28 @@
+package layout
+
+// Faults are what a driver gets wrong, so that code must avoid it. The back end's
+// table of workarounds names the drivers. A workaround is right on every driver.
+type Faults struct {
+	// OmitFences is set where memory is ordered anyway and the driver takes a
+	// fence, or an ordered atomic operation, for a work-group barrier.
+	OmitFences bool
+	// IdleLoads is set where the driver may load from memory in code that no
+	// work-item runs. It needs sub-group ballots.
+	IdleLoads bool
+	// ExitsAtTop holds where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
+	ExitsAtTop Fact
+
+	// FlushesDoubles holds where the driver takes double denormals for zero.
+	FlushesDoubles Fact
+	// FaultyDoubleRounding holds where Trunc, RoundEven, Floor or Ceil of a double can be wrong.
+	FaultyDoubleRounding Fact
+	// UnflushedExtremes holds where NMin and NMax compare denormals as zeros, and then return either as it is.
+	UnflushedExtremes Fact
+	// FaultyUnsignedConversion holds where a uint beyond the range of int is rounded twice on its way to float.
+	FaultyUnsignedConversion Fact
+
+	// These hold where the driver recognises an integer idiom, and then miscompiles it.
+	FaultyByteSwap, FaultyLongParity, FaultyLongConversion Fact
+	FaultyLongSaturation, FaultyNarrowCount                Fact
+	FaultyScaledIndex                                      Fact
+}

@@ -1,0 +1,22 @@
+package layout
+
+// Tuning chooses between forms of code that are equally right. The zero value suits a GPU.
+type Tuning struct {
+	// KeepDivisions leaves integer divisions by constants to the driver.
+	KeepDivisions bool
+	// KeepAddresses leaves the strength reduction of addresses in loops to the driver.
+	KeepAddresses bool
+	// WholeRotations spells rotations as LLVM knows them, and not as funnel shifts of words.
+	WholeRotations bool
+	// CostlyDivergence is set where a branch that work-items may take apart costs more than a few instructions.
+	CostlyDivergence bool
+	// QuickDoubleRoots is set where the driver's double square root beats refining a float estimate.
+	QuickDoubleRoots bool
+	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
+	// driver's own work-item ids cost more than ids made from the sub-group's.
+	DerivedIDs bool
+	// TestsAtEnd is set where a loop is quicker with its test at the end.
+	TestsAtEnd bool
+	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.
+	FetchBySampler bool
+}
