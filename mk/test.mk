@@ -8,7 +8,7 @@ GOLANGCI_LINT ?= golangci-lint
 GO_TEST       := SCORIA_TEST_LIBRARY=$(abspath $(LIBRARY)) $(GO) test -count=1
 LAVAPIPE      := /usr/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json
 
-.PHONY: deps test-deps demo test test-go test-profiles test-piglit lint
+.PHONY: deps test-deps demo test test-go test-profiles test-workarounds test-piglit lint
 deps: ## install the Debian packages that building and running need
 	@scripts/install-packages $(BUILD_PACKAGES) $(RUN_PACKAGES)
 
@@ -20,8 +20,8 @@ demo: deps ## build, then run a checked computation through the system's OpenCL 
 	$(CC) -O2 -Wall -o $(BUILD)/matmul examples/matmul/matmul.c -lOpenCL
 	OCL_ICD_VENDORS=$(abspath $(dir $(ICD)))/ $(BUILD)/matmul
 
-test: test-deps ## run the three kinds of test below
-	@$(MAKE) --no-print-directory -j1 test-go test-profiles test-piglit
+test: test-deps ## run the four kinds of test below
+	@$(MAKE) --no-print-directory -j1 test-go test-profiles test-workarounds test-piglit
 
 test-go: all ## run the Go tests
 	$(GO_TEST) ./...
@@ -30,6 +30,9 @@ test-go: all ## run the Go tests
 test-profiles: lib ## run the end-to-end tests as other classes of device
 	SCORIA_PROFILE=minimal $(GO_TEST) ./tests/...
 	SCORIA_PROFILE=discrete $(GO_TEST) ./tests
+
+test-workarounds: lib ## run the tests of kernels with every workaround on
+	SCORIA_FEATURES=+workarounds $(GO_TEST) ./tests/...
 
 # Expectations belong to one Vulkan driver, so this runs on Debian's lavapipe even beside a GPU.
 test-piglit: all ## run piglit's smoke subset against its expectations

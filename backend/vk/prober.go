@@ -81,7 +81,7 @@ func (p *prober) decide(f *feature) (on bool, basis backend.Basis) {
 	for _, name := range f.probes {
 		switch p.verdict(name) {
 		case probe.Right:
-		case probe.Wrong:
+		case probe.Wrong, probe.Refused:
 			return f.cautious, backend.ByProbe
 		default:
 			return f.cautious, backend.ByCaution

@@ -80,7 +80,7 @@ type Finding struct {
 	Advice string `json:"advice,omitempty"`
 }
 
-func bad(a probe.Answer) bool { return a.Verdict == probe.Wrong || a.Verdict == probe.Broken }
+func bad(a probe.Answer) bool { return a.Verdict != probe.Right && a.Verdict != probe.NotTried }
 
 // overridden returns the feature that a probe would decide if the user had not switched it, or "".
 func (d *Device) overridden(p *probe.Probe) string {

@@ -87,12 +87,13 @@ type Verdict string
 const (
 	Right    Verdict = "ok"
 	Wrong    Verdict = "wrong"
-	Broken   Verdict = "failed" // an error, a crash or a hang
+	Refused  Verdict = "refused" // the driver does not compile the shader
+	Broken   Verdict = "failed"  // an error, a crash or a hang
 	NotTried Verdict = "-"
 )
 
-// Clear reports whether the verdict says something about the driver's arithmetic.
-func (v Verdict) Clear() bool { return v == Right || v == Wrong }
+// Clear reports whether the verdict is about the driver, and not about the moment.
+func (v Verdict) Clear() bool { return v == Right || v == Wrong || v == Refused }
 
 // An Answer is the outcome of one side of a probe.
 type Answer struct {
@@ -103,10 +104,15 @@ type Answer struct {
 // ErrNotApplicable says that the device lacks what a probe is about.
 var ErrNotApplicable = errors.New("not offered")
 
+var errRefused = errors.New("the driver refuses the shader")
+
 // Failure is the answer of a probe that could not run.
 func Failure(err error) Answer {
 	if errors.Is(err, ErrNotApplicable) {
 		return Answer{NotTried, err.Error()}
+	}
+	if errors.Is(err, errRefused) {
+		return Answer{Refused, err.Error()}
 	}
 	return Answer{Broken, fmt.Sprint(err)}
 }

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -53,7 +54,7 @@ func (t *Trial) execute(d backend.Device, lanes []Lane) error {
 	}
 	kernel, err := d.NewKernel("probe "+t.probe.Name, code)
 	if err != nil {
-		return err
+		return refusal(err)
 	}
 	defer kernel.Release()
 	data := laneBytes(lanes)
@@ -86,12 +87,22 @@ func (t *Trial) execute(d backend.Device, lanes []Lane) error {
 	}
 	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{GroupSize, 1, 1}}
 	if err := stream.Launch(&backend.Launch{Kernel: kernel, Args: args, Range: size}); err != nil {
-		return err
+		return refusal(err)
 	}
 	if err := stream.Read(data, buffer, 0); err != nil {
 		return err
 	}
 	return stream.Wait(stream.Ticket())
+}
+
+// refusal marks an error from compiling the shader, unless a later try might not meet it.
+func refusal(err error) error {
+	for _, passing := range []error{backend.ErrOutOfHostMemory, backend.ErrOutOfDeviceMemory, backend.ErrDeviceLost, backend.ErrExiting} {
+		if errors.Is(err, passing) {
+			return err
+		}
+	}
+	return fmt.Errorf("%w: %w", errRefused, err)
 }
 
 func (t *Trial) code() (*layout.Kernel, error) {

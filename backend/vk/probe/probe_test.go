@@ -1,0 +1,128 @@
+package probe
+
+import (
+	"math"
+	"math/big"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"scoria/compiler/layout"
+	"scoria/compiler/spirv/spv"
+	"scoria/compiler/spirv/tools"
+)
+
+// run returns the lanes of a probe as a device would leave them that computes each by f.
+func run(p *Probe, f func(all []Lane, i int) uint64) []Lane {
+	given, lanes := p.Lanes(), p.Lanes()
+	for i := range lanes {
+		lanes[i].Result, lanes[i].Ran = f(given, i), uint64(i+1)
+	}
+	return lanes
+}
+
+func named(t *testing.T, name string) *Probe {
+	p, err := Find(name)
+	require.NoError(t, err)
+	return p
+}
+
+func TestEveryProbeCanPassAndFail(t *testing.T) {
+	for _, p := range All {
+		if p.input == nil {
+			continue
+		}
+		lanes := run(p, p.want)
+		assert.Equal(t, Answer{Verdict: Right}, p.Judge(lanes), p.Name)
+		lanes[len(lanes)-1].Result ^= 1 << 29
+		assert.Equal(t, Wrong, p.Judge(lanes).Verdict, p.Name)
+		assert.False(t, p.Judge(p.Lanes()).Verdict.Clear(), "%s has a verdict on a device that runs nothing", p.Name)
+	}
+}
+
+func TestShadersAreValidAndAssembleAsSPIRVToolsHasThem(t *testing.T) {
+	exact := layout.Float{Supported: true, PreserveSignedZeroInfNaN: true, PreserveDenormals: true, RoundToEven: true}
+	rich := layout.Capabilities{Int64: true, Storage8: true, Storage16: true, Images: true, Float16: exact, Float32: exact, Float64: exact}
+	poor := layout.Capabilities{Float32: layout.Float{Supported: true}}
+	version := spv.Version(1, 3)
+	for _, p := range All {
+		for _, device := range []*layout.Capabilities{&rich, &poor} {
+			trial, err := p.Prepare(device)
+			if err != nil {
+				assert.ErrorIs(t, err, ErrNotApplicable)
+				assert.True(t, device == &poor || p.shader == nil, p.Name)
+				continue
+			}
+			if trial.assembly == "" {
+				continue
+			}
+			ours, err := spv.Assemble(trial.assembly)
+			require.NoError(t, err, p.Name)
+			assert.NoError(t, tools.Validate(ours, tools.VulkanFor(version)), p.Name)
+			theirs, err := tools.Assemble(trial.Reproducer("GPU"), version)
+			require.NoError(t, err, p.Name)
+			assert.Equal(t, theirs[spv.HeaderBound:], ours[spv.HeaderBound:], p.Name)
+		}
+	}
+}
+
+// The drivers here are nearly right, as real ones are.
+func TestProbesCatchNearMisses(t *testing.T) {
+	toFloat := func(x float64) float64 { return float64(float32(x)) }
+	truncated := func(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ (1<<29 - 1)) }
+	// nudged stands for an estimate that is refined to 2^-40, and then rounded.
+	nudged := func(x float64) float64 { return x * (1 + 0x1p-40) }
+	for _, c := range []struct {
+		probe, driver string
+		format        *format
+		compute       func(p, q, s float64, in Inputs) float64
+	}{
+		{"fma", "rounds the product", floatFormat, func(p, q, s float64, _ Inputs) float64 { return toFloat(p*q) + s }},
+		{"fma", "sums in double", floatFormat, func(p, q, s float64, _ Inputs) float64 { return math.FMA(p, q, s) }},
+		{"fma-half", "sums in float", halfFormat, func(p, q, s float64, _ Inputs) float64 { return toFloat(p*q + s) }},
+		{"rounding", "truncates only products", floatFormat, func(p, q, _ float64, in Inputs) float64 {
+			return []float64{p + q, truncated(p * q), float64(in.A)}[in.C]
+		}},
+		{"division", "refines quotients", floatFormat, func(p, q, _ float64, in Inputs) float64 {
+			return []float64{nudged(p / q), math.Sqrt(p)}[in.C]
+		}},
+		{"division", "refines roots", floatFormat, func(p, q, _ float64, in Inputs) float64 {
+			return []float64{p / q, nudged(math.Sqrt(p))}[in.C]
+		}},
+		{"division", "takes no huge divisor", floatFormat, func(p, q, _ float64, in Inputs) float64 {
+			if q > 0x1p126 {
+				q = math.Inf(1)
+			}
+			return []float64{p / q, math.Sqrt(p)}[in.C]
+		}},
+		{"native", "clamps exp2", floatFormat, func(p, _, _ float64, in Inputs) float64 {
+			return min(natives[in.C].exact(p), math.MaxFloat32)
+		}},
+	} {
+		p, f := named(t, c.probe), c.format
+		lanes := run(p, each(func(in Inputs) uint64 { return f.bits(c.compute(f.value(in.A), f.value(in.B), f.value(in.C), in)) }))
+		assert.Equal(t, Wrong, p.Judge(lanes).Verdict, "a driver that %s", c.driver)
+	}
+}
+
+func TestHardCasesLieNextToTies(t *testing.T) {
+	wide := func(x float64) *big.Float { return big.NewFloat(x).SetPrec(256) }
+	for _, f := range []*format{floatFormat, doubleFormat} {
+		// distance is from the nearest tie, in units of the last place.
+		distance := func(x *big.Float) float64 {
+			x.MantExp(x)
+			x.SetMantExp(x, f.precision)
+			whole, _ := x.Int(nil)
+			rest, _ := x.Sub(x, new(big.Float).SetInt(whole)).Sub(x, big.NewFloat(0.5)).Float64()
+			return math.Abs(rest)
+		}
+		for lane := range uint32(1024) {
+			p, q := f.hardQuotient(lane)
+			assert.Less(t, distance(wide(p).Quo(wide(p), wide(q))), math.Ldexp(4, -f.precision), "%x / %x", p, q)
+			x := f.hardRadicand(lane)
+			assert.Equal(t, x, f.value(f.bits(x)))
+			assert.Less(t, distance(wide(x).Sqrt(wide(x))), math.Ldexp(1, 12-f.precision), "the root of %x", x)
+		}
+	}
+}
