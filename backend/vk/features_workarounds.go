@@ -18,6 +18,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 			requiring(isSoftware(p) && runtime.GOARCH == "amd64", "a software driver on x86-64"),
 		blamed("guard-idle-loads", &c.IdleLoads, d.lavapipe() && d.mesa >= 2400,
 			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25"),
+		blamed("hide-atomic-doubles", &c.FaultyDoubleAtomics, d.lavapipe() && d.mesa < 2400,
+			"Disguising the operands of 64-bit atomics. Lavapipe 22 gives LLVM invalid code for the bits of a double, which aborts without AVX-512"),
 		blamed("short-forked-exit", &c.shortForkedExit, d.nvidia(),
 			"A forked child skips the exit handlers that are as old as the driver's. NVIDIA's tear down the parent's device and crash"),
 

@@ -66,10 +66,10 @@ func mathsFamilies() []family {
 		bitwise("mad", "T(T, T, T)", ternary((*emitter).mad)),
 		bitwise("fma", "T(T, T, T)", ternary(fma)),
 
-		maths("floor", "T(T)", directed(floor)),
-		maths("ceil", "T(T)", directed(ceil)),
-		maths("trunc", "T(T)", instruction(trunc)),
-		maths("rint", "T(T)", instruction(roundEven)),
+		maths("floor", "T(T)", toWhole(floor, downward)),
+		maths("ceil", "T(T)", toWhole(ceil, upward)),
+		maths("trunc", "T(T)", toWhole(trunc, towardZero)),
+		maths("rint", "T(T)", toWhole(roundEven, nearestEven)),
 		maths("fmin", withScalar, extreme(minimum)),
 		maths("fmax", withScalar, extreme(maximum)),
 		maths("min", withScalar, instruction(minimum)),
@@ -102,14 +102,13 @@ func fabs(e *emitter, x *ir.Value) *ir.Value {
 	return e.Native(absolute, x.Type, x)
 }
 
-// directed is floor or ceil. A software driver takes a double denormal for zero,
-// so one is first made the normal number that rounds the same way.
-func directed(n *ir.Native) body {
+// toWhole rounds to a whole number by an instruction, or with integer arithmetic where the
+// driver gets that wrong for doubles, or would take a denormal for zero and so not round it away.
+func toWhole(n *ir.Native, mode rounding) body {
 	return unary(func(e *emitter, x *ir.Value) *ir.Value {
-		if e.lib.emulatesDenormals(x.Type) {
-			const leastNormal = 1 << 52
-			denormal := e.BinaryInt(ir.OpULt, e.BinaryInt(ir.OpSub, e.magnitudeBits(x), 1), leastNormal-1)
-			x = e.Select(denormal, e.Bitcast(e.BinaryInt(ir.OpOr, e.asInt(x), leastNormal), x.Type), x)
+		directed := mode == upward || mode == downward
+		if directed && e.lib.emulatesDenormals(x.Type) || x.Type == ir.F64 && e.lib.target.FaultyDoubleRounding.Holds() {
+			return e.callSource("round.cl", x.Type.Bits, "to_whole", x, e.i32(int(mode)))
 		}
 		return e.Native(n, x.Type, x)
 	})

@@ -9,6 +9,9 @@ type Faults struct {
 	// IdleLoads is set where the driver may load from memory in code that no
 	// work-item runs. It needs sub-group ballots.
 	IdleLoads bool
+	// FaultyDoubleAtomics is set where a 64-bit atomic operation on a buffer crashes the
+	// driver's compiler if an operand is the bits of a double.
+	FaultyDoubleAtomics bool
 	// ExitsAtTop holds where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
 	ExitsAtTop Fact
 

@@ -14,7 +14,7 @@ import (
 //	x << 8 | x >> 8 & 255    →   x << 8 + (work_dim >> 2) | x >> 8 & 255
 func hideIdioms(u *unit) bool {
 	h := hider{unit: u, b: foldingBuilder(u.f)}
-	rules := []func(*ir.Value) *ir.Value{h.byteSwap, h.longParity, h.longConversion, h.narrowCount, h.scaledIndex}
+	rules := []func(*ir.Value) *ir.Value{h.byteSwap, h.longParity, h.longConversion, h.narrowCount, h.scaledIndex, h.atomicOperands}
 	return rewrite(h.b, func(v *ir.Value) *ir.Value {
 		for _, rule := range rules {
 			if w := rule(v); w != nil {
@@ -120,6 +120,20 @@ func (h hider) narrowCount(v *ir.Value) *ir.Value {
 		return h.like(v, h.b.Binary(ir.OpXor, v.Args[0], h.opaque(ir.I32, 0)))
 	}
 	return nil
+}
+
+// atomicOperands makes each operand of a 64-bit atomic operation on a buffer the result of integer
+// arithmetic. The driver drops casts and whatever else it can fold, so any operand may be a double to it.
+func (h hider) atomicOperands(v *ir.Value) *ir.Value {
+	const firstOperand = 3
+	if v.Op != ir.OpAtomic || v.Type != ir.I64 || v.Aux != nil || len(v.Args) == firstOperand || !h.target.FaultyDoubleAtomics {
+		return nil
+	}
+	args := slices.Clone(v.Args)
+	for i := firstOperand; i < len(args); i++ {
+		args[i] = h.b.Binary(ir.OpXor, args[i], h.opaque(ir.I64, 0))
+	}
+	return h.like(v, args...)
 }
 
 // scaledIndex masks an index into a private array, if it multiplies a value whose top bits the

@@ -83,3 +83,14 @@ func TestC11Atomics(t *testing.T) {
 		})
 	})
 }
+
+func TestAtomicsOnTheBitsOfDoubles(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("cl_khr_fp64")
+	s.Need("cl_khr_int64_extended_atomics")
+	checkUpdates(s, doubleType, "long", "", []update{
+		{"atom_max(p, as_long(v + 100))", 0, contention - 1},
+		{"if (v == 9) atom_xchg(p, upsample(as_int2(v).y, as_uint2(v).x))", 0, 9},
+		{"atom_cmpxchg(p, as_long(v + 0.5), as_long(v * 1000))", 7.5, 7000},
+	})
+}

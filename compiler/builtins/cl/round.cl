@@ -37,6 +37,18 @@ U lib_from_double(ulong bits, int mode) {
 }
 
 #if WIDTH > 16
+// Rounds to a whole number. A carry out of the significand adds to the exponent.
+T lib_to_whole(T x, int mode) {
+  U size = magnitude(x);
+  int e = (int)(size >> MANTISSA) - BIAS, whole_bits = clamp(e, 0, MANTISSA);
+  U fraction = (HIDDEN_BIT - 1) >> whole_bits, odd = size >> (MANTISSA - whole_bits) & 1;
+  bool away = mode == (is_negative(x) ? DOWNWARD : UPWARD);
+  U increment = mode == NEAREST_EVEN ? ((fraction >> 1) + odd) & fraction : away ? fraction : 0;
+  bool reaches_one = mode == NEAREST_EVEN ? size > AS_U((T)0.5f) : away & (size != 0);
+  U whole = e >= 0 ? (size + increment) & ~fraction : reaches_one ? AS_U((T)1) : 0;
+  return signed_like(AS_T(whole), x);
+}
+
 // Converts to long or ulong by way of two words.
 ulong lib_to_long(T x) {
   T size = fabs(x), high = trunc(size * 0x1p-32f);
