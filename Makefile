@@ -15,16 +15,16 @@ EXPORTS := icd_export/exports.map
 LIBCLC_DIR ?= /usr/lib/clc
 LIBCLC     := compiler/builtins/libclc/spirv64-mesa3d-.spv
 
-# Go's preemption signal would interrupt the host's system calls, and hang a host written in Go.
-# And a host's bad pointer deserves an error code, not the end of the process.
-LIBRARY_LDFLAGS = -X=runtime.godebugDefault=asyncpreemptoff=1,invalidptr=0 -X=scoria/frontend.Version=$(VERSION)
-LIBRARY_EXTLDFLAGS = -Wl,--version-script=$(CURDIR)/$(EXPORTS)
+# -E names the library's constructor, which would otherwise start Go. It refers to variables of Go's runtime.
+LIBRARY_LDFLAGS = -E=scoria/icd_export/entry.Load -checklinkname=0 -X=scoria/frontend.Version=$(VERSION)
+# On musl a thread's stack is 128 KiB, too little for a Vulkan driver's compiler, unless a library asks for more.
+LIBRARY_EXTLDFLAGS = -Wl,--version-script=$(CURDIR)/$(EXPORTS) -Wl,-z,stack-size=8388608
 TOOL_LDFLAGS = -X=main.version=$(VERSION)
 
-# $(call build-library,OUTPUT[,GO LINKER FLAGS[,C LINKER FLAGS[,BUILD FLAGS]]])
+# $(call build-library,OUTPUT[,GO LINKER FLAGS[,C LINKER FLAGS[,BUILD TAG]]])
 # Only the linker is told c-shared; pie compiles the same code. Given c-shared itself, the go command
 # compiles all C code again on every build, in search of a header that we do not use.
-build-library = $(GO) build $(4) -buildmode=pie -o $(1) \
+build-library = $(GO) build -tags=library,$(4) -buildmode=pie -o $(1) \
 	-ldflags='-buildmode=c-shared $(LIBRARY_LDFLAGS) $(2) -extldflags "$(LIBRARY_EXTLDFLAGS) $(3)"' ./icd_export
 
 # $(call link-drop-in,FOLDER) gives the library in FOLDER the loader's names too.

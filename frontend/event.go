@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"scoria/backend"
+	"scoria/internal/host"
 	enum "scoria/packedenums"
 )
 
@@ -179,7 +180,7 @@ func (e *Event) wait() enum.Code {
 	case onDevice:
 		_ = e.Queue.waitFor(ticket) // A failure reaches the event.
 	case status != enum.Complete:
-		<-done
+		host.Await(done)
 	}
 	_, failure := e.state()
 	return failure

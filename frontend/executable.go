@@ -8,6 +8,7 @@ import (
 	"scoria/backend"
 	"scoria/compiler"
 	"scoria/compiler/layout"
+	"scoria/internal/host"
 	enum "scoria/packedenums"
 )
 
@@ -109,6 +110,10 @@ func (f *function) variant(which layout.Variant) (*variant, error) {
 	if v := f.find(which); v != nil {
 		return v, nil
 	}
+	return host.Offload(func() (*variant, error) { return f.addVariant(which) })
+}
+
+func (f *function) addVariant(which layout.Variant) (*variant, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if v := f.find(which); v != nil {

@@ -106,13 +106,6 @@ func (p *Platform) profile() Answer {
 
 var platformQueries = queries[*Platform]{
 	enum.PlatformProfile:               (*Platform).profile,
-	enum.PlatformVersion:               func(*Platform) Answer { return versionString() },
-	enum.PlatformNumericVersion:        fixed[*Platform](u32(apiVersion.Packed())),
-	enum.PlatformName:                  fixed[*Platform](text(vendor)),
-	enum.PlatformVendor:                fixed[*Platform](text(vendor)),
-	enum.PlatformICDSuffixKHR:          fixed[*Platform](text(vendor)),
-	enum.PlatformHostTimerResolution:   fixed[*Platform](u64(1)),
-	enum.PlatformSemaphoreTypesKHR:     fixed[*Platform](semaphoreTypes),
 	enum.PlatformExtensions:            func(p *Platform) Answer { return names(p.extensions()) },
 	enum.PlatformExtensionsWithVersion: func(p *Platform) Answer { return versioned(p.extensions()) },
 	enum.PlatformSemaphoreImportHandleTypesKHR: func(p *Platform) Answer {
@@ -129,5 +122,5 @@ var platformQueries = queries[*Platform]{
 // fixed is a query whose answer is the same for every object.
 func fixed[T any](a Answer) func(T) Answer { return func(T) Answer { return a } }
 
-// Info answers clGetPlatformInfo.
+// Info answers the queries of clGetPlatformInfo that depend on the devices.
 func (p *Platform) Info(name enum.PlatformInfo) (Answer, error) { return ask(platformQueries, p, name) }

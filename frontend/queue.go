@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"scoria/backend"
+	"scoria/internal/host"
 	"scoria/internal/trace"
 	enum "scoria/packedenums"
 )
@@ -28,7 +29,7 @@ type Queue struct {
 	track      trace.Track
 
 	// recording guards the stream's recording calls and the held commands.
-	recording sync.Mutex
+	recording host.Mutex
 	held      heldCommands
 
 	// tracking guards the commands that the stream has been given.

@@ -3,22 +3,25 @@ package main
 /*
 #include <stdint.h>
 #include <stdlib.h>
+#include "shell.h"
+
+#define AS_HOST(call) (scoria_lend_thread(), call, scoria_reclaim_thread())
 
 // Go cannot call a C function pointer by itself.
 static void call_with_object(uintptr_t f, uintptr_t object, uintptr_t data) {
-	((void (*)(void *, void *))f)((void *)object, (void *)data);
+	AS_HOST(((void (*)(void *, void *))f)((void *)object, (void *)data));
 }
 static void call_with_status(uintptr_t f, uintptr_t event, int32_t status, uintptr_t data) {
-	((void (*)(void *, int32_t, void *))f)((void *)event, status, (void *)data);
+	AS_HOST(((void (*)(void *, int32_t, void *))f)((void *)event, status, (void *)data));
 }
 static void call_with_message(uintptr_t f, const char *message, uintptr_t data) {
-	((void (*)(const char *, const void *, size_t, void *))f)(message, NULL, 0, (void *)data);
+	AS_HOST(((void (*)(const char *, const void *, size_t, void *))f)(message, NULL, 0, (void *)data));
 }
 static void call_with_text(uintptr_t f, const char *text, size_t length, size_t complete, uintptr_t data) {
-	((void (*)(const char *, size_t, size_t, void *))f)(text, length, complete, (void *)data);
+	AS_HOST(((void (*)(const char *, size_t, size_t, void *))f)(text, length, complete, (void *)data));
 }
 static void call_with_pointers(uintptr_t f, uintptr_t queue, uint32_t count, uintptr_t *pointers, uintptr_t data) {
-	((void (*)(void *, uint32_t, void **, void *))f)((void *)queue, count, (void **)pointers, (void *)data);
+	AS_HOST(((void (*)(void *, uint32_t, void **, void *))f)((void *)queue, count, (void **)pointers, (void *)data));
 }
 */
 import "C"

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"cmp"
-
 	"scoria/frontend"
+	"scoria/internal/host"
 	enum "scoria/packedenums"
 	"scoria/validation"
 )
@@ -18,27 +17,31 @@ func contextHooks(props frontend.Properties, notify, userData uintptr) (hooks fr
 	return hooks
 }
 
+func newContext(devices []*frontend.Device, props frontend.Properties, notify, userData uintptr) (*frontend.Context, error) {
+	if err := beginWork(); err != nil {
+		return nil, err
+	}
+	return host.Offload(func() (*frontend.Context, error) {
+		return frontend.NewContext(devices, props, contextHooks(props, notify, userData))
+	})
+}
+
 func createContext(props frontend.Properties, devices validation.List[frontend.Device], notify, userData uintptr) (*frontend.Context, error) {
-	p, err := thePlatform()
-	if err != nil {
+	if err := validation.CreateContext(thePlatform(), props, devices, notify, userData); err != nil {
 		return nil, err
 	}
-	if err := validation.CreateContext(p, props, devices, notify, userData); err != nil {
-		return nil, err
-	}
-	return frontend.NewContext(devices.Items, props, contextHooks(props, notify, userData))
+	return newContext(devices.Items, props, notify, userData)
 }
 
 func createContextFromType(props frontend.Properties, types enum.DeviceTypeBits, notify, userData uintptr) (*frontend.Context, error) {
-	p, err := thePlatform()
+	if err := validation.CreateContextFromType(thePlatform(), props, types, notify, userData); err != nil {
+		return nil, err
+	}
+	devices, err := findDevices(types)
 	if err != nil {
 		return nil, err
 	}
-	devices, err := p.Devices(types)
-	if err = cmp.Or(validation.CreateContextFromType(p, props, types, notify, userData), err); err != nil {
-		return nil, err
-	}
-	return frontend.NewContext(devices, props, contextHooks(props, notify, userData))
+	return newContext(devices, props, notify, userData)
 }
 
 func retainContext(c *frontend.Context) error  { return retain(c, validation.Context) }

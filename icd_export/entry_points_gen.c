@@ -3,11 +3,11 @@
 // The tables point at static functions: an exported name could resolve to the loader's.
 
 #include "_cgo_export.h"
-#include "host.h"
+#include "shell.h"
 
 static int32_t entry_clBuildProgram(uintptr_t program, uint32_t num_devices, void *device_list, void *options, uintptr_t pfn_notify, uintptr_t user_data) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goBuildProgram(program, num_devices, device_list, options, pfn_notify, user_data));
 	return frame.code;
 }
@@ -103,7 +103,7 @@ static int32_t entry_clCommandSVMMemcpyKHR(uintptr_t command_buffer, uintptr_t c
 
 static int32_t entry_clCompileProgram(uintptr_t program, uint32_t num_devices, void *device_list, void *options, uint32_t num_input_headers, void *input_headers, void *header_include_names, uintptr_t pfn_notify, uintptr_t user_data) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goCompileProgram(program, num_devices, device_list, options, num_input_headers, input_headers, header_include_names, pfn_notify, user_data));
 	return frame.code;
 }
@@ -144,7 +144,7 @@ static uintptr_t entry_clCreateCommandBufferKHR(uint32_t num_queues, void *queue
 static uintptr_t entry_clCreateCommandQueue(uintptr_t context, uintptr_t device, uint64_t properties, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goCreateCommandQueue(context, device, properties, &result));
 	if (errcode_ret)
 		*errcode_ret = frame.code;
@@ -155,7 +155,7 @@ extern __typeof__(entry_clCreateCommandQueue) clCreateCommandQueue __attribute__
 static uintptr_t entry_clCreateCommandQueueWithProperties(uintptr_t context, uintptr_t device, void *properties, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goCreateCommandQueueWithProperties(context, device, properties, &result));
 	if (errcode_ret)
 		*errcode_ret = frame.code;
@@ -176,7 +176,7 @@ static uintptr_t entry_clCreateCommandQueueWithPropertiesKHR(uintptr_t context, 
 static uintptr_t entry_clCreateContext(void *properties, uint32_t num_devices, void *devices, uintptr_t pfn_notify, uintptr_t user_data, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goCreateContext(properties, num_devices, devices, pfn_notify, user_data, &result));
 	if (errcode_ret)
 		*errcode_ret = frame.code;
@@ -187,7 +187,7 @@ extern __typeof__(entry_clCreateContext) clCreateContext __attribute__((alias("e
 static uintptr_t entry_clCreateContextFromType(void *properties, uint64_t device_type, uintptr_t pfn_notify, uintptr_t user_data, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_SEARCH))
 		scoria_leave(&frame, goCreateContextFromType(properties, device_type, pfn_notify, user_data, &result));
 	if (errcode_ret)
 		*errcode_ret = frame.code;
@@ -677,8 +677,9 @@ extern __typeof__(entry_clEnqueueFillImage) clEnqueueFillImage __attribute__((al
 static uintptr_t entry_clEnqueueMapBuffer(uintptr_t command_queue, uintptr_t buffer, uint32_t blocking_map, uint64_t map_flags, uint64_t offset, uint64_t size, uint32_t num_events_in_wait_list, void *event_wait_list, void *event, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueMapBuffer(command_queue, buffer, blocking_map, map_flags, offset, size, num_events_in_wait_list, event_wait_list, event, &result));
+	if (scoria_enter(&frame, blocking_map ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueMapBuffer(command_queue, buffer, blocking_map, map_flags, offset, size, num_events_in_wait_list, event_wait_list, event, &result)));
+	}
 	if (errcode_ret)
 		*errcode_ret = frame.code;
 	return result;
@@ -688,8 +689,9 @@ extern __typeof__(entry_clEnqueueMapBuffer) clEnqueueMapBuffer __attribute__((al
 static uintptr_t entry_clEnqueueMapImage(uintptr_t command_queue, uintptr_t image, uint32_t blocking_map, uint64_t map_flags, void *origin, void *region, void *image_row_pitch, void *image_slice_pitch, uint32_t num_events_in_wait_list, void *event_wait_list, void *event, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueMapImage(command_queue, image, blocking_map, map_flags, origin, region, image_row_pitch, image_slice_pitch, num_events_in_wait_list, event_wait_list, event, &result));
+	if (scoria_enter(&frame, blocking_map ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueMapImage(command_queue, image, blocking_map, map_flags, origin, region, image_row_pitch, image_slice_pitch, num_events_in_wait_list, event_wait_list, event, &result)));
+	}
 	if (errcode_ret)
 		*errcode_ret = frame.code;
 	return result;
@@ -745,24 +747,27 @@ extern __typeof__(entry_clEnqueueNativeKernel) clEnqueueNativeKernel __attribute
 
 static int32_t entry_clEnqueueReadBuffer(uintptr_t command_queue, uintptr_t buffer, uint32_t blocking_read, uint64_t offset, uint64_t size, void *ptr, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueReadBuffer(command_queue, buffer, blocking_read, offset, size, ptr, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_read ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueReadBuffer(command_queue, buffer, blocking_read, offset, size, ptr, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueReadBuffer) clEnqueueReadBuffer __attribute__((alias("entry_clEnqueueReadBuffer")));
 
 static int32_t entry_clEnqueueReadBufferRect(uintptr_t command_queue, uintptr_t buffer, uint32_t blocking_read, void *buffer_origin, void *host_origin, void *region, uint64_t buffer_row_pitch, uint64_t buffer_slice_pitch, uint64_t host_row_pitch, uint64_t host_slice_pitch, void *ptr, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueReadBufferRect(command_queue, buffer, blocking_read, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_read ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueReadBufferRect(command_queue, buffer, blocking_read, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueReadBufferRect) clEnqueueReadBufferRect __attribute__((alias("entry_clEnqueueReadBufferRect")));
 
 static int32_t entry_clEnqueueReadImage(uintptr_t command_queue, uintptr_t image, uint32_t blocking_read, void *origin, void *region, uint64_t row_pitch, uint64_t slice_pitch, void *ptr, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueReadImage(command_queue, image, blocking_read, origin, region, row_pitch, slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_read ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueReadImage(command_queue, image, blocking_read, origin, region, row_pitch, slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueReadImage) clEnqueueReadImage __attribute__((alias("entry_clEnqueueReadImage")));
@@ -821,8 +826,9 @@ extern __typeof__(entry_clEnqueueSVMFree) clEnqueueSVMFree __attribute__((alias(
 
 static int32_t entry_clEnqueueSVMMap(uintptr_t command_queue, uint32_t blocking_map, uint64_t flags, void *svm_ptr, uint64_t size, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueSVMMap(command_queue, blocking_map, flags, svm_ptr, size, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_map ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueSVMMap(command_queue, blocking_map, flags, svm_ptr, size, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueSVMMap) clEnqueueSVMMap __attribute__((alias("entry_clEnqueueSVMMap")));
@@ -837,8 +843,9 @@ extern __typeof__(entry_clEnqueueSVMMemFill) clEnqueueSVMMemFill __attribute__((
 
 static int32_t entry_clEnqueueSVMMemcpy(uintptr_t command_queue, uint32_t blocking_copy, void *dst_ptr, void *src_ptr, uint64_t size, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueSVMMemcpy(command_queue, blocking_copy, dst_ptr, src_ptr, size, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_copy ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueSVMMemcpy(command_queue, blocking_copy, dst_ptr, src_ptr, size, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueSVMMemcpy) clEnqueueSVMMemcpy __attribute__((alias("entry_clEnqueueSVMMemcpy")));
@@ -899,24 +906,27 @@ static int32_t entry_clEnqueueWaitSemaphoresKHR(uintptr_t command_queue, uint32_
 
 static int32_t entry_clEnqueueWriteBuffer(uintptr_t command_queue, uintptr_t buffer, uint32_t blocking_write, uint64_t offset, uint64_t size, void *ptr, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueWriteBuffer(command_queue, buffer, blocking_write, offset, size, ptr, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_write ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueWriteBuffer(command_queue, buffer, blocking_write, offset, size, ptr, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueWriteBuffer) clEnqueueWriteBuffer __attribute__((alias("entry_clEnqueueWriteBuffer")));
 
 static int32_t entry_clEnqueueWriteBufferRect(uintptr_t command_queue, uintptr_t buffer, uint32_t blocking_write, void *buffer_origin, void *host_origin, void *region, uint64_t buffer_row_pitch, uint64_t buffer_slice_pitch, uint64_t host_row_pitch, uint64_t host_slice_pitch, void *ptr, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueWriteBufferRect(command_queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_write ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueWriteBufferRect(command_queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueWriteBufferRect) clEnqueueWriteBufferRect __attribute__((alias("entry_clEnqueueWriteBufferRect")));
 
 static int32_t entry_clEnqueueWriteImage(uintptr_t command_queue, uintptr_t image, uint32_t blocking_write, void *origin, void *region, uint64_t input_row_pitch, uint64_t input_slice_pitch, void *ptr, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goEnqueueWriteImage(command_queue, image, blocking_write, origin, region, input_row_pitch, input_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event));
+	if (scoria_enter(&frame, blocking_write ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueWriteImage(command_queue, image, blocking_write, origin, region, input_row_pitch, input_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueWriteImage) clEnqueueWriteImage __attribute__((alias("entry_clEnqueueWriteImage")));
@@ -930,8 +940,9 @@ static int32_t entry_clFinalizeCommandBufferKHR(uintptr_t command_buffer) {
 
 static int32_t entry_clFinish(uintptr_t command_queue) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_CLEANUP))
-		scoria_leave(&frame, goFinish(command_queue));
+	if (scoria_enter(&frame, SCORIA_FINISH)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goFinish(command_queue)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clFinish) clFinish __attribute__((alias("entry_clFinish")));
@@ -976,8 +987,11 @@ static int32_t entry_clGetDeviceAndHostTimer(uintptr_t device, void *device_time
 extern __typeof__(entry_clGetDeviceAndHostTimer) clGetDeviceAndHostTimer __attribute__((alias("entry_clGetDeviceAndHostTimer")));
 
 static int32_t entry_clGetDeviceIDs(uintptr_t platform, uint64_t device_type, uint32_t num_entries, void *devices, void *num_devices) {
+	int32_t code = scoria_clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices);
+	if (code != SCORIA_ASK_GO)
+		return code;
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_SEARCH))
 		scoria_leave(&frame, goGetDeviceIDs(platform, device_type, num_entries, devices, num_devices));
 	return frame.code;
 }
@@ -1029,20 +1043,12 @@ static int32_t entry_clGetEventProfilingInfo(uintptr_t event, uint32_t param_nam
 extern __typeof__(entry_clGetEventProfilingInfo) clGetEventProfilingInfo __attribute__((alias("entry_clGetEventProfilingInfo")));
 
 static uintptr_t entry_clGetExtensionFunctionAddress(void *func_name) {
-	struct scoria_frame frame;
-	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goGetExtensionFunctionAddress(func_name, &result));
-	return result;
+	return scoria_clGetExtensionFunctionAddress(func_name);
 }
 extern __typeof__(entry_clGetExtensionFunctionAddress) clGetExtensionFunctionAddress __attribute__((alias("entry_clGetExtensionFunctionAddress")));
 
 static uintptr_t entry_clGetExtensionFunctionAddressForPlatform(uintptr_t platform, void *func_name) {
-	struct scoria_frame frame;
-	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goGetExtensionFunctionAddressForPlatform(platform, func_name, &result));
-	return result;
+	return scoria_clGetExtensionFunctionAddressForPlatform(platform, func_name);
 }
 extern __typeof__(entry_clGetExtensionFunctionAddressForPlatform) clGetExtensionFunctionAddressForPlatform __attribute__((alias("entry_clGetExtensionFunctionAddressForPlatform")));
 
@@ -1157,14 +1163,14 @@ static int32_t entry_clGetPipeInfo(uintptr_t pipe, uint32_t param_name, uint64_t
 extern __typeof__(entry_clGetPipeInfo) clGetPipeInfo __attribute__((alias("entry_clGetPipeInfo")));
 
 static int32_t entry_clGetPlatformIDs(uint32_t num_entries, void *platforms, void *num_platforms) {
-	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goGetPlatformIDs(num_entries, platforms, num_platforms));
-	return frame.code;
+	return scoria_clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 extern __typeof__(entry_clGetPlatformIDs) clGetPlatformIDs __attribute__((alias("entry_clGetPlatformIDs")));
 
 static int32_t entry_clGetPlatformInfo(uintptr_t platform, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
+	int32_t code = scoria_clGetPlatformInfo(platform, param_name, param_value_size, param_value, param_value_size_ret);
+	if (code != SCORIA_ASK_GO)
+		return code;
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goGetPlatformInfo(platform, param_name, param_value_size, param_value, param_value_size_ret));
@@ -1219,10 +1225,7 @@ static int32_t entry_clGetSupportedImageFormats(uintptr_t context, uint64_t flag
 extern __typeof__(entry_clGetSupportedImageFormats) clGetSupportedImageFormats __attribute__((alias("entry_clGetSupportedImageFormats")));
 
 static int32_t entry_clIcdGetPlatformIDsKHR(uint32_t num_entries, void *platforms, void *num_platforms) {
-	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goGetPlatformIDs(num_entries, platforms, num_platforms));
-	return frame.code;
+	return scoria_clIcdGetPlatformIDsKHR(num_entries, platforms, num_platforms);
 }
 extern __typeof__(entry_clIcdGetPlatformIDsKHR) clIcdGetPlatformIDsKHR __attribute__((alias("entry_clIcdGetPlatformIDsKHR")));
 
@@ -1239,7 +1242,7 @@ static uintptr_t entry_clImportMemoryARM(uintptr_t context, uint64_t flags, void
 static uintptr_t entry_clLinkProgram(uintptr_t context, uint32_t num_devices, void *device_list, void *options, uint32_t num_input_programs, void *input_programs, uintptr_t pfn_notify, uintptr_t user_data, int32_t *errcode_ret) {
 	struct scoria_frame frame;
 	GoUintptr result = 0;
-	if (scoria_enter(&frame, SCORIA_SLOW))
+	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goLinkProgram(context, num_devices, device_list, options, num_input_programs, input_programs, pfn_notify, user_data, &result));
 	if (errcode_ret)
 		*errcode_ret = frame.code;
@@ -1546,25 +1549,20 @@ static int32_t entry_clSetUserEventStatus(uintptr_t event, int32_t execution_sta
 extern __typeof__(entry_clSetUserEventStatus) clSetUserEventStatus __attribute__((alias("entry_clSetUserEventStatus")));
 
 static int32_t entry_clUnloadCompiler(void) {
-	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goUnloadCompiler());
-	return frame.code;
+	return scoria_clUnloadCompiler();
 }
 extern __typeof__(entry_clUnloadCompiler) clUnloadCompiler __attribute__((alias("entry_clUnloadCompiler")));
 
 static int32_t entry_clUnloadPlatformCompiler(uintptr_t platform) {
-	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goUnloadPlatformCompiler(platform));
-	return frame.code;
+	return scoria_clUnloadPlatformCompiler(platform);
 }
 extern __typeof__(entry_clUnloadPlatformCompiler) clUnloadPlatformCompiler __attribute__((alias("entry_clUnloadPlatformCompiler")));
 
 static int32_t entry_clWaitForEvents(uint32_t num_events, void *event_list) {
 	struct scoria_frame frame;
-	if (scoria_enter(&frame, SCORIA_WORK))
-		scoria_leave(&frame, goWaitForEvents(num_events, event_list));
+	if (scoria_enter(&frame, SCORIA_WAIT)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goWaitForEvents(num_events, event_list)));
+	}
 	return frame.code;
 }
 extern __typeof__(entry_clWaitForEvents) clWaitForEvents __attribute__((alias("entry_clWaitForEvents")));

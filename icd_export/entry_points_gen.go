@@ -1002,30 +1002,6 @@ func goGetEventProfilingInfo(event uintptr, paramName uint32, paramValueSize uin
 	return c.status(getEventProfilingInfo(lookup[frontend.Event](event), enum.ProfilingInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
-//export goGetExtensionFunctionAddress
-func goGetExtensionFunctionAddress(funcName unsafe.Pointer, result *uintptr) (code int32) {
-	c := begin("clGetExtensionFunctionAddress")
-	defer c.end(&code)
-	if c.observed {
-		c.args = fmt.Sprintf("func_name=%q", cString{funcName})
-	}
-	address, err := getExtensionFunctionAddress(cString{funcName})
-	*result = uintptr(address)
-	return c.status(err)
-}
-
-//export goGetExtensionFunctionAddressForPlatform
-func goGetExtensionFunctionAddressForPlatform(platform uintptr, funcName unsafe.Pointer, result *uintptr) (code int32) {
-	c := begin("clGetExtensionFunctionAddressForPlatform")
-	defer c.end(&code)
-	if c.observed {
-		c.args = fmt.Sprintf("platform=%#x, func_name=%q", platform, cString{funcName})
-	}
-	address, err := getExtensionFunctionAddressForPlatform(lookup[frontend.Platform](platform), cString{funcName})
-	*result = uintptr(address)
-	return c.status(err)
-}
-
 //export goGetHostTimer
 func goGetHostTimer(device uintptr, hostTimestamp unsafe.Pointer) (code int32) {
 	c := begin("clGetHostTimer")
@@ -1114,16 +1090,6 @@ func goGetPipeInfo(pipe uintptr, paramName uint32, paramValueSize uint64, paramV
 		c.args = fmt.Sprintf("pipe=%#x, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", pipe, decoded(enum.PipeInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
 	}
 	return c.status(getPipeInfo(lookup[frontend.Memory](pipe), enum.PipeInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
-}
-
-//export goGetPlatformIDs
-func goGetPlatformIDs(numEntries uint32, platforms unsafe.Pointer, numPlatforms unsafe.Pointer) (code int32) {
-	c := begin("clGetPlatformIDs")
-	defer c.end(&code)
-	if c.observed {
-		c.args = fmt.Sprintf("num_entries=%v, platforms=%v, num_platforms=%v", numEntries, platforms, numPlatforms)
-	}
-	return c.status(getPlatformIDs(outList{numEntries, platforms, (*uint32)(numPlatforms)}))
 }
 
 //export goGetPlatformInfo
@@ -1574,23 +1540,6 @@ func goSetUserEventStatus(event uintptr, executionStatus int32) (code int32) {
 		c.args = fmt.Sprintf("event=%#x, execution_status=%v", event, executionStatus)
 	}
 	return c.status(setUserEventStatus(lookup[frontend.Event](event), executionStatus))
-}
-
-//export goUnloadCompiler
-func goUnloadCompiler() (code int32) {
-	c := begin("clUnloadCompiler")
-	defer c.end(&code)
-	return c.status(unloadCompiler())
-}
-
-//export goUnloadPlatformCompiler
-func goUnloadPlatformCompiler(platform uintptr) (code int32) {
-	c := begin("clUnloadPlatformCompiler")
-	defer c.end(&code)
-	if c.observed {
-		c.args = fmt.Sprintf("platform=%#x", platform)
-	}
-	return c.status(unloadPlatformCompiler(lookup[frontend.Platform](platform)))
 }
 
 //export goWaitForEvents

@@ -1,7 +1,8 @@
 package main
 
-// #include "host.h"
+// #include "shell.h"
 // static uintptr_t dispatch_table(void) { return (uintptr_t)scoria_dispatch; }
+// static uintptr_t platform_handle(void) { return (uintptr_t)&scoria_platform; }
 import "C"
 
 import (
@@ -44,6 +45,9 @@ var handles handleTable
 
 // Open implements frontend.Handles.
 func (t *handleTable) Open(object *frontend.Object) (uintptr, error) {
+	if _, ok := object.Owner().(*frontend.Platform); ok {
+		return platformHandle, nil
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	index, err := t.take()
@@ -82,7 +86,11 @@ func (t *handleTable) take() (uintptr, error) {
 	return index, nil
 }
 
-var dispatchTable = uintptr(C.dispatch_table())
+var (
+	dispatchTable = uintptr(C.dispatch_table())
+	// The platform's handle is older than Go, so it is no slot.
+	platformHandle = uintptr(C.platform_handle())
+)
 
 func (t *handleTable) entry(index uintptr) *atomic.Pointer[frontend.Object] {
 	return &t.pages[index>>pageBits].Load()[index%pageSize]
@@ -109,6 +117,9 @@ func (t *handleTable) find(handle uintptr) *frontend.Object {
 // lookup returns the object of a handle, or nil if it is not a live T.
 func lookup[T any](handle uintptr) *T {
 	object := handles.find(handle)
+	if handle == platformHandle {
+		object = &thePlatform().Object
+	}
 	if object == nil {
 		return nil
 	}

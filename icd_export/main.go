@@ -3,13 +3,13 @@
 // handles, and holds no rule of OpenCL.
 //
 // A call passes through a generated C stub, which guards the host's state
-// (host.c); a generated Go prologue, which turns handles into objects and packs
+// (shell.h); a generated Go prologue, which turns handles into objects and packs
 // enums; and a function in the file of its topic, which calls package validation
 // and then package frontend.
 package main
 
 // #cgo CFLAGS: -Wall -Werror
-// #include "host.h"
+// #include "shell.h"
 import "C"
 
 import (
@@ -26,8 +26,7 @@ import (
 
 func main() {}
 
-// observed reports whether calls are logged or traced. It is decided at the
-// first call, so that the host can choose settings after loading the library.
+// observed reports whether calls are logged or traced. It is decided at the first call.
 var observed = sync.OnceValue(func() bool {
 	if trace.Enabled() {
 		C.scoria_flush_at_exit()

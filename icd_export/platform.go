@@ -1,71 +1,35 @@
 package main
 
-/*
-#include <string.h>
-#include "host.h"
-
-static void *find_function(const char *name) {
-	for (const struct scoria_named_function *f = scoria_functions; name && f->name; f++)
-		if (strcmp(f->name, name) == 0)
-			return (void *)f->function;
-	return NULL;
-}
-*/
-import "C"
-
 import (
-	"cmp"
 	"sync"
 	"unsafe"
 
 	"scoria/backend/vk"
 	"scoria/frontend"
+	"scoria/internal/host"
 	enum "scoria/packedenums"
 	"scoria/validation"
 )
 
-var thePlatform = sync.OnceValues(func() (*frontend.Platform, error) {
-	return frontend.NewPlatform(&handles, vk.Adapters)
+var thePlatform = sync.OnceValue(func() *frontend.Platform {
+	p, _ := frontend.NewPlatform(&handles, vk.Adapters) // Its handle is always to be had.
+	return p
 })
 
-func getPlatformIDs(out outList) error {
-	p, err := thePlatform()
-	if err = cmp.Or(validation.GetPlatformIDs(out.results()), err); err != nil {
-		return err
-	}
-	putList(out, []*frontend.Platform{p}, (*frontend.Platform).Handle)
-	return nil
+func findDevices(types enum.DeviceTypeBits) ([]*frontend.Device, error) {
+	return host.Offload(func() ([]*frontend.Device, error) { return thePlatform().Devices(types) })
 }
 
-func getPlatformInfo(given validation.Optional[frontend.Platform], name enum.PlatformInfo, out query) error {
-	p, err := thePlatform()
-	if err = cmp.Or(validation.DefaultPlatform(given), err); err != nil {
-		return err
-	}
-	return out.reply(p.Info(name))
+// getPlatformInfo gets the queries that depend on the devices, from platform.c.
+func getPlatformInfo(_ validation.Optional[frontend.Platform], name enum.PlatformInfo, out query) error {
+	return out.reply(thePlatform().Info(name))
 }
-
-func getExtensionFunctionAddress(name cString) (unsafe.Pointer, error) {
-	return C.find_function((*C.char)(name.pointer)), nil
-}
-
-func getExtensionFunctionAddressForPlatform(p *frontend.Platform, name cString) (unsafe.Pointer, error) {
-	if err := validation.Platform(p); err != nil {
-		return nil, err
-	}
-	return getExtensionFunctionAddress(name)
-}
-
-// The compiler holds nothing between builds that would be worth unloading.
-func unloadCompiler() error                             { return nil }
-func unloadPlatformCompiler(p *frontend.Platform) error { return validation.Platform(p) }
 
 func getDeviceIDs(given validation.Optional[frontend.Platform], types enum.DeviceTypeBits, out outList) error {
-	p, err := thePlatform()
-	if err = cmp.Or(validation.GetDeviceIDs(given, types, out.results()), err); err != nil {
+	if err := validation.GetDeviceIDs(given, types, out.results()); err != nil {
 		return err
 	}
-	devices, err := p.Devices(types)
+	devices, err := findDevices(types)
 	putList(out, devices, (*frontend.Device).Handle)
 	return err
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unsafe"
 
 	"scoria/frontend"
+	"scoria/internal/host"
 	enum "scoria/packedenums"
 	"scoria/validation"
 )
@@ -40,7 +42,7 @@ func createProgramWithBinary(c *frontend.Context, devices deviceList, lengthArra
 	if array != nil {
 		pointers := cArray[unsafe.Pointer](array, count)
 		for i, length := range cArray[uint64](unsafe.Pointer(lengthArray), count) {
-			binaries = append(binaries, cArray[byte](pointers[i], length))
+			binaries = append(binaries, bytes.Clone(cArray[byte](pointers[i], length)))
 			if statuses != nil && len(binaries[i]) == 0 {
 				statuses[i] = enum.InvalidValue
 			}
@@ -49,7 +51,10 @@ func createProgramWithBinary(c *frontend.Context, devices deviceList, lengthArra
 	if err := validation.CreateProgramWithBinary(c, devices, binaries); err != nil {
 		return nil, err
 	}
-	return frontend.NewBinaryProgram(c, devices.Items, binaries, statuses)
+	found := slices.Clone(statuses)
+	p, err := host.Offload(func() (*frontend.Program, error) { return frontend.NewBinaryProgram(c, devices.Items, binaries, found) })
+	copy(statuses, found)
+	return p, err
 }
 
 func createProgramWithBuiltInKernels(c *frontend.Context, devices deviceList, _ cString) (*frontend.Program, error) {
@@ -60,7 +65,8 @@ func createProgramWithIL(c *frontend.Context, il unsafe.Pointer, length uint64) 
 	if err := validation.CreateProgramWithIL(c, il, length); err != nil {
 		return nil, err
 	}
-	return frontend.NewILProgram(c, cArray[byte](il, length))
+	module := bytes.Clone(cArray[byte](il, length))
+	return host.Offload(func() (*frontend.Program, error) { return frontend.NewILProgram(c, module) })
 }
 
 func retainProgram(p *frontend.Program) error  { return retain(p, validation.Program) }
@@ -78,7 +84,8 @@ func buildProgram(p *frontend.Program, devices deviceList, options cString, noti
 	if err := validation.BuildProgram(p, devices, notify, userData); err != nil {
 		return err
 	}
-	return built(p, callback{notify, userData}, p.Build(devices.Items, options.String()))
+	text := options.String()
+	return built(p, callback{notify, userData}, host.Run(func() error { return p.Build(devices.Items, text) }))
 }
 
 func compileProgram(p *frontend.Program, devices deviceList, options cString, programs programList, nameArray unsafe.Pointer, notify, userData uintptr) error {
@@ -90,14 +97,16 @@ func compileProgram(p *frontend.Program, devices deviceList, options cString, pr
 	for i, name := range names {
 		headers[i] = frontend.Header{Name: cString{name}.String(), Program: programs.Items[i]}
 	}
-	return built(p, callback{notify, userData}, p.Compile(devices.Items, options.String(), headers))
+	text := options.String()
+	return built(p, callback{notify, userData}, host.Run(func() error { return p.Compile(devices.Items, text, headers) }))
 }
 
 func linkProgram(c *frontend.Context, devices deviceList, options cString, inputs programList, notify, userData uintptr) (*frontend.Program, error) {
 	if err := validation.LinkProgram(c, devices, inputs, notify, userData); err != nil {
 		return nil, err
 	}
-	p, err := frontend.Link(c, devices.Items, options.String(), inputs.Items)
+	text := options.String()
+	p, err := host.Offload(func() (*frontend.Program, error) { return frontend.Link(c, devices.Items, text, inputs.Items) })
 	return p, built(p, callback{notify, userData}, err)
 }
 

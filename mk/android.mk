@@ -37,11 +37,11 @@ android-headers:
 android-abi-%: android-headers $(LIBCLC)
 	@test -x $(ANDROID_CC) || { echo "The NDK has no compiler for $* at API level $(ANDROID_API)." >&2; exit 1; }
 	@$(if $(SPIRV_TOOLS),test -f $(SPIRV_TOOLS)/$*/libSPIRV-Tools.a || { echo "$(SPIRV_TOOLS)/$*/libSPIRV-Tools.a is missing." >&2; exit 1; })
-	$(ANDROID_ENV) $(call build-library,$(ANDROID_LIBRARY),-s -w,$(ANDROID_EXTLDFLAGS),$(if $(SPIRV_TOOLS),,-tags=nospirvtools))
+	$(ANDROID_ENV) $(call build-library,$(ANDROID_LIBRARY),-s -w,$(ANDROID_EXTLDFLAGS),$(if $(SPIRV_TOOLS),,nospirvtools))
 
 # Debian has the headers of liblog, but no C library of Android's. So this can check types, but not link.
 # The tests import net, whose C half needs that library; netgo leaves it out.
 android-vet: $(LIBCLC) ## type-check the Android build, without an NDK
 	@scripts/install-packages $(BUILD_PACKAGES) gcc-aarch64-linux-gnu libc6-dev-arm64-cross android-liblog-dev
 	GOOS=android GOARCH=arm64 CGO_ENABLED=1 CC=$(ARM64_CC) CGO_CPPFLAGS=-I/usr/include/android \
-		$(GO) vet -tags=nospirvtools,netgo ./icd_export ./internal/log ./internal/settings
+		$(GO) vet -tags=library,nospirvtools,netgo ./icd_export/... ./internal/host/... ./internal/log ./internal/settings

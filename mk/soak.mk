@@ -12,7 +12,7 @@ soak-plain: lib
 # The race detector cannot work in a shared library, so the host is linked with an archive.
 # Handles are integers that become pointers, which the detector's pointer checks would refuse.
 soak-race: lib
-	$(GO) build -race -gcflags=all=-d=checkptr=0 -buildmode=c-archive -o $(RACE_ARCHIVE) -ldflags='$(LIBRARY_LDFLAGS)' ./icd_export
+	$(GO) build -tags=library -race -gcflags=all=-d=checkptr=0 -buildmode=c-archive -o $(RACE_ARCHIVE) -ldflags='$(LIBRARY_LDFLAGS)' ./icd_export
 	GORACE=halt_on_error=1 $(SOAK) -soak-archive $(RACE_ARCHIVE)
 
 bench-growth: lib ## measure what ten times the source, commands or buffers costs

@@ -5,9 +5,6 @@ import (
 	enum "scoria/packedenums"
 )
 
-// GetPlatformIDs checks clGetPlatformIDs.
-func GetPlatformIDs(results Results) error { return results.useful() }
-
 // Platform checks a platform handle.
 func Platform(p *frontend.Platform) error { return live(p, enum.InvalidPlatform, "platform") }
 

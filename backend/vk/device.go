@@ -5,6 +5,7 @@ import (
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/host"
 	"scoria/internal/trace"
 )
 
@@ -22,7 +23,7 @@ type device struct {
 
 	// setup initialises new objects. Its batches precede any that use them.
 	setup struct {
-		sync.Mutex
+		host.Mutex
 		*stream
 	}
 	samplers samplers

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"scoria/backend"
+	"scoria/internal/host"
 	"scoria/internal/round"
 )
 
@@ -50,9 +51,8 @@ func (c hostCopy) run() {
 func (c *hostCopy) part(at backend.Origin, size backend.Extent) {
 	to, from := shifted(c.dstAt, at, 1), shifted(c.srcAt, at, 1)
 	for z := range size[2] {
-		for y := range size[1] {
-			copy(c.dst[to.At(y, z):][:size[0]], c.src[from.At(y, z):])
-		}
+		dst, src := host.Rows{Bytes: c.dst[to.At(0, z):], Pitch: to.Row}, host.Rows{Bytes: c.src[from.At(0, z):], Pitch: from.Row}
+		host.CopyRows(dst, src, size[0], size[1])
 	}
 }
 

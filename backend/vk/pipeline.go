@@ -10,6 +10,7 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/host"
 	"scoria/internal/log"
 	"scoria/internal/round"
 	"scoria/internal/trace"
@@ -41,6 +42,10 @@ func (k *kernel) pipeline(values []uint32) (vulkan.Pipeline, error) {
 	if p != 0 {
 		return p, nil
 	}
+	return host.Offload(func() (vulkan.Pipeline, error) { return k.addPipeline(values) })
+}
+
+func (k *kernel) addPipeline(values []uint32) (vulkan.Pipeline, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	key := string(wordBytes(values))

@@ -11,6 +11,7 @@ import (
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/host"
 	"scoria/internal/trace"
 )
 
@@ -37,7 +38,7 @@ type queue struct {
 	next atomic.Pointer[batch]
 
 	// retiring is held through the host's part of a batch, and guards clock.
-	retiring sync.Mutex
+	retiring host.Mutex
 	clock    clock
 }
 

@@ -2,10 +2,10 @@ package vk
 
 import (
 	"cmp"
-	"sync"
 	"sync/atomic"
 
 	"scoria/backend"
+	"scoria/internal/host"
 )
 
 const (
@@ -27,7 +27,7 @@ type stream struct {
 	// reusable is set in a recorder, whose one batch is never submitted as such.
 	reusable bool
 
-	mu   sync.Mutex
+	mu   host.Mutex
 	open *batch
 
 	// The last ticket begun, submitted, retired and retired without failure.

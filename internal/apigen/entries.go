@@ -18,7 +18,6 @@ func (e entry) name() string { return e.Proto.Name }
 
 // aliases are functions that behave as another does.
 var aliases = map[string]string{
-	"clIcdGetPlatformIDsKHR":                "clGetPlatformIDs",
 	"clCreateProgramWithILKHR":              "clCreateProgramWithIL",
 	"clCreateCommandQueueWithPropertiesKHR": "clCreateCommandQueueWithProperties",
 	"clGetKernelSubGroupInfoKHR":            "clGetKernelSubGroupInfo",
@@ -28,6 +27,13 @@ var aliases = map[string]string{
 	"clRetainDeviceEXT":                     "clRetainDevice",
 	"clReleaseDeviceEXT":                    "clReleaseDevice",
 }
+
+// answeredInC are the functions that the shell serves by itself, as scoria_NAME.
+var answeredInC = set(`clGetPlatformIDs clIcdGetPlatformIDsKHR clGetExtensionFunctionAddress
+	clGetExtensionFunctionAddressForPlatform clUnloadCompiler clUnloadPlatformCompiler`)
+
+// shortcuts are the functions that go to Go only if the shell's scoria_NAME says so.
+var shortcuts = set("clGetPlatformInfo clGetDeviceIDs")
 
 // omitted belong to version 2 of cl_khr_icd. A loader that finds them uses that protocol.
 var omitted = set("clIcdGetFunctionAddressForPlatformKHR clIcdSetPlatformDispatchDataKHR")

@@ -191,7 +191,7 @@ func (r *registry) prologues(entries []entry) []byte {
 	p := newGoFile("main")
 	p.linef("import \"C\"\n\nimport (\n\"fmt\"\n\"unsafe\"\n\n\"scoria/frontend\"\nenum \"scoria/packedenums\"\n)\n")
 	for _, e := range entries {
-		if e.target == e.name() {
+		if e.target == e.name() && !answeredInC[e.name()] {
 			r.prologue(p, e)
 		}
 	}

@@ -6,20 +6,33 @@ import (
 	"strings"
 )
 
-// slowCalls can afford to look at the host's signal handlers.
-var slowCalls = set(`clGetDeviceIDs clCreateContext clCreateContextFromType clCreateCommandQueue
-	clCreateCommandQueueWithProperties clBuildProgram clCompileProgram clLinkProgram`)
-
-// callKind returns the stub's enum scoria_call, which host.h explains.
-func callKind(name string) string {
-	switch {
-	case slowCalls[name]:
-		return "SCORIA_SLOW"
-	case strings.HasPrefix(name, "clRelease"), strings.HasPrefix(name, "clRetain"),
-		name == "clFlush", name == "clFinish", name == "clSVMFree":
+// callKind returns the stub's enum scoria_call, which shell.h explains.
+func callKind(e entry) string {
+	switch name := e.name(); {
+	case name == "clGetDeviceIDs", name == "clCreateContextFromType":
+		return "SCORIA_SEARCH"
+	case name == "clFinish":
+		return "SCORIA_FINISH"
+	case name == "clWaitForEvents":
+		return "SCORIA_WAIT"
+	case strings.HasPrefix(name, "clRelease"), strings.HasPrefix(name, "clRetain"), name == "clFlush", name == "clSVMFree":
 		return "SCORIA_CLEANUP"
+	case blockingFlag(e) != "":
+		return blockingFlag(e) + " ? SCORIA_BLOCKING : SCORIA_WORK"
 	}
 	return "SCORIA_WORK"
+}
+
+// blockingFlag returns the name of the parameter that makes a command block, if there is one.
+func blockingFlag(e entry) string {
+	if i := slices.IndexFunc(e.Params, func(p param) bool { return strings.HasPrefix(p.Name, "blocking_") }); i >= 0 {
+		return e.Params[i].Name
+	}
+	return ""
+}
+
+func cancellable(e entry) bool {
+	return e.name() == "clFinish" || e.name() == "clWaitForEvents" || blockingFlag(e) != ""
 }
 
 func (r *registry) cType(p param) string {
@@ -56,34 +69,50 @@ func (r *registry) stub(p *printer, e entry) {
 	for _, in := range e.inputs() {
 		args = append(args, in.Name)
 	}
-	p.linef("\nstatic %s {\n\tstruct scoria_frame frame;", r.prototype(e, "entry_"+e.name()))
+	inShell := fmt.Sprintf("scoria_%s(%s)", e.name(), strings.Join(args, ", "))
+	p.linef("\nstatic %s {", r.prototype(e, "entry_"+e.name()))
+	switch {
+	case answeredInC[e.name()]:
+		p.linef("\treturn %s;", inShell)
+	case shortcuts[e.name()]:
+		p.linef("\tint32_t code = %s;\n\tif (code != SCORIA_ASK_GO)\n\t\treturn code;", inShell)
+		callGo(p, e, args)
+	default:
+		callGo(p, e, args)
+	}
+	p.linef("}")
+	if e.version != "" {
+		p.linef("extern __typeof__(entry_%s) %[1]s __attribute__((alias(\"entry_%[1]s\")));", e.name())
+	}
+}
+
+func callGo(p *printer, e entry, args []string) {
+	p.linef("\tstruct scoria_frame frame;")
+	result := "frame.code"
 	if e.returnsValue() {
 		p.linef("\tGoUintptr result = 0;")
-		args = append(args, "&result")
+		args, result = append(args, "&result"), "result"
 	}
 	call := fmt.Sprintf("go%s(%s)", strings.TrimPrefix(e.target, "cl"), strings.Join(args, ", "))
 	if e.target == "" {
 		call = fmt.Sprintf("goUnsupported((void *)%q)", e.name())
 	}
-	p.linef("\tif (scoria_enter(&frame, %s))\n\t\tscoria_leave(&frame, %s);", callKind(e.name()), call)
+	if cancellable(e) {
+		p.linef("\tif (scoria_enter(&frame, %s)) {\n\t\tSCORIA_CANCELLABLE(scoria_leave(&frame, %s));\n\t}", callKind(e), call)
+	} else {
+		p.linef("\tif (scoria_enter(&frame, %s))\n\t\tscoria_leave(&frame, %s);", callKind(e), call)
+	}
 	if len(e.Params) > 0 && e.Params[len(e.Params)-1].Name == "errcode_ret" {
 		p.linef("\tif (errcode_ret)\n\t\t*errcode_ret = frame.code;")
 	}
-	if e.returnsValue() {
-		p.linef("\treturn result;\n}")
-	} else {
-		p.linef("\treturn frame.code;\n}")
-	}
-	if e.version != "" {
-		p.linef("extern __typeof__(entry_%s) %[1]s __attribute__((alias(\"entry_%[1]s\")));", e.name())
-	}
+	p.linef("\treturn %s;", result)
 }
 
 func (r *registry) stubs(entries []entry, slots []string) []byte {
 	p := new(printer)
 	p.linef("// %s\n", banner)
 	p.linef("// The tables point at static functions: an exported name could resolve to the loader's.\n")
-	p.linef("#include \"_cgo_export.h\"\n#include \"host.h\"")
+	p.linef("#include \"_cgo_export.h\"\n#include \"shell.h\"")
 	for _, e := range entries {
 		r.stub(p, e)
 	}

@@ -1,31 +1,51 @@
-// A driver's exit handlers free state that running calls and kernels still use.
-// Ours runs first, refuses new calls, and lets the running ones finish.
+// A driver's exit handlers free state that running calls and kernels still use, and that the host's
+// exit handlers may yet need. Ours runs first, and has the host's run next. Only then, among the
+// libraries' destructors, are new calls refused and the running ones awaited.
 
+#define _GNU_SOURCE
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "exit.h"
 #include "glue.h"
 
 // The limits keep a stuck call or an endless kernel from stopping the exit.
-static const uint64_t call_patience_ns = 20000000000, kernel_patience_ns = 2000000000;
+static const uint64_t call_patience_ns = 2000000000, kernel_patience_ns = 500000000;
 
-static atomic_bool exiting, shorten_forked_exit;
+static atomic_bool closed, shorten_forked_exit;
 static atomic_int running;
 static _Atomic(device *) devices;
 static _Atomic pid_t owner;
 
+static SCORIA_THREAD_LOCAL struct {
+  bool known;
+  int running;
+} thread;
+
+static void meet_thread(void);
+
 bool svk_enter(void) {
-  atomic_fetch_add(&running, 1);
-  if (!atomic_load(&exiting)) return true;
-  atomic_fetch_sub(&running, 1);
-  return false;
+  if (!thread.known && scoria_in_call()) {
+    thread.known = true;
+    meet_thread();
+  }
+  running++;
+  if (closed) {
+    running--;
+    return false;
+  }
+  thread.running++;
+  return true;
 }
 
 void svk_leave(const bool *entered) {
-  if (*entered) atomic_fetch_sub(&running, 1);
+  if (!*entered) return;
+  thread.running--;
+  running--;
 }
 
 uint64_t svk_now(void) {
@@ -35,44 +55,120 @@ uint64_t svk_now(void) {
 }
 
 void svk_watch_device(device *d) {
+  svk_note_driver((uintptr_t)d->QueueSubmit);
   d->next = atomic_load(&devices);
   while (!atomic_compare_exchange_weak(&devices, &d->next, d)) {
   }
 }
 
-// await_idle is vkQueueWaitIdle with a time limit.
-static void await_idle(device *d) {
+// await_device is vkQueueWaitIdle with a time limit.
+static bool await_device(device *d) {
   VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   VkFence fence;
-  if (d->CreateFence(d->handle, &info, NULL, &fence) == VK_SUCCESS &&
-      d->QueueSubmit(d->queue, 0, NULL, fence) == VK_SUCCESS)
-    d->WaitForFences(d->handle, 1, &fence, VK_TRUE, kernel_patience_ns);
+  return d->CreateFence(d->handle, &info, NULL, &fence) == VK_SUCCESS &&
+         d->QueueSubmit(d->queue, 0, NULL, fence) == VK_SUCCESS &&
+         d->WaitForFences(d->handle, 1, &fence, VK_TRUE, kernel_patience_ns) == VK_SUCCESS;
 }
+
+// await_idle reports whether the drivers have come to rest.
+static bool await_idle(void) {
+  for (uint64_t start = svk_now(); running > 0; usleep(200))
+    if (svk_now() - start > call_patience_ns) return false;
+  for (device *d = devices; d; d = d->next)
+    if (!await_device(d)) return false;
+  return true;
+}
+
+// A forked child has the counts of threads that it does not have.
+static bool is_forked(void) { return owner != 0 && owner != getpid(); }
 
 void svk_drain(void) {
-  // A forked child has the counts of threads that it does not have.
-  if (atomic_load(&owner) != getpid() || atomic_exchange(&exiting, true)) return;
-  for (uint64_t start = svk_now(); atomic_load(&running) > 0; usleep(200))
-    if (svk_now() - start > call_patience_ns) return;
-  for (device *d = atomic_load(&devices); d; d = d->next) await_idle(d);
+  if (!is_forked() && !atomic_exchange(&closed, true) && !await_idle()) svk_drop_driver_handlers();
 }
 
-void svk_shorten_forked_exit(void) { atomic_store(&shorten_forked_exit, true); }
+// A driver's own threads have inherited a mask that blocks nearly everything.
+static bool driver_is_exiting(void) {
+  if (thread.running > 0) return true;
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, NULL, &mask);
+  if (!sigismember(&mask, SIGTERM) || !svk_lock_libraries()) return false;
+  struct scoria_backtrace trace = scoria_backtrace();
+  bool found = false;
+  for (int i = 0; i < trace.count; i++) found = found || svk_role_at(trace.addresses[i]) == DRIVER_LIBRARY;
+  svk_unlock_libraries();
+  return found;
+}
 
-// Only glibc tells a handler the exit status.
+// Whatever waited for a driver that has called exit would wait for ever.
+static void abandon_driver(void) {
+  closed = true;
+  scoria_refuse_calls();
+  svk_drop_driver_handlers();
+}
+
+void svk_shorten_forked_exit(void) { shorten_forked_exit = true; }
+
 #ifdef __GLIBC__
-static void end_forked_child(int status, void *unused) {
-  (void)unused;
-  if (atomic_load(&owner) == getpid() || !atomic_load(&shorten_forked_exit)) return;
-  fflush(NULL);
-  _exit(status);
+
+static atomic_bool exiting;
+static int exit_status;
+
+static void end_forked_child(void) {
+  if (!is_forked() || !shorten_forked_exit) return;
+  // Unlike fflush, this does not wait for streams that other threads had locked.
+  fcloseall();
+  _exit(exit_status);
 }
+
+static void drain(void *unused) { svk_drain(); }
+
+static void begin_exit(int status, void *unused) {
+  if (atomic_exchange(&exiting, true)) return;
+  exit_status = status;
+  if (is_forked()) {
+    if (!svk_drop_driver_handlers()) end_forked_child();
+  } else if (driver_is_exiting()) {
+    abandon_driver();
+  } else {
+    svk_run_host_handlers(status, drain);
+    svk_drain();
+  }
+}
+
+static void add_handler(void) { on_exit(begin_exit, &exiting); }
+
+// A thread that calls exit runs its own destructors before even the newest of the driver's handlers.
+static void end_thread(void *unused) {
+  if (!svk_is_newest_handler(&exiting)) add_handler();
+}
+
+static void meet_thread(void) {
+  extern void *__dso_handle;
+  extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+  __cxa_thread_atexit_impl(end_thread, NULL, &__dso_handle);
+}
+
+// The host's libraries were loaded before this one, and the driver's after it. Destructors run in that order.
+__attribute__((destructor)) static void end_exit(void) {
+  end_forked_child();
+  svk_drain();
+}
+
+#else
+
+// Other C libraries keep their order, so the host's older handlers find the driver gone.
+static void begin_exit(void) {
+  if (driver_is_exiting()) abandon_driver();
+  svk_drain();
+}
+
+static void add_handler(void) { atexit(begin_exit); }
+
+static void meet_thread(void) {}
+
 #endif
 
 void svk_guard_exit(void) {
-  atomic_store(&owner, getpid());
-  atexit(svk_drain);
-#ifdef __GLIBC__
-  on_exit(end_forked_child, NULL);
-#endif
+  owner = getpid();
+  add_handler();
 }

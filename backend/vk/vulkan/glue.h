@@ -13,6 +13,8 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include "../../../internal/host/host.h"
+
 #define INTERNAL __attribute__((visibility("hidden")))
 
 // RESULT_EXITING stands in for the result of a call that was not made.
@@ -84,6 +86,14 @@ INTERNAL uint64_t svk_now(void);
   const bool entered __attribute__((cleanup(svk_leave))) = svk_enter();                            \
   if (!entered) return __VA_ARGS__
 #define ENTER_MAKING ENTER((made){.result = RESULT_EXITING}); made out = {0}
+
+// libraries.c
+
+INTERNAL bool svk_begin_loading(void);
+INTERNAL void svk_end_loading(const bool *begun);
+
+// MAY_LOAD opens a function in which Vulkan may load libraries.
+#define MAY_LOAD const bool loading __attribute__((cleanup(svk_end_loading))) = svk_begin_loading()
 
 // instance.c
 

@@ -12,6 +12,7 @@ static const char loader[] = "libvulkan.so.1";
 static PFN_vkGetInstanceProcAddr get_proc;
 
 const char *svk_load(void) {
+  MAY_LOAD;
   void *library = dlopen(loader, RTLD_NOW | RTLD_LOCAL);
   if (library) get_proc = (PFN_vkGetInstanceProcAddr)dlsym(library, "vkGetInstanceProcAddr");
   return get_proc ? NULL : dlerror();
@@ -19,6 +20,7 @@ const char *svk_load(void) {
 
 VkResult svk_create_instance(instance *in, uint32_t version, const char *layer) {
   ENTER(RESULT_EXITING);
+  MAY_LOAD;
   PFN_vkCreateInstance create = (PFN_vkCreateInstance)get_proc(NULL, "vkCreateInstance");
   if (!create) return VK_ERROR_INITIALIZATION_FAILED;
   VkApplicationInfo app = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Scoria", .apiVersion = version};
@@ -39,6 +41,7 @@ void svk_destroy_instance(instance *in) {
 
 VkResult svk_physical_devices(instance *in, uint32_t *count, VkPhysicalDevice *list) {
   ENTER(RESULT_EXITING);
+  MAY_LOAD;
   return in->EnumeratePhysicalDevices(in->handle, count, list);
 }
 
@@ -130,6 +133,8 @@ VkFlags svk_external_semaphore(instance *in, VkPhysicalDevice p, VkFlags type) {
 VkResult svk_create_device(instance *in, VkPhysicalDevice p, device *d, features *feats, char **extensions,
                            uint32_t count, bool core_addresses) {
   ENTER(RESULT_EXITING);
+  if (!scoria_driver_has_room()) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  MAY_LOAD;
   const float priority = 1;
   VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = d->family,
                                    .queueCount = 1, .pQueuePriorities = &priority};

@@ -27,7 +27,14 @@ made svk_allocate_memory(device *d, memory_request r) {
   VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                .pNext = r.addressable ? &flags : external, .allocationSize = r.size,
                                .memoryTypeIndex = r.type};
-  CREATE(AllocateMemory, info);
+  ENTER_MAKING;
+  out.result = d->AllocateMemory(d->handle, &info, NULL, &out.value);
+  // A software driver's memory is the process's, and that driver compiles when a kernel first runs.
+  if (out.result == VK_SUCCESS && !r.handle_type && !scoria_driver_has_room()) {
+    d->FreeMemory(d->handle, out.value, NULL);
+    return (made){.result = VK_ERROR_OUT_OF_DEVICE_MEMORY};
+  }
+  return out;
 }
 
 VkResult svk_map_memory(device *d, VkDeviceMemory memory, void **out) {
@@ -171,6 +178,8 @@ made svk_pipeline_cache_data(device *d, VkPipelineCache cache, uint8_t *data, si
 made svk_create_pipeline(device *d, pipeline_request r, const char *entry, const uint32_t *ids, const uint32_t *values,
                          uint32_t count) {
   ENTER_MAKING;
+  if (!scoria_driver_has_room()) return (made){.result = VK_ERROR_OUT_OF_HOST_MEMORY};
+  MAY_LOAD;
   VkSpecializationMapEntry entries[count + 1];
   for (uint32_t i = 0; i < count; i++)
     entries[i] = (VkSpecializationMapEntry){ids[i], i * sizeof *values, sizeof *values};

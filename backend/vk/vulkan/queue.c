@@ -8,7 +8,7 @@ VkResult svk_reset_fence(device *d, VkFence fence) {
 }
 
 // The spinning is here because a Go loop that cannot be preempted stops the collector.
-VkResult svk_wait_fence(device *d, VkFence fence, uint64_t spin_ns, uint64_t sleep_ns) {
+static VkResult wait_fence(device *d, VkFence fence, uint64_t spin_ns, uint64_t sleep_ns) {
   ENTER(RESULT_EXITING);
   VkResult result = d->GetFenceStatus(d->handle, fence);
   if (result == VK_NOT_READY && spin_ns)
@@ -16,6 +16,19 @@ VkResult svk_wait_fence(device *d, VkFence fence, uint64_t spin_ns, uint64_t sle
       result = d->GetFenceStatus(d->handle, fence);
   if (result == VK_NOT_READY && sleep_ns) result = d->WaitForFences(d->handle, 1, &fence, VK_TRUE, sleep_ns);
   return result;
+}
+
+// A thread of the host sleeps in short slices, and takes its signals between them.
+VkResult svk_wait_fence(device *d, VkFence fence, uint64_t spin_ns, uint64_t sleep_ns) {
+  const uint64_t slice_ns = scoria_in_call() ? 2000000 : sleep_ns;
+  for (;; spin_ns = 0) {
+    uint64_t part_ns = sleep_ns < slice_ns ? sleep_ns : slice_ns;
+    VkResult result = wait_fence(d, fence, spin_ns, part_ns);
+    if (result != VK_TIMEOUT) return result;
+    scoria_pause();
+    sleep_ns -= part_ns;
+    if (sleep_ns == 0) return result;
+  }
 }
 
 VkResult svk_import_semaphore(device *d, VkSemaphore semaphore, VkFlags type, int fd) {

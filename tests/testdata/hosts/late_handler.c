@@ -16,7 +16,7 @@ int main(void) {
 	sigaction(SIGPROF, &action, NULL);
 	build("kernel void k(void) {}");
 	sigaction(SIGPROF, NULL, &action);
-	CHECK(action.sa_handler == tick && (action.sa_flags & SA_ONSTACK));
+	CHECK(action.sa_handler == tick && !(action.sa_flags & SA_ONSTACK));
 	setitimer(ITIMER_PROF, &(struct itimerval){{0, 500}, {0, 500}}, NULL);
 	for (int i = 0; ticks < 20; i++) {
 		char source[100];

@@ -1,0 +1,58 @@
+package main
+
+// #include "shell.h"
+import "C"
+
+import (
+	"math"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	enum "scoria/packedenums"
+)
+
+// idleHeap bounds the garbage of a program that queries devices for ever.
+const idleHeap = 256 << 20
+
+func init() { debug.SetMemoryLimit(idleHeap) }
+
+var work struct {
+	sync.Mutex
+	begun bool
+}
+
+// beginWork comes before a context is made. Until then the host may close every descriptor, so the collector
+// is off: its first timer makes Go open two, without which, then or later, Go ends the process.
+func beginWork() error {
+	const pollerDescriptors, defaultGCPercent = 2, 100
+	work.Lock()
+	defer work.Unlock()
+	if work.begun {
+		return nil
+	}
+	if !C.scoria_has_descriptors(pollerDescriptors) {
+		return enum.OutOfHostMemory.Errorf("the process is short of file descriptors (ulimit -n)")
+	}
+	time.AfterFunc(time.Hour, func() {}).Stop()
+	debug.SetGCPercent(defaultGCPercent)
+	debug.SetMemoryLimit(math.MaxInt64)
+	work.begun = true
+	return nil
+}
+
+// handlerRoom is what the stack of a host's thread has to spare in Go. A fault on the host's memory
+// cannot be blocked, so the handler that mends it runs there.
+const handlerRoom = 120 << 10
+
+// goAttach is a thread's first call. A goroutine's stack doubles when it grows, and never shrinks.
+//
+//export goAttach
+func goAttach() { growStack(0) }
+
+//go:noinline
+func growStack(index int) byte {
+	var frame [handlerRoom]byte
+	frame[index] = 1
+	return frame[index/2]
+}

@@ -1,0 +1,115 @@
+// What the library's C code needs to share a thread and a process with the host program.
+
+#ifndef SCORIA_HOST_H
+#define SCORIA_HOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+// Go already needs this model on Linux. It is faster, and takes none of the dynamic linker's locks.
+#ifdef __ANDROID__
+#define SCORIA_THREAD_LOCAL _Thread_local
+#else
+#define SCORIA_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#endif
+
+// thread.c
+
+// Where pthread_cancel may end a call. The rest of that call never runs, so it must hold no lock there.
+enum scoria_cancel {
+	SCORIA_CANCEL_NEVER,
+	// While it waits for an event that the host completes.
+	SCORIA_CANCEL_IN_EVENT_WAITS,
+	// While it waits for that, or for the device.
+	SCORIA_CANCEL_IN_ALL_WAITS,
+};
+
+// The state of a thread with regard to its innermost call of an entry point.
+struct scoria_thread {
+	// The host's settings, which are in force again whenever the thread is lent or given back.
+	uint64_t mask, float_mode;
+	int cancel_state;
+
+	enum scoria_cancel cancel;
+	bool in_call, lent;
+};
+
+// Blocks the host's signals, whose handlers would overrun a goroutine's stack, and sets the floating-point
+// mode that Go assumes. It returns what scoria_give_thread_back needs.
+struct scoria_thread scoria_take_thread(enum scoria_cancel cancel);
+void scoria_give_thread_back(const struct scoria_thread *outer);
+
+// Between these two the thread is on its own stack and has the host's settings, so that the host's
+// code can run. On one of Go's threads they only let a failed write raise its signal.
+void scoria_lend_thread(void);
+void scoria_reclaim_thread(void);
+
+// Tells whether this thread is running an entry point, even if it is lent.
+bool scoria_in_call(void);
+
+// Lets pending signals be handled, in a wait for the device. It belongs outside the Vulkan driver,
+// which a handler may enter again or never return to.
+void scoria_pause(void);
+
+// These return when *word may no longer be value. The thread is lent meanwhile.
+// The second also returns after 50 ms, and so does the third, which can be cancelled.
+void scoria_sleep(uint32_t *word, uint32_t value);
+void scoria_nap(uint32_t *word, uint32_t value);
+void scoria_sleep_for_event(uint32_t *word, uint32_t value);
+void scoria_wake(uint32_t *word);
+
+// Returns once no other thread holds the dynamic linker's lock.
+void scoria_await_dynamic_linker(void);
+
+// Takes the calling thread's mask as the one that Go's threads would have had in a driver written in C.
+void scoria_inherit_mask(void);
+
+// Blocks what scoria_take_thread does, after Go has changed the mask.
+void scoria_block_signals(void);
+
+// Makes every later call of an entry point fail, because Go or the Vulkan driver is beyond use.
+void scoria_refuse_calls(void);
+// Tells whether a call must fail: for that reason, or because it interrupts another on the same thread.
+bool scoria_refuses_call(void);
+
+// faults.c
+
+struct sigaction;
+
+// Keeps the action that Go wants for a signal, for scoria_catch_faults to install.
+void scoria_set_fault_action(const struct sigaction *action);
+bool scoria_is_fault(int sig);
+void scoria_catch_faults(void);
+void scoria_stop_catching_faults(void);
+
+// backtrace.c
+
+enum { SCORIA_BACKTRACE_DEPTH = 24 };
+
+struct scoria_backtrace {
+	int count;
+	uintptr_t addresses[SCORIA_BACKTRACE_DEPTH];
+};
+
+// Returns the innermost return addresses of this thread's stack. It stops at Go's frames.
+struct scoria_backtrace scoria_backtrace(void);
+
+// room.c
+
+// Tells whether the process's limits let it map that many more bytes.
+bool scoria_has_room(size_t bytes);
+
+// Tells whether a Vulkan driver has room to compile in. Compilers end the process when an allocation fails.
+bool scoria_driver_has_room(void);
+
+// Go ends the process when it cannot map memory, so some address space is set aside for it.
+// The first function fills that reserve, and the second gives part of it up. They report success.
+bool scoria_fill_reserve(void);
+bool scoria_spend_reserve(size_t bytes);
+
+#pragma GCC visibility pop
+
+#endif

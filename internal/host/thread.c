@@ -1,0 +1,160 @@
+// Borrows the host's threads, and gives them back as they were.
+
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "host.h"
+
+#if defined(__x86_64__)
+enum { DEFAULT_FLOAT_MODE = 0x1f80 };
+static uint64_t get_float_mode(void) { return __builtin_ia32_stmxcsr(); }
+static void set_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr((unsigned)mode); }
+#elif defined(__aarch64__)
+enum { DEFAULT_FLOAT_MODE = 0 };
+static uint64_t get_float_mode(void) {
+	uint64_t mode;
+	__asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+	return mode;
+}
+static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+#else
+#error "Scoria runs on x86-64 and AArch64"
+#endif
+
+// Writing the register is slow, so it is left alone if it has the value.
+static uint64_t swap_float_mode(uint64_t mode) {
+	uint64_t old = get_float_mode();
+	if (old != mode)
+		set_float_mode(mode);
+	return old;
+}
+
+// Android cannot cancel threads.
+#ifdef __ANDROID__
+static int disable_cancel(void) { return 0; }
+static void restore_cancel(int state) {}
+static void allow_cancel(int state) {}
+#else
+static int disable_cancel(void) {
+	int state;
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	return state;
+}
+static void restore_cancel(int state) { pthread_setcancelstate(state, NULL); }
+static void allow_cancel(int state) {
+	restore_cancel(state);
+	pthread_testcancel();
+	disable_cancel();
+}
+#endif
+
+#define BIT(sig) (UINT64_C(1) << ((sig) - 1))
+
+// An instruction that raises one of these while it is blocked ends the process.
+static const uint64_t synchronous = BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGILL) | BIT(SIGTRAP) | BIT(SIGSYS);
+
+// pthread_sigmask would leave out the C library's own signals, whose handlers need a stack too.
+static uint64_t change_mask(int how, uint64_t signals) {
+	uint64_t old = 0;
+	syscall(SYS_rt_sigprocmask, how, &signals, &old, sizeof signals);
+	return old;
+}
+
+static SCORIA_THREAD_LOCAL struct scoria_thread thread;
+static atomic_bool refusing;
+
+// The signals that a write raises, if the host had them unblocked when Go started.
+static uint64_t write_signals;
+
+void scoria_inherit_mask(void) { write_signals = (BIT(SIGPIPE) | BIT(SIGXFSZ)) & ~thread.mask; }
+
+void scoria_block_signals(void) { change_mask(SIG_BLOCK, ~synchronous); }
+
+void scoria_refuse_calls(void) { refusing = true; }
+
+bool scoria_refuses_call(void) { return refusing || (thread.in_call && !thread.lent); }
+
+bool scoria_in_call(void) { return thread.in_call; }
+
+struct scoria_thread scoria_take_thread(enum scoria_cancel cancel) {
+	uint64_t mask = change_mask(SIG_BLOCK, ~synchronous);
+	struct scoria_thread outer = thread;
+	thread = (struct scoria_thread){
+		.mask = mask,
+		.float_mode = swap_float_mode(DEFAULT_FLOAT_MODE),
+		.cancel_state = disable_cancel(),
+		.cancel = cancel,
+		.in_call = true,
+	};
+	return outer;
+}
+
+void scoria_give_thread_back(const struct scoria_thread *outer) {
+	struct scoria_thread host = thread;
+	thread = *outer;
+	swap_float_mode(host.float_mode);
+	change_mask(SIG_SETMASK, host.mask);
+	restore_cancel(host.cancel_state);
+}
+
+void scoria_lend_thread(void) {
+	if (!thread.in_call) {
+		change_mask(SIG_UNBLOCK, write_signals);
+		return;
+	}
+	thread.lent = true;
+	swap_float_mode(thread.float_mode);
+	change_mask(SIG_SETMASK, thread.mask);
+}
+
+void scoria_reclaim_thread(void) {
+	thread.mask = change_mask(SIG_BLOCK, thread.in_call ? ~synchronous : write_signals);
+	thread.float_mode = swap_float_mode(DEFAULT_FLOAT_MODE);
+	thread.lent = false;
+}
+
+// lend_for_wait leaves Go's own threads as they are, and lets the host cancel a call that allows as much.
+static void lend_for_wait(bool may_cancel) {
+	if (!thread.in_call)
+		return;
+	scoria_lend_thread();
+	if (may_cancel)
+		allow_cancel(thread.cancel_state);
+}
+
+static void reclaim_after_wait(void) {
+	if (thread.in_call)
+		scoria_reclaim_thread();
+}
+
+void scoria_pause(void) {
+	lend_for_wait(thread.cancel == SCORIA_CANCEL_IN_ALL_WAITS);
+	reclaim_after_wait();
+}
+
+static const struct timespec nap_time = {.tv_nsec = 50000000};
+
+static void await_change(uint32_t *word, uint32_t value, const struct timespec *limit, bool may_cancel) {
+	lend_for_wait(may_cancel);
+	syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, limit);
+	reclaim_after_wait();
+}
+
+void scoria_sleep(uint32_t *word, uint32_t value) { await_change(word, value, NULL, false); }
+
+void scoria_nap(uint32_t *word, uint32_t value) { await_change(word, value, &nap_time, false); }
+
+// A request to cancel sends no signal while it is disabled, so it has to be looked for.
+void scoria_sleep_for_event(uint32_t *word, uint32_t value) {
+	await_change(word, value, &nap_time, thread.cancel != SCORIA_CANCEL_NEVER);
+}
+
+void scoria_await_dynamic_linker(void) { dladdr(NULL, &(Dl_info){0}); }
+
+void scoria_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1); }
