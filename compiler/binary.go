@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"scoria/compiler/spirv/spv"
 )
 
 // docs/formats.md describes this format. Every later release must read it.
@@ -50,8 +52,8 @@ func encodeBinary(kind Kind, units []*unit) []byte {
 }
 
 func (u *unit) appendSections(out []byte) []byte {
-	if u.options != "" {
-		out = appendSection(out, tagOptions, []byte(u.options))
+	if text := u.options.text(); text != "" {
+		out = appendSection(out, tagOptions, []byte(text))
 	}
 	var constants []byte
 	for _, id := range slices.Sorted(maps.Keys(u.specConstants)) {
@@ -67,7 +69,11 @@ func appendSection(out []byte, t tag, content []byte) []byte {
 	return append(le.AppendUint32(le.AppendUint32(out, uint32(t)), uint32(len(content))), content...)
 }
 
+// decodeBinary reads what encodeBinary wrote, or a module that clspv compiled ahead of time.
 func decodeBinary(data []byte) (Kind, []*unit, error) {
+	if spv.IsModule(data) {
+		return Executable, []*unit{newUnit(tagClspvModule, &options{}, bytes.Clone(data))}, nil
+	}
 	if len(data) < binaryHeader+sha256.Size || !bytes.HasPrefix(data, []byte(binaryMagic)) {
 		return 0, nil, errors.New("the data is not a program binary of Scoria or a module of clspv")
 	}
@@ -87,24 +93,29 @@ func decodeBinary(data []byte) (Kind, []*unit, error) {
 }
 
 func decodeUnits(data []byte) (units []*unit, err error) {
-	next := &unit{}
+	next := &unit{options: &options{}}
 	for len(data) > 0 {
 		if len(data) < 8 || int(le.Uint32(data[4:])) > len(data)-8 {
 			return nil, errors.New("a section of the binary is truncated")
 		}
 		t, content := tag(le.Uint32(data)), data[8:8+int(le.Uint32(data[4:]))]
 		data = data[8+len(content):]
+		_, isUnit := formats[t]
 		switch {
 		case t == tagOptions:
-			next.options = string(content)
+			o, err := parseOptions(string(content), compiling)
+			if err != nil {
+				return nil, fmt.Errorf("the binary's build options are invalid: %w", err)
+			}
+			next.options = o.stored()
 		case t == tagSpecConstants && len(content)%12 == 0:
 			next.specConstants = map[uint32]uint64{}
 			for entry := range slices.Chunk(content, 12) {
 				next.specConstants[le.Uint32(entry)] = le.Uint64(entry[4:])
 			}
-		case tagSource <= t && t <= tagClspvModule:
+		case isUnit:
 			next.format, next.code = t, bytes.Clone(content)
-			units, next = append(units, next), &unit{}
+			units, next = append(units, next), &unit{options: &options{}}
 		case t&tagDiscardable == 0:
 			return nil, fmt.Errorf("the binary's section of type %d is invalid, or is from a later release", t)
 		}

@@ -84,9 +84,9 @@ func builtinCapabilities(t layout.Target) Capabilities {
 	return caps
 }
 
-func clspvCapabilities(t *layout.Target, available bool) Capabilities {
+func clspvCapabilities(t *layout.Target) Capabilities {
 	return Capabilities{
-		Available: available, AddressBits: clspv.AddressBits(t), Languages: languages,
+		AddressBits: clspv.AddressBits(t), Languages: languages,
 		Extensions: versioned(Version{Major: 1}, commonExtensions, clspv.Extensions(t)),
 		Features:   versioned(Version{Major: 3}, clspv.Features(t)),
 	}

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,32 @@ import (
 	"scoria/compiler/spirv/spv"
 )
 
+// clspvToolchain runs clspv. Its modules load even where it cannot be run.
+type clspvToolchain struct {
+	*Compiler
+	caps Capabilities
+	// driver is nil unless clspv is chosen and installed, and then unavailable says why.
+	driver      *clspv.Driver
+	unavailable error
+}
+
+func newClspvToolchain(c *Compiler) *clspvToolchain {
+	t := &clspvToolchain{Compiler: c}
+	if c.config.Backend != Clspv {
+		t.unavailable = errors.New("objects that clspv compiled can be linked only with SCORIA_COMPILER=clspv")
+		return t
+	}
+	var err error
+	if t.driver, err = clspv.Find(c.config.ClspvPath); err != nil {
+		t.unavailable = errorf(NotAvailable, "%v", err)
+	}
+	t.caps = clspvCapabilities(&c.target)
+	t.caps.Available = err == nil
+	return t
+}
+
+func (t *clspvToolchain) capabilities() *Capabilities { return &t.caps }
+
 // clspvOutput is the result of one run of clspv.
 type clspvOutput struct {
 	Code []byte
@@ -26,9 +53,9 @@ var notForClspv = []string{
 	"-cl-uniform-work-group-size", "-cl-arm-non-uniform-work-group-size",
 }
 
-// clspvArgs returns the arguments that compiling and linking have in common.
-func (c *Compiler) clspvArgs(o *options) []string {
-	args := clspv.Flags(&c.target)
+// commonArgs returns the arguments that compiling and linking have in common.
+func (t *clspvToolchain) commonArgs(o *options) []string {
+	args := clspv.Flags(&t.target)
 	if o.version != openclc.CL30 {
 		args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-enable-feature-macros=") })
 	}
@@ -63,41 +90,35 @@ func preprocessorArgs(o *options) (args []string) {
 	return args
 }
 
-// clspvEntry is the place in the cache for one run of this clspv.
-func (c *Compiler) clspvEntry(args []string, inputs ...[]byte) entry {
-	info, err := os.Stat(c.clspv.Path)
+// runEntry is the place in the cache for one run of this clspv.
+func (t *clspvToolchain) runEntry(args []string, inputs ...[]byte) entry {
+	info, err := os.Stat(t.driver.Path)
 	if err != nil {
 		return entry{}
 	}
-	return c.entry("clspv", append([][]byte{fileIdentity(info), fmt.Appendf(nil, "%q", args)}, inputs...)...)
+	return t.entry("clspv", append([][]byte{fileIdentity(info), fmt.Appendf(nil, "%q", args)}, inputs...)...)
 }
 
-func (c *Compiler) requireClspv() error {
-	switch {
-	case c.clspvMissing != nil:
-		return errorf(NotAvailable, "%v", c.clspvMissing)
-	case c.clspv == nil:
-		return errors.New("objects that clspv compiled can be linked only with SCORIA_COMPILER=clspv")
-	}
-	return nil
+func (*clspvToolchain) compileIL(*IL, *options) (*unit, error) {
+	return nil, errorf(InvalidOperation, "SPIR-V programs need the built-in compiler")
 }
 
-func (c *Compiler) compileWithClspv(source string, o *options, headers map[string]string) (*unit, string, error) {
-	if err := c.requireClspv(); err != nil {
-		return nil, "", err
+func (t *clspvToolchain) compileSource(source string, o *options, headers map[string]string) (*unit, string, error) {
+	if t.unavailable != nil {
+		return nil, "", t.unavailable
 	}
-	args := append(c.clspvArgs(o), preprocessorArgs(o)...)
+	args := append(t.commonArgs(o), preprocessorArgs(o)...)
 	// Only clspv knows which files a source includes, so then this step always
 	// runs. Linking is the slow step, and its key is the bitcode.
 	var cached entry
 	if !strings.Contains(strings.NewReplacer("\\\n", "", "\\\r\n", "").Replace(source), "include") {
-		cached = c.clspvEntry(args, []byte(source))
+		cached = t.runEntry(args, []byte(source))
 	}
 	var out clspvOutput
 	if !cached.load(&out) {
 		var err error
-		if out.Code, out.Log, err = c.clspv.Compile(source, headers, args); err != nil {
-			c.dumpFailure(source, out.Log)
+		if out.Code, out.Log, err = t.driver.Compile(source, headers, args); err != nil {
+			t.dumpFailure(source, out.Log)
 			return nil, out.Log, err
 		}
 		cached.save(out)
@@ -105,36 +126,34 @@ func (c *Compiler) compileWithClspv(source string, o *options, headers map[strin
 	return newUnit(tagClspvBitcode, o, out.Code), out.Log, nil
 }
 
-func (c *Compiler) linkWithClspv(kind Kind, units []*unit) (*Program, string, error) {
+func (t *clspvToolchain) link(kind Kind, units []*unit) (*Program, string, error) {
 	if len(units) == 1 && units[0].format == tagClspvModule && kind == Executable {
-		p, err := c.loadClspv(units[0])
+		p, err := t.load(units[0])
 		return p, "", err
 	}
-	if err := c.requireClspv(); err != nil {
-		return nil, "", err
+	if t.unavailable != nil {
+		return nil, "", t.unavailable
 	}
 	if kind == Library {
-		return c.newProgram(kind, units), "", nil
+		return t.newProgram(kind, units), "", nil
 	}
-	o, err := commonOptions(units)
-	if err != nil {
-		return nil, "", err
-	}
+	o := commonOptions(units)
 	var objects [][]byte
 	for _, u := range units {
 		objects = append(objects, u.code)
 	}
-	args := c.clspvArgs(o)
-	cached := c.clspvEntry(args, objects...)
+	args := t.commonArgs(o)
+	cached := t.runEntry(args, objects...)
 	var out clspvOutput
 	hit := cached.load(&out)
 	if !hit {
-		if out.Code, out.Log, err = c.clspv.Link(objects, args); err != nil {
+		var err error
+		if out.Code, out.Log, err = t.driver.Link(objects, args); err != nil {
 			return nil, out.Log, err
 		}
 	}
 	u := newUnit(tagClspvModule, o, out.Code)
-	p, err := c.loadClspv(u)
+	p, err := t.load(u)
 	if err != nil {
 		return nil, out.Log, fmt.Errorf("clspv's output cannot be used: %w", err)
 	}
@@ -145,42 +164,47 @@ func (c *Compiler) linkWithClspv(kind Kind, units []*unit) (*Program, string, er
 }
 
 // commonOptions returns the options that all units were compiled with, and the newest of their languages.
-func commonOptions(units []*unit) (*options, error) {
-	standard, shared := "-cl-std=CL1.0", strings.Fields(units[0].options)
+func commonOptions(units []*unit) *options {
+	shared := slices.DeleteFunc(slices.Clone(units[0].options.kept), isStandard)
+	var newest openclc.Version
 	for _, u := range units {
-		words, own := strings.Fields(u.options), "-cl-std=CL1.2"
-		if i := slices.IndexFunc(words, isStandard); i >= 0 {
-			own = words[i]
-		}
-		standard = max(standard, own)
-		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(words, word) })
+		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(u.options.kept, word) })
+		newest = max(newest, cmp.Or(u.options.version, openclc.CL12))
 	}
-	return parseOptions(strings.Join(append(shared, standard), " "), compiling)
+	common := &options{}
+	for _, word := range shared {
+		common.setSwitch(word)
+	}
+	common.setVersion(newest)
+	return common
 }
 
-// loadClspv makes an executable of a Vulkan module.
-func (c *Compiler) loadClspv(u *unit) (*Program, error) {
-	o, err := parseOptions(u.options, compiling)
-	if err != nil {
-		return nil, err
-	}
+// load makes an executable of a Vulkan module.
+func (t *clspvToolchain) load(u *unit) (*Program, error) {
 	words, err := spv.Words(u.code)
 	if err != nil {
 		return nil, err
 	}
-	p := c.newProgram(Executable, []*unit{u})
+	p := t.newProgram(Executable, []*unit{u})
 	p.dumpSPIRV("clspv", words)
-	module, err := clspv.Read(words, &c.target)
+	module, err := clspv.Read(words, &t.target)
 	if err != nil {
 		return nil, err
 	}
 	// A module that was compiled ahead of time has no options, and speaks for itself.
-	if u.options != "" {
+	if o := u.options; len(o.kept) > 0 {
 		for _, s := range module.Signatures {
 			s.NonUniformGroups = (o.version >= openclc.CL20 || o.has(nonUniformGroups)) && !o.has(uniformGroups)
 		}
 	}
 	p.summary = summary{module.Signatures, module.Globals}
-	p.lower = func(index int, _ layout.Variant) (*layout.Kernel, error) { return module.Kernels[index], nil }
+	p.executable = clspvExecutable{module.Kernels}
 	return p, nil
+}
+
+// clspvExecutable has one form of each kernel, which serves every variant.
+type clspvExecutable struct{ kernels []*layout.Kernel }
+
+func (e clspvExecutable) lower(index int, _ layout.Variant) (*layout.Kernel, error) {
+	return e.kernels[index], nil
 }

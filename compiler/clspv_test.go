@@ -69,7 +69,7 @@ func TestClspvFailures(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, _ := fakeClspv(t, test.script, nil)
 			if name == "hangs" {
-				c.clspv.Timeout = 200 * time.Millisecond
+				c.chosen().(*clspvToolchain).driver.Timeout = 200 * time.Millisecond
 			}
 			_, log, err := c.Build(fill, "")
 			requireCode(t, BuildFailure, err)
@@ -116,6 +116,17 @@ func TestClspvIsCached(t *testing.T) {
 	for range 2 {
 		assert.Equal(t, 1, runs("#include <a.h>", ""), "the header may have changed, and the bitcode has not")
 	}
+}
+
+func TestCompilersDoNotMix(t *testing.T) {
+	c, _ := fakeClspv(t, `cp "$MODULE" output`, nil)
+	objects := []*Program{compile(t, c, fill), compile(t, newCompiler(), fill)}
+	_, log, err := c.Link(objects, "")
+	requireCode(t, LinkFailure, err)
+	assert.Contains(t, log, "cannot be linked with code from the built-in compiler")
+	_, log, err = newCompiler().Link(objects[:1], "")
+	requireCode(t, LinkFailure, err)
+	assert.Contains(t, log, "only with SCORIA_COMPILER=clspv")
 }
 
 func TestClspvMissing(t *testing.T) {

@@ -10,12 +10,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 
-	"scoria/compiler/builtins"
-	"scoria/compiler/clspv"
 	"scoria/compiler/layout"
-	"scoria/compiler/spirv/spv"
 	"scoria/internal/cache"
 )
 
@@ -46,16 +42,9 @@ type Config struct {
 
 // Compiler builds programs for one target. It is safe for concurrent use.
 type Compiler struct {
-	target layout.Target
-	config Config
-	// caps is those of the chosen compiler. Binaries of the built-in one load either way.
-	caps, builtin Capabilities
-	// clspv is nil unless it is chosen and installed; clspvMissing says why it is not installed.
-	clspv        *clspv.Driver
-	clspvMissing error
-
-	mu        sync.Mutex
-	libraries map[builtins.Options]*builtins.Library
+	target     layout.Target
+	config     Config
+	toolchains map[Backend]toolchain
 }
 
 // New returns a compiler for a target. It is cheap, and starts nothing.
@@ -64,12 +53,8 @@ func New(target layout.Target, config Config) *Compiler {
 		config.Backend = Clspv
 	}
 	config.SourceName = cmp.Or(config.SourceName, "program.cl")
-	c := &Compiler{target: target, config: config, builtin: builtinCapabilities(target), libraries: map[builtins.Options]*builtins.Library{}}
-	c.caps = c.builtin
-	if config.Backend == Clspv {
-		c.clspv, c.clspvMissing = clspv.Find(config.ClspvPath)
-		c.caps = clspvCapabilities(&target, c.clspv != nil)
-	}
+	c := &Compiler{target: target, config: config}
+	c.toolchains = map[Backend]toolchain{Builtin: newBuiltinToolchain(c), Clspv: newClspvToolchain(c)}
 	return c
 }
 
@@ -77,7 +62,7 @@ func New(target layout.Target, config Config) *Compiler {
 func (c *Compiler) Backend() Backend { return c.config.Backend }
 
 // Capabilities returns what c can compile. The caller must not change it.
-func (c *Compiler) Capabilities() *Capabilities { return &c.caps }
+func (c *Compiler) Capabilities() *Capabilities { return c.chosen().capabilities() }
 
 // Input is what a program is made from: a Source, an *IL or a loaded *Program.
 type Input interface{ isInput() }
@@ -139,13 +124,9 @@ func (c *Compiler) compile(in Input, o *options, headers map[string]string) (uni
 	case *Program:
 		return in.unitsFor(c), o.notes, nil
 	case *IL:
-		u, err = c.compileIL(in, o)
+		u, err = c.chosen().compileIL(in, o)
 	case Source:
-		if c.config.Backend == Clspv {
-			u, log, err = c.compileWithClspv(string(in), o, headers)
-		} else {
-			u, log, err = c.compileSource(string(in), o, headers)
-		}
+		u, log, err = c.chosen().compileSource(string(in), o, headers)
 	}
 	return []*unit{u}, o.notes + log, err
 }
@@ -204,10 +185,8 @@ func (c *Compiler) Load(binary []byte) (p *Program, err error) {
 	if len(binary) > MaxBinarySize {
 		return nil, fmt.Errorf("the binary is over the limit of %d MiB", MaxBinarySize>>20)
 	}
-	kind, units := Executable, []*unit{{format: tagClspvModule}}
-	if spv.IsModule(binary) {
-		units[0].code = slices.Clone(binary)
-	} else if kind, units, err = decodeBinary(binary); err != nil {
+	kind, units, err := decodeBinary(binary)
+	if err != nil {
 		return nil, err
 	}
 	if kind != Executable {
@@ -217,14 +196,4 @@ func (c *Compiler) Load(binary []byte) (p *Program, err error) {
 		return nil, errorf(InvalidBinary, "the binary cannot run on this device: %v", err)
 	}
 	return p, nil
-}
-
-// library returns the built-in functions for some options.
-func (c *Compiler) library(options builtins.Options) *builtins.Library {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.libraries[options] == nil {
-		c.libraries[options] = builtins.New(c.target, options)
-	}
-	return c.libraries[options]
 }

@@ -117,9 +117,13 @@ func TestLowerOnce(t *testing.T) {
 	requireCode(t, LoweringFailure, err)
 }
 
+type faultyExecutable struct{}
+
+func (faultyExecutable) lower(int, layout.Variant) (*layout.Kernel, error) { panic("a fault") }
+
 func TestPanicsBecomeErrors(t *testing.T) {
 	p := build(t, newCompiler(), fill, "")
-	p.lower = func(int, layout.Variant) (*layout.Kernel, error) { panic("a fault") }
+	p.executable = faultyExecutable{}
 	_, err := p.Lower("fill", layout.Variant{})
 	requireCode(t, LoweringFailure, err)
 	assert.ErrorContains(t, err, "internal compiler error: a fault")
@@ -185,6 +189,49 @@ func TestCache(t *testing.T) {
 	narrow.Int64 = false
 	changed, _ = run(narrow, "#define N 3", "")
 	assert.NotEqual(t, first.SPIRV, changed.SPIRV, "another target")
+}
+
+func TestCachedSourceFollowsItsDependencies(t *testing.T) {
+	store, err := cache.Open(t.TempDir(), cache.DefaultLimit)
+	require.NoError(t, err)
+	first, second := t.TempDir(), t.TempDir()
+	write := func(dir, name, text string) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	// expect compiles twice: the front end must run, and then must not.
+	expect := func(want string, source Source, options string, headers ...Header) {
+		t.Helper()
+		for _, wantFrontEnd := range []bool{true, false} {
+			p, log, err := New(testTarget, Config{Cache: store}).Compile(source, options, headers)
+			require.NoError(t, err, log)
+			assert.Contains(t, string(p.units[0].code), want)
+			assert.Equal(t, wantFrontEnd, p.units[0].module != nil, want)
+		}
+	}
+	const source = "#include <a.h>\n#if __has_include(<b.h>)\ntypedef int found;\n#endif\n"
+	paths := "-I " + first + " -I " + second
+	write(second, "a.h", "typedef int original;")
+	expect("original", source, paths)
+	write(second, "a.h", "typedef int modified;")
+	expect("modified", source, paths)
+	write(first, "a.h", "typedef int earlier;")
+	expect("earlier", source, paths)
+	write(second, "b.h", "")
+	expect("found", source, paths)
+	expect("renamed", source, paths+" -Dearlier=renamed")
+	expect("one", source, paths, Header{"a.h", "typedef int one;"})
+	expect("two", source, paths, Header{"a.h", "typedef int two;"})
+
+	for range 2 {
+		p := compile(t, New(testTarget, Config{Cache: store}), Source("constant char built[] = __TIME__;"))
+		assert.NotNil(t, p.units[0].module, "the time is never taken from the cache")
+	}
+}
+
+func TestErrorIsTheFirstDiagnostic(t *testing.T) {
+	_, log, err := newCompiler().Build(Source("#warning not an error: this\nkernel void k() { x = 1; y = 2; }"), "")
+	assert.ErrorContains(t, err, "program.cl:2:19: error: use of undeclared identifier 'x'")
+	assert.Equal(t, 1, strings.Count(log, "identifier 'x'"), log)
 }
 
 func TestDump(t *testing.T) {

@@ -46,7 +46,7 @@ func (p *Program) dumpUnits() {
 	}
 	for i, u := range p.units {
 		name := fmt.Sprint("unit", i)
-		p.compiler.dump(p.id(), name+".options", []byte(u.options+"\n"))
+		p.compiler.dump(p.id(), name+".options", []byte(u.options.text()+"\n"))
 		if words, err := spv.Words(u.code); err == nil {
 			p.dumpSPIRV(name, words)
 		} else {
@@ -91,10 +91,11 @@ func (p *Program) Preprocessed() (string, error) {
 // IR prints an executable's kernels and the functions of the program that they call, before any pass.
 func (p *Program) IR() (text string, err error) {
 	defer conclude(&err, InvalidOperation, nil)
-	if p.linked == nil {
+	e, ok := p.executable.(*builtinExecutable)
+	if !ok {
 		return "", errors.New("only executables of the built-in compiler have IR")
 	}
-	l, err := p.linked()
+	l, err := e.linked()
 	if err != nil {
 		return "", err
 	}

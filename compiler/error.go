@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
 )
 
 // Code is a kind of failure. Each stands for one OpenCL error code.
@@ -38,8 +37,24 @@ func errorf(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// diagnostics is a failure that comes with its own text for the build log.
+type diagnostics struct {
+	cause error
+	text  string
+}
+
+func (d *diagnostics) Error() string { return d.cause.Error() }
+
+// logText returns what the build log says of a failure.
+func logText(err error) string {
+	if d, ok := errors.AsType[*diagnostics](err); ok {
+		return d.text
+	}
+	return "error: " + err.Error() + "\n"
+}
+
 // conclude is deferred by each entry point. It turns a panic into an error,
-// gives an error without a code that one, and ends the log, if any, with it.
+// ends the log, if any, with the error, and gives an error without a code that one.
 func conclude(err *error, code Code, log *string) {
 	if p := recover(); p != nil {
 		*err = panicError(p)
@@ -47,28 +62,14 @@ func conclude(err *error, code Code, log *string) {
 	if *err == nil {
 		return
 	}
-	message := (*err).Error()
-	if !errors.As(*err, new(*Error)) {
-		*err = &Error{Code: code, Message: message}
+	if log != nil {
+		*log += logText(*err)
 	}
-	if log != nil && !strings.Contains(*log, message) {
-		if !strings.Contains(message, "error: ") {
-			*log += "error: "
-		}
-		*log += message + "\n"
+	if !errors.As(*err, new(*Error)) {
+		*err = &Error{Code: code, Message: (*err).Error()}
 	}
 }
 
 func panicError(p any) error {
 	return fmt.Errorf("internal compiler error: %v\nThis is a fault in Scoria; please report it with the program.\n%s", p, debug.Stack())
-}
-
-// firstError returns the line of a log that best says why a step failed.
-func firstError(log string) error {
-	for line := range strings.Lines(log) {
-		if strings.Contains(line, "error: ") {
-			return errors.New(strings.TrimSpace(line))
-		}
-	}
-	return errors.New("the program has errors")
 }

@@ -82,19 +82,20 @@ var optionalCapabilities = map[spv.Capability]string{
 }
 
 // translateSPIRV reads a unit of OpenCL SPIR-V.
-func (c *Compiler) translateSPIRV(u *unit, o *options) (*ir.Module, error) {
+func (t *builtinToolchain) translateSPIRV(u *unit) (*ir.Module, error) {
 	file, err := parseSPIRV(u.code)
 	if err != nil {
 		return nil, err
 	}
 	for _, capability := range file.Capabilities() {
-		if need, ok := optionalCapabilities[capability]; ok && !c.builtin.Has(need) {
+		if need, ok := optionalCapabilities[capability]; ok && !t.caps.Has(need) {
 			return nil, fmt.Errorf("the module needs the capability %v, and the device lacks %s", capability, need)
 		}
 	}
+	o := u.options
 	library := o.library()
 	library.GenericAddressSpace = true
-	reading := spirv.Options{Library: c.library(library), SpecConstants: u.specConstants, UniformGroups: o.has(uniformGroups)}
+	reading := spirv.Options{Library: t.library(library), SpecConstants: u.specConstants, UniformGroups: o.has(uniformGroups)}
 	if o.has(madEnable) {
 		reading.FloatFlags |= ir.Contract
 	}

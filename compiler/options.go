@@ -94,6 +94,14 @@ type options struct {
 
 func (o *options) has(f flag) bool { return o.flags&f != 0 }
 
+// stored returns the part of o that a unit keeps.
+func (o *options) stored() *options {
+	return &options{flags: o.flags, version: o.version, kept: o.kept}
+}
+
+// text returns the options that a unit keeps, as a binary spells them.
+func (o *options) text() string { return strings.Join(o.kept, " ") }
+
 func (o *options) library() builtins.Options {
 	return builtins.Options{
 		UnsafeMath: o.has(unsafeMath), FiniteMath: o.has(finiteMath),
@@ -117,8 +125,7 @@ func parseOptions(text string, at stage) (*options, error) {
 // take parses the option that starts with word, and returns the words after it.
 func (o *options) take(word string, rest []string, at stage) ([]string, error) {
 	if s, ok := switches[word]; ok && s.stages&at != 0 {
-		o.flags |= s.sets
-		o.kept = append(o.kept, word)
+		o.setSwitch(word)
 		return rest, nil
 	}
 	switch {
@@ -143,19 +150,30 @@ func (o *options) take(word string, rest []string, at stage) ([]string, error) {
 	return nil, fmt.Errorf("unknown option %q", word)
 }
 
+func (o *options) setSwitch(word string) {
+	o.flags |= switches[word].sets
+	o.kept = append(o.kept, word)
+}
+
 func isStandard(word string) bool { return strings.HasPrefix(word, "-cl-std=") }
 
 func (o *options) setStandard(name string) error {
 	if strings.HasPrefix(name, "CLC++") {
 		return errors.New("to use C++ for OpenCL, compile it to SPIR-V with clang and give that to clCreateProgramWithIL")
 	}
-	if o.version = standards[name]; o.version == 0 {
+	version, ok := standards[name]
+	if !ok {
 		return fmt.Errorf("%q is not a version of OpenCL C; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name)
 	}
+	o.setVersion(version)
+	return nil
+}
+
+func (o *options) setVersion(v openclc.Version) {
+	o.version = v
 	// clspv refuses an option that is given twice.
 	o.kept = slices.DeleteFunc(o.kept, isStandard)
-	o.kept = append(o.kept, "-cl-std="+name)
-	return nil
+	o.kept = append(o.kept, fmt.Sprintf("-cl-std=CL%d.%d", v/100, v/10%10))
 }
 
 func (o *options) setValue(option, value string) error {

@@ -13,10 +13,10 @@ type Part struct {
 func (p *Program) Parts() []Part {
 	var parts []Part
 	for _, u := range p.units {
-		if u.format != tagSource && u.format != tagSPIRV {
+		if formats[u.format] != Builtin {
 			return nil
 		}
-		parts = append(parts, Part{Code: u.code, IsSPIRV: u.format == tagSPIRV, Options: u.options, SpecConstants: u.specConstants})
+		parts = append(parts, Part{Code: u.code, IsSPIRV: u.format == tagSPIRV, Options: u.options.text(), SpecConstants: u.specConstants})
 	}
 	return parts
 }

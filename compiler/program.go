@@ -2,13 +2,11 @@ package compiler
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
 	"scoria/compiler/layout"
-	"scoria/compiler/spirv/tools"
 )
 
 // Kind says how far a program has been taken.
@@ -29,10 +27,9 @@ type Program struct {
 	units    []*unit
 	binary   func() []byte
 
-	// The rest is for executables. linked is nil for one of clspv.
-	summary summary
-	linked  func() (*linked, error)
-	lower   func(index int, variant layout.Variant) (*layout.Kernel, error)
+	// The rest is for executables.
+	summary    summary
+	executable executable
 
 	mu      sync.Mutex
 	lowered map[lowering]func() (*layout.Kernel, error)
@@ -101,7 +98,7 @@ func (p *Program) lowerNamed(name string, variant layout.Variant) (k *layout.Ker
 	if index < 0 {
 		return nil, fmt.Errorf("the program has no kernel %q", name)
 	}
-	if k, err = p.lower(index, variant); err != nil {
+	if k, err = p.executable.lower(index, variant); err != nil {
 		return nil, fmt.Errorf("kernel %q: %w", name, err)
 	}
 	required, size := p.Kernels()[index].RequiredSubgroupSize, p.compiler.target.SubgroupSize
@@ -109,39 +106,4 @@ func (p *Program) lowerNamed(name string, variant layout.Variant) (k *layout.Ker
 		return nil, fmt.Errorf("kernel %q requires sub-groups of %d work-items, and the device's have %d", name, required, size)
 	}
 	return k, nil
-}
-
-func (p *Program) lowerIR(index int, variant layout.Variant) (*layout.Kernel, error) {
-	entry := p.compiler.entry("kernel", p.id(), fmt.Appendf(nil, "%d %#v", index, variant))
-	if cached := new(layout.Kernel); entry.load(cached) {
-		return cached, nil
-	}
-	l, err := p.linked()
-	if err != nil {
-		return nil, err
-	}
-	f := l.module.Kernels()[index]
-	k, err := l.lowerer.Lower(f, variant)
-	if err != nil {
-		return nil, err
-	}
-	p.dumpSPIRV(f.Name, k.SPIRV)
-	if p.compiler.config.Check {
-		if err := p.compiler.validate(k); err != nil {
-			return nil, err
-		}
-	}
-	if !p.compiler.target.Provisional.Holds() {
-		entry.save(k)
-	}
-	return k, nil
-}
-
-// validate checks a lowered kernel with SPIRV-Tools, if this build includes them.
-func (c *Compiler) validate(k *layout.Kernel) error {
-	err := tools.Validate(k.SPIRV, tools.VulkanFor(c.target.SPIRVVersion))
-	if err != nil && !errors.Is(err, tools.ErrUnavailable) {
-		return fmt.Errorf("internal compiler error: the Vulkan module is invalid: %w", err)
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"scoria/compiler/ir"
 	"scoria/compiler/openclc/check"
+	"scoria/compiler/openclc/cpp"
 )
 
 // Version is a version of OpenCL C, numbered as __OPENCL_C_VERSION__.
@@ -61,7 +62,12 @@ type Config struct {
 	// Preprocessed, if not nil, receives from Compile the text that Preprocess
 	// would return, which saves a second pass.
 	Preprocessed io.Writer
+	// Dependencies, if not nil, receives what the preprocessor reads from outside.
+	Dependencies *Dependencies
 }
+
+// Dependencies are the files, and the clock, that a compilation read.
+type Dependencies = cpp.Dependencies
 
 func (c *Config) version() Version {
 	if c.Version == 0 {

@@ -8,6 +8,7 @@ package openclc
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -21,7 +22,7 @@ import (
 	"scoria/compiler/openclc/tree"
 )
 
-// ErrFailed says that the source has errors, which the build log describes.
+// ErrFailed says that the source has errors, which the build log describes. It comes wrapped with the first of them.
 var ErrFailed = errors.New("the OpenCL C source has errors")
 
 // Preprocess returns src as self-contained text, with line markers and pragmas.
@@ -64,12 +65,12 @@ func run(name, src string, cfg *Config, output io.Writer, consume func(*cpp.Prep
 		p = cpp.New(cpp.Input{Name: name, Text: src}, cpp.Config{
 			Extensions: cfg.Extensions,
 			Prelude:    cfg.prelude(), IncludeDirs: cfg.IncludeDirs, Headers: cfg.Headers, Output: output,
-			HasBuiltin: cfg.language().HasBuiltin, HasAttribute: check.HasAttribute,
+			HasBuiltin: cfg.language().HasBuiltin, HasAttribute: check.HasAttribute, Dependencies: cfg.Dependencies,
 		}, token.NewTable(), log)
 		consume(p, log)
 	})
 	if !ok {
-		return log.String(), ErrFailed
+		return log.String(), fmt.Errorf("%w: %s", ErrFailed, log.FirstError())
 	}
 	return log.String(), p.Flush()
 }

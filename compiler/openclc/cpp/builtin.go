@@ -46,8 +46,14 @@ func (p *Preprocessor) defineBuiltins() {
 	text("__FILE_NAME__", func(t token.Token) string { return path.Base(p.log.Map.Position(t.Pos).File) })
 	text("__BASE_FILE__", func(token.Token) string { return p.main })
 	now := time.Now()
-	text("__DATE__", func(token.Token) string { return now.Format("Jan _2 2006") })
-	text("__TIME__", func(token.Token) string { return now.Format(time.TimeOnly) })
+	clock := func(name, layout string) {
+		text(name, func(token.Token) string {
+			p.cfg.Dependencies.addClock()
+			return now.Format(layout)
+		})
+	}
+	clock("__DATE__", "Jan _2 2006")
+	clock("__TIME__", time.TimeOnly)
 
 	hasFeature := func(name string) bool { return features[strings.Trim(name, "_")] }
 	query("__has_feature", hasFeature)

@@ -25,6 +25,8 @@ type Config struct {
 	Extensions []string
 	// Output, if not nil, receives the preprocessed text.
 	Output io.Writer
+	// Dependencies, if not nil, receives what the run reads from outside.
+	Dependencies *Dependencies
 }
 
 // Preprocessor is a stream of preprocessed tokens.

@@ -97,6 +97,11 @@ func (p *Preprocessor) identity(path string) string {
 	if _, embedded := p.cfg.Headers[path]; embedded {
 		return path
 	}
+	return resolve(path)
+}
+
+// resolve returns a file's absolute path without symbolic links, as far as it can.
+func resolve(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -150,7 +155,9 @@ func (p *Preprocessor) load(path string) (*source.Text, error) {
 	content, embedded := p.cfg.Headers[path]
 	if !embedded {
 		var err error
-		if content, err = readFile(path); err != nil {
+		content, err = readFile(path)
+		p.cfg.Dependencies.addFile(path, content, err)
+		if err != nil {
 			return nil, err
 		}
 	}

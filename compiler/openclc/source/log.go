@@ -47,6 +47,7 @@ type Log struct {
 	NoWarnings, WarningsAsErrors bool
 
 	text             strings.Builder
+	firstError       string
 	errors, warnings int
 	changes          []levelChange
 	// muted is set while the diagnostic that notes would belong to was left out.
@@ -76,16 +77,25 @@ func (l *Log) Errorf(pos Pos, format string, args ...any) {
 	if l.errors == MaxErrors {
 		l.Fatalf(Pos{}, "too many errors emitted, stopping now")
 	}
-	l.errors++
-	l.report(pos, "error", fmt.Sprintf(format, args...))
+	l.reportError(pos, "error", fmt.Sprintf(format, args...))
 }
 
 // Fatalf reports an error and returns from Run.
 func (l *Log) Fatalf(pos Pos, format string, args ...any) {
-	l.errors++
-	l.report(pos, "fatal error", fmt.Sprintf(format, args...))
+	l.reportError(pos, "fatal error", fmt.Sprintf(format, args...))
 	panic(abort{})
 }
+
+func (l *Log) reportError(pos Pos, severity, message string) {
+	if l.errors == 0 {
+		l.firstError = l.headline(l.Map.Root(pos), severity, message)
+	}
+	l.errors++
+	l.report(pos, severity, message)
+}
+
+// FirstError returns the first error's place and message, or "".
+func (l *Log) FirstError() string { return l.firstError }
 
 // Warnf reports a warning, by the name that clang has for it.
 func (l *Log) Warnf(pos Pos, name, format string, args ...any) {
@@ -196,11 +206,23 @@ func (l *Log) report(pos Pos, severity, message string) {
 	}
 }
 
+// headline returns a message with its place, if it has one.
+func (l *Log) headline(where uint32, severity, message string) string {
+	text := severity + ": " + printable(message)
+	f, offset := l.Map.find(where)
+	if f == nil {
+		return text
+	}
+	at := f.Position(offset)
+	at.File = printable(at.File)
+	return at.String() + ": " + text
+}
+
 // show writes one message, its source line and a caret.
 func (l *Log) show(where uint32, severity, message string) {
 	f, offset := l.Map.find(where)
 	if f == nil {
-		fmt.Fprintf(&l.text, "%s: %s\n", severity, printable(message))
+		fmt.Fprintln(&l.text, l.headline(where, severity, message))
 		return
 	}
 	if f != l.lastFile && severity != "note" {
@@ -220,9 +242,7 @@ func (l *Log) show(where uint32, severity, message string) {
 		after = after[:maxWidth] + "..."
 	}
 	before = printable(before)
-	at := f.Position(offset)
-	at.File = printable(at.File)
-	fmt.Fprintf(&l.text, "%s: %s: %s\n%s%s\n%*s^\n", at, severity, printable(message),
+	fmt.Fprintf(&l.text, "%s\n%s%s\n%*s^\n", l.headline(where, severity, message),
 		before, printable(after), utf8.RuneCountInString(before), "")
 }
 
