@@ -27,7 +27,7 @@ var layers = []struct {
 	{"backend", []string{"compiler/layout", "packedenums"}},
 	{"backend/vk", []string{"backend/...", "compiler/layout", "packedenums", "internal/..."}},
 	{"backend/vk/probe", []string{"backend", "compiler/layout", "compiler/spirv/spv", "internal/..."}},
-	{"backend/vk/...", []string{"C", "backend/...", "compiler/layout", "internal/..."}},
+	{"backend/vk/...", []string{"C", "backend/...", "compiler/layout", "compiler/spirv/spv", "internal/..."}},
 	{"compiler/layout", nil},
 	{"compiler/spirv/tools", []string{"C", "compiler/spirv/spv"}},
 	{"compiler/...", []string{"compiler/...", "internal/..."}},

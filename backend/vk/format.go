@@ -124,7 +124,8 @@ func (a *adapter) queryFormats() map[backend.Format]*format {
 			const fourChannels = 2
 			f.vk, f.spirv = channelTypes[f.Type].vk[fourChannels], channelTypes[f.Type].spirv[fourChannels]
 		}
-		f.optimal, f.linear, f.texels = a.physical.FormatFeatures(f.vk)
+		has := a.physical.FormatProperties(f.vk)
+		f.optimal, f.linear, f.texels = has.Optimal, has.Linear, has.Buffer
 		if f.order.readOnly || f.spirv == 0 && !a.config.WriteWithoutFormat {
 			f.optimal &^= vulkan.CanStore
 			f.texels &^= vulkan.CanStoreTexels

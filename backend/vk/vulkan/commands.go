@@ -3,7 +3,10 @@ package vulkan
 // #include "glue.h"
 import "C"
 
-import "structs"
+import (
+	"cmp"
+	"structs"
+)
 
 // Commands is a command buffer with a pool of its own, so that threads can
 // record into different ones freely. It is an Object.
@@ -12,6 +15,7 @@ type Commands struct {
 	pool   commandPool
 	handle C.VkCommandBuffer
 	bound  Pipeline
+	checks commandChecks
 }
 
 // NewCommands makes a command buffer.
@@ -28,7 +32,7 @@ func (d *Device) NewCommands() (*Commands, error) {
 		d.Destroy(pool)
 		return nil, err
 	}
-	return &Commands{device: d.c, pool: pool, handle: handle}, nil
+	return &Commands{device: d.c, pool: pool, handle: handle, checks: commandChecks{imitation: d.imitation}}, nil
 }
 
 func (c *Commands) destructor(d *C.device) (uint64, proc) { return c.pool.destructor(d) }
@@ -40,7 +44,7 @@ func (c *Commands) Begin(reusable bool) error {
 	if reusable {
 		usage = C.VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT
 	}
-	c.bound = 0
+	c.bound, c.checks = 0, commandChecks{imitation: c.checks.imitation}
 	return try("vkBeginCommandBuffer", func() C.VkResult {
 		return C.svk_begin(c.device, C.VkCommandPool(c.pool), c.handle, usage)
 	})
@@ -48,7 +52,8 @@ func (c *Commands) Begin(reusable bool) error {
 
 // End finishes recording.
 func (c *Commands) End() error {
-	return try("vkEndCommandBuffer", func() C.VkResult { return C.svk_end(c.device, c.handle) })
+	err := try("vkEndCommandBuffer", func() C.VkResult { return C.svk_end(c.device, c.handle) })
+	return cmp.Or(err, c.checks.err)
 }
 
 // accesses returns the ways in which the stages read and write memory.
@@ -83,11 +88,13 @@ func (c *Commands) Handover(b Buffer, i Image, acquire bool) {
 
 // BindSet binds a descriptor set for later dispatches.
 func (c *Commands) BindSet(layout PipelineLayout, index int, set Set) {
+	c.checks.bindSet(set)
 	C.svk_bind_set(c.device, c.handle, C.VkPipelineLayout(layout), C.uint32_t(index), C.VkDescriptorSet(set))
 }
 
 // Dispatch runs a pipeline with these push constants.
 func (c *Commands) Dispatch(p Pipeline, layout PipelineLayout, push []byte, groups [3]uint32) {
+	c.checks.dispatch(groups)
 	bind := p
 	if p == c.bound {
 		bind = 0

@@ -16,11 +16,16 @@ type Device struct {
 	c           *C.device
 	addressable bool
 	live        atomic.Int64
+	imitation   *imitation
 }
 
 // NewDevice opens the device with exactly these features, and with the
 // extensions that they need besides the ones given.
 func (p *PhysicalDevice) NewDevice(features Features, extensions []Extension) (*Device, error) {
+	imitation, err := newImitation(p, features, extensions)
+	if err != nil {
+		return nil, err
+	}
 	request := new(C.features)
 	var names []*C.char
 	for _, e := range append(features.request(request), extensions...) {
@@ -33,9 +38,9 @@ func (p *PhysicalDevice) NewDevice(features Features, extensions []Extension) (*
 			C.free(unsafe.Pointer(name))
 		}
 	}()
-	d := &Device{c: (*C.device)(C.malloc(C.sizeof_device)), addressable: features.DeviceAddresses}
+	d := &Device{c: (*C.device)(C.malloc(C.sizeof_device)), addressable: features.DeviceAddresses, imitation: imitation}
 	d.c.family = C.uint32_t(p.queueFamily)
-	err := try("vkCreateDevice", func() C.VkResult {
+	err = try("vkCreateDevice", func() C.VkResult {
 		return C.svk_create_device(p.instance, p.handle, d.c, request,
 			unsafe.SliceData(names), C.uint32_t(len(names)), C.bool(p.inCore(extAddresses)))
 	})
@@ -56,6 +61,7 @@ type Object interface {
 func (d *Device) Destroy(objects ...Object) {
 	for _, o := range objects {
 		if handle, destroy := o.destructor(d.c); handle != 0 {
+			d.imitation.forget(o)
 			C.svk_destroy(d.c, destroy, C.uint64_t(handle))
 			d.live.Add(-1)
 		}

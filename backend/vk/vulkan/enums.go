@@ -10,6 +10,7 @@ type DeviceType uint32
 const (
 	IntegratedGPU DeviceType = C.VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
 	DiscreteGPU   DeviceType = C.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
+	VirtualGPU    DeviceType = C.VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU
 	CPU           DeviceType = C.VK_PHYSICAL_DEVICE_TYPE_CPU
 )
 
@@ -32,8 +33,9 @@ type Independence uint32
 
 // The widths whose modes can be set on their own.
 const (
-	Independent32  Independence = C.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY
-	IndependentAll Independence = C.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL
+	Independent32   Independence = C.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY
+	IndependentAll  Independence = C.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL
+	IndependentNone Independence = C.VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE
 )
 
 // MemoryFlags is a set of VkMemoryPropertyFlagBits.
@@ -142,6 +144,7 @@ type FormatFeatures uint32
 const (
 	CanSample      FormatFeatures = C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT
 	CanStore       FormatFeatures = C.VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT
+	CanFilter      FormatFeatures = C.VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT
 	CanFetchTexels FormatFeatures = C.VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
 	CanStoreTexels FormatFeatures = C.VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
 )

@@ -44,14 +44,21 @@ func (i *ImageInfo) toC() C.VkImageCreateInfo {
 
 // NewImage makes an image. It needs memory, and then Commands.PrepareImage.
 func (d *Device) NewImage(info *ImageInfo) (Image, error) {
-	return create[Image](d, "vkCreateImage", func() C.made {
+	if err := d.imitation.checkImage(info); err != nil {
+		return 0, err
+	}
+	image, err := create[Image](d, "vkCreateImage", func() C.made {
 		return C.svk_create_image(d.c, info.toC(), C.VkFlags(info.External))
 	})
+	d.imitation.note(image, record{linearTiling: info.Linear})
+	return image, err
 }
 
 // ImageRequirements returns what memory an image needs.
 func (d *Device) ImageRequirements(i Image) Requirements {
-	return d.requirements(d.c.GetImageMemoryRequirements, uint64(i))
+	needs := d.requirements(d.c.GetImageMemoryRequirements, uint64(i))
+	needs.Types = d.imitation.imageTypes(needs.Types)
+	return needs
 }
 
 // ImageRows returns where the first row of a linear image is, and the distance to the next.
@@ -69,13 +76,19 @@ func (d *Device) BindImage(i Image, m Memory, offset uint64) error {
 
 // NewImageView makes a view of a whole image, for one use.
 func (d *Device) NewImageView(i Image, t ViewType, f Format, s [4]Swizzle, usage ImageUsage) (ImageView, error) {
+	r, err := d.imitation.checkImageView(i, f, usage)
+	if err != nil {
+		return 0, err
+	}
 	mapping := C.VkComponentMapping{
 		r: C.VkComponentSwizzle(s[0]), g: C.VkComponentSwizzle(s[1]),
 		b: C.VkComponentSwizzle(s[2]), a: C.VkComponentSwizzle(s[3]),
 	}
-	return create[ImageView](d, "vkCreateImageView", func() C.made {
+	view, err := create[ImageView](d, "vkCreateImageView", func() C.made {
 		return C.svk_create_image_view(d.c, C.VkImage(i), C.VkImageViewType(t), C.VkFormat(f), mapping, C.VkFlags(usage))
 	})
+	d.imitation.note(view, r)
+	return view, err
 }
 
 // NewSampler makes a sampler whose border is all zero.
@@ -84,9 +97,13 @@ func (d *Device) NewSampler(mode AddressMode, linear, normalized bool) (Sampler,
 	if linear {
 		filter = C.VK_FILTER_LINEAR
 	}
-	return create[Sampler](d, "vkCreateSampler", func() C.made {
+	sampler, err := create[Sampler](d, "vkCreateSampler", func() C.made {
 		return C.svk_create_sampler(d.c, filter, C.VkSamplerAddressMode(mode), C.bool(normalized))
 	})
+	if linear {
+		d.imitation.note(sampler, record{filtering: linearSampler})
+	}
+	return sampler, err
 }
 
 // ImageBox is a part of an image.

@@ -77,6 +77,11 @@ type PhysicalDevice struct {
 	instance   *C.instance
 	handle     C.VkPhysicalDevice
 	extensions map[Extension]bool
+
+	// These are set in a view that Imitate returned. backings has an element for each of MemoryTypes, or none.
+	real     *PhysicalDevice
+	imitated *Description
+	backings []backing
 }
 
 // PhysicalDevices describes the devices that have Vulkan 1.1 and a compute queue.
@@ -110,6 +115,7 @@ func (p *PhysicalDevice) chooseQueueFamily() bool {
 	C.svk_queue_families(p.instance, p.handle, &count, nil)
 	families := make([]C.VkQueueFamilyProperties, count)
 	C.svk_queue_families(p.instance, p.handle, &count, unsafe.SliceData(families))
+	p.imitated.restrictQueueFamilies(families)
 	for i, family := range families {
 		if family.queueFlags&C.VK_QUEUE_COMPUTE_BIT != 0 {
 			p.queueFamily, p.TimestampBits = uint32(i), uint32(family.timestampValidBits)
@@ -132,25 +138,31 @@ func (p *PhysicalDevice) listExtensions() error {
 }
 
 // Has reports whether the device has an extension, as such or in its core version.
-func (p *PhysicalDevice) Has(e Extension) bool { return p.extensions[e] || p.inCore(e) }
+func (p *PhysicalDevice) Has(e Extension) bool {
+	return (p.extensions[e] || p.inCore(e)) && !p.imitated.hidesExtension(e)
+}
 
 func (p *PhysicalDevice) inCore(e Extension) bool {
 	since, ok := promoted[e]
 	return ok && p.Version >= since
 }
 
-// FormatFeatures returns what images of each tiling, and texel buffers, can do with a format.
-func (p *PhysicalDevice) FormatFeatures(f Format) (optimal, linear, buffer FormatFeatures) {
+// FormatProperties are what images of each tiling, and texel buffers, can do with a format.
+type FormatProperties struct{ Optimal, Linear, Buffer FormatFeatures }
+
+// FormatProperties asks the driver about a format.
+func (p *PhysicalDevice) FormatProperties(f Format) FormatProperties {
 	out := C.svk_format(p.instance, p.handle, C.VkFormat(f))
-	return FormatFeatures(out.optimalTilingFeatures), FormatFeatures(out.linearTilingFeatures),
-		FormatFeatures(out.bufferFeatures)
+	return p.imitated.restrictFormat(f, FormatProperties{
+		FormatFeatures(out.optimalTilingFeatures), FormatFeatures(out.linearTilingFeatures), FormatFeatures(out.bufferFeatures),
+	})
 }
 
 // SupportsImage reports whether such an image can be made.
 func (p *PhysicalDevice) SupportsImage(info *ImageInfo) bool {
 	want := info.toC()
 	var most C.VkImageFormatProperties
-	return C.svk_image_format(p.instance, p.handle, &want, &most) == C.VK_SUCCESS &&
+	return p.allowsImage(info) && C.svk_image_format(p.instance, p.handle, &want, &most) == C.VK_SUCCESS &&
 		want.extent.width <= most.maxExtent.width && want.extent.height <= most.maxExtent.height &&
 		want.extent.depth <= most.maxExtent.depth && want.arrayLayers <= most.maxArrayLayers
 }

@@ -32,12 +32,18 @@ type External struct {
 
 // Allocate allocates or imports memory of a type.
 func (d *Device) Allocate(size uint64, memoryType int, from External) (Memory, error) {
-	return create[Memory](d, "vkAllocateMemory", func() C.made {
+	realType, err := d.imitation.realType(size, memoryType)
+	if err != nil {
+		return 0, err
+	}
+	memory, err := create[Memory](d, "vkAllocateMemory", func() C.made {
 		return C.svk_allocate_memory(d.c, C.memory_request{
-			size: C.uint64_t(size), _type: C.uint32_t(memoryType), addressable: C.bool(d.addressable),
+			size: C.uint64_t(size), _type: C.uint32_t(realType), addressable: C.bool(d.addressable),
 			handle_type: C.VkFlags(from.Kind), host: C.uintptr_t(from.Host), fd: C.int(from.FD),
 		})
 	})
+	d.imitation.noteMemory(memory, memoryType)
+	return memory, err
 }
 
 // ImportTypes returns a bit for each memory type that can be imported from there.
@@ -51,7 +57,7 @@ func (d *Device) ImportTypes(from External) (uint32, error) {
 	case from.Kind == MemoryDMABuf && from.FD >= 0:
 		types, err = query("vkGetMemoryFdPropertiesKHR", func() C.made { return C.svk_dma_buf_types(d.c, C.int(from.FD)) })
 	}
-	return uint32(types), err
+	return d.imitation.imageTypes(uint32(types)), err
 }
 
 // ExportMemory returns a new file descriptor for exportable memory.
@@ -68,16 +74,20 @@ func (d *Device) Map(m Memory, size uint64) ([]byte, error) {
 	if err := try("vkMapMemory", func() C.VkResult { return C.svk_map_memory(d.c, C.VkDeviceMemory(m), &start) }); err != nil {
 		return nil, err
 	}
-	return unsafe.Slice((*byte)(start), size), nil
+	return d.imitation.hostView(m, unsafe.Slice((*byte)(start), size))
 }
 
 // Flush shows the device what the host wrote to memory that is not coherent.
 func (d *Device) Flush(m Memory, offset, size uint64) error {
+	mapped, cache := d.imitation.cached(m, offset, size)
+	copy(mapped, cache)
 	return d.sync("vkFlushMappedMemoryRanges", d.c.FlushMappedMemoryRanges, m, offset, size)
 }
 
 // Invalidate shows the host what the device wrote to memory that is not coherent.
 func (d *Device) Invalidate(m Memory, offset, size uint64) error {
+	mapped, cache := d.imitation.cached(m, offset, size)
+	copy(cache, mapped)
 	return d.sync("vkInvalidateMappedMemoryRanges", d.c.InvalidateMappedMemoryRanges, m, offset, size)
 }
 
@@ -100,7 +110,9 @@ func (d *Device) NewBuffer(size uint64, kind MemoryHandle) (Buffer, error) {
 
 // BufferRequirements returns what memory a buffer needs.
 func (d *Device) BufferRequirements(b Buffer) Requirements {
-	return d.requirements(d.c.GetBufferMemoryRequirements, uint64(b))
+	needs := d.requirements(d.c.GetBufferMemoryRequirements, uint64(b))
+	needs.Types = d.imitation.bufferTypes(needs.Types)
+	return needs
 }
 
 // BindBuffer puts a buffer at the start of some memory, and returns its device
@@ -117,7 +129,13 @@ func (d *Device) BindBuffer(b Buffer, m Memory) (uint64, error) {
 
 // NewBufferView makes a texel buffer.
 func (d *Device) NewBufferView(b Buffer, f Format, offset, size uint64) (BufferView, error) {
-	return create[BufferView](d, "vkCreateBufferView", func() C.made {
+	r, err := d.imitation.checkBufferView(f, offset)
+	if err != nil {
+		return 0, err
+	}
+	view, err := create[BufferView](d, "vkCreateBufferView", func() C.made {
 		return C.svk_create_buffer_view(d.c, C.VkBuffer(b), C.VkFormat(f), C.uint64_t(offset), C.uint64_t(size))
 	})
+	d.imitation.note(view, r)
+	return view, err
 }

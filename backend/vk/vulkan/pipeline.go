@@ -24,20 +24,30 @@ type Descriptor struct {
 
 // NewShader makes a shader module.
 func (d *Device) NewShader(words []uint32) (Shader, error) {
-	return create[Shader](d, "vkCreateShaderModule", func() C.made {
+	if err := d.imitation.checkShader(words); err != nil {
+		return 0, err
+	}
+	shader, err := create[Shader](d, "vkCreateShaderModule", func() C.made {
 		return C.svk_create_shader(d.c, first[C.uint32_t](words), C.size_t(len(words)))
 	})
+	d.imitation.note(shader, record{code: words})
+	return shader, err
 }
 
 // NewSetLayout makes a layout from the bindings and types of descriptors.
 func (d *Device) NewSetLayout(list []Descriptor) (SetLayout, error) {
-	return create[SetLayout](d, "vkCreateDescriptorSetLayout", func() C.made {
+	layout, err := create[SetLayout](d, "vkCreateDescriptorSetLayout", func() C.made {
 		return C.svk_create_set_layout(d.c, first[C.descriptor](list), C.uint32_t(len(list)))
 	})
+	d.imitation.noteSetLayout(layout, list)
+	return layout, err
 }
 
 // NewPipelineLayout makes a layout with that many bytes of push constants.
 func (d *Device) NewPipelineLayout(sets []SetLayout, pushSize uint32) (PipelineLayout, error) {
+	if err := d.imitation.checkPipelineLayout(sets, pushSize); err != nil {
+		return 0, err
+	}
 	return create[PipelineLayout](d, "vkCreatePipelineLayout", func() C.made {
 		return C.svk_create_pipeline_layout(d.c, first[C.VkDescriptorSetLayout](sets), C.uint32_t(len(sets)),
 			C.uint32_t(pushSize))
@@ -83,6 +93,9 @@ type PipelineInfo struct {
 
 // NewPipeline compiles a pipeline.
 func (d *Device) NewPipeline(info *PipelineInfo) (Pipeline, error) {
+	if err := d.imitation.checkPipeline(info); err != nil {
+		return 0, err
+	}
 	entry := C.CString(info.Entry)
 	defer C.free(unsafe.Pointer(entry))
 	request := C.pipeline_request{
@@ -115,9 +128,14 @@ type Set uint64
 
 // NewSet allocates a set and fills it with at least one descriptor.
 func (d *Device) NewSet(pool DescriptorPool, layout SetLayout, list []Descriptor) (Set, error) {
+	filtering, err := d.imitation.checkSet(list)
+	if err != nil {
+		return 0, err
+	}
 	set, err := query("vkAllocateDescriptorSets", func() C.made {
 		return C.svk_make_set(d.c, C.VkDescriptorPool(pool), C.VkDescriptorSetLayout(layout),
 			first[C.descriptor](list), C.uint32_t(len(list)))
 	})
+	d.imitation.noteSet(Set(set), filtering)
 	return Set(set), err
 }

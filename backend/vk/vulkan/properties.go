@@ -84,11 +84,12 @@ func (p *PhysicalDevice) describe() {
 		links = append(links, group.link)
 	}
 	for _, l := range links {
-		if p.Has(l.extension) {
+		if p.Real().Has(l.extension) {
 			*l.sType = l.value
 		}
 	}
 	C.svk_describe(p.instance, p.handle, props, feats)
+	p.imitated.restrict(props, feats)
 	for _, group := range groups {
 		for member, flag := range group.members {
 			*member = *flag != 0

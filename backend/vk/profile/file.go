@@ -1,0 +1,102 @@
+package profile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"scoria/backend/vk/vulkan"
+)
+
+// MaxFileSize is far above the largest reports, which have about 2 MiB in UTF-16.
+const MaxFileSize = 16 << 20
+
+func readFile(path string) (*Profile, error) {
+	// Opening a pipe could wait for ever, and each process of a program reads the file again.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > MaxFileSize:
+		return nil, fmt.Errorf("the file has %d bytes, and a report may have at most %d MiB", info.Size(), MaxFileSize>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	device, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Profile{Name: filepath.Base(path), Device: *device}, nil
+}
+
+// document has the top level of both forms of report.
+type document struct {
+	capsViewerReport
+	profilesReport
+	// Simulated is in the form that vulkaninfo wrote until early 2022.
+	Simulated json.RawMessage `json:"VkPhysicalDeviceProperties"`
+}
+
+func parse(data []byte) (*vulkan.Description, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := decode(text)
+	if err != nil {
+		return nil, err
+	}
+	f := newFacts()
+	switch {
+	case doc.Capabilities != nil:
+		err = doc.profilesReport.read(f)
+	case doc.Properties["limits"].members != nil:
+		err = doc.capsViewerReport.read(f)
+	case doc.Simulated != nil:
+		err = errors.New("the file is in an old form that leaves out the features of extensions; use vulkaninfo 1.3.211 or later")
+	default:
+		err = errors.New("the JSON is neither a report from vulkan.gpuinfo.org nor the output of vulkaninfo --json")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.describe()
+}
+
+// decode reads the object that starts a line. Loaders and drivers print warnings before and after it.
+func decode(text []byte) (*document, error) {
+	start := 0
+	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte("{")) {
+			break
+		}
+		start += len(line)
+	}
+	doc := new(document)
+	err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(doc)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(text[:start+int(syntax.Offset)-1], []byte("\n"))
+		return nil, fmt.Errorf("line %d is not valid JSON: %w", line, err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("the JSON is no report of a Vulkan device: %.80q cannot be a JSON %.20s", mismatch.Field, mismatch.Value)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the file has no JSON object; save a report from vulkan.gpuinfo.org as JSON, or run vulkaninfo --json -o FILE")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the file ends in the middle of its JSON")
+	}
+	return doc, err
+}
