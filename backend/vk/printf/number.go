@@ -11,13 +11,13 @@ import (
 
 // appendScalar formats a value that occupies size bytes.
 func (s spec) appendScalar(dst []byte, bits uint64, size int) []byte {
-	switch s.verb {
+	switch s.Verb {
 	case 'c':
 		return s.appendField(dst, "", string([]byte{byte(bits)}), false)
 	case 'p':
 		return s.appendField(dst, "0x", strconv.FormatUint(bits, 16), false)
 	case 'd', 'i', 'o', 'u', 'x', 'X':
-		return s.appendInteger(dst, bits, max(min(size, cmp.Or(s.size, 4)), 1))
+		return s.appendInteger(dst, bits, max(min(size, cmp.Or(s.Size, 4)), 1))
 	}
 	switch size {
 	case 2:
@@ -33,30 +33,30 @@ var bases = map[byte]int{'o': 8, 'x': 16, 'X': 16}
 func (s spec) appendInteger(dst []byte, bits uint64, size int) []byte {
 	unused := 64 - 8*size
 	value, prefix := bits<<unused>>unused, ""
-	if s.verb == 'd' || s.verb == 'i' {
+	if s.Verb == 'd' || s.Verb == 'i' {
 		signed := int64(bits<<unused) >> unused
 		if prefix = s.sign(signed < 0); signed < 0 {
 			value = uint64(-signed)
 		}
 	}
-	base := cmp.Or(bases[s.verb], 10)
+	base := cmp.Or(bases[s.Verb], 10)
 	digits := strconv.FormatUint(value, base)
-	if value == 0 && s.precision == 0 {
+	if value == 0 && s.Precision == 0 {
 		digits = ""
 	}
-	digits = strings.Repeat("0", max(s.precision-len(digits), 0)) + digits
+	digits = strings.Repeat("0", max(s.Precision-len(digits), 0)) + digits
 	switch {
-	case s.alternate && base == 8 && !strings.HasPrefix(digits, "0"):
+	case s.Alternate && base == 8 && !strings.HasPrefix(digits, "0"):
 		digits = "0" + digits
-	case s.alternate && base == 16 && value != 0:
+	case s.Alternate && base == 16 && value != 0:
 		prefix = "0x"
 	}
-	return s.appendField(dst, s.cased(prefix), s.cased(digits), s.precision < 0)
+	return s.appendField(dst, s.cased(prefix), s.cased(digits), s.Precision < 0)
 }
 
 // cased puts text in the case of the verb.
 func (s spec) cased(text string) string {
-	if s.verb < 'a' {
+	if s.Verb < 'a' {
 		return strings.ToUpper(text)
 	}
 	return text
@@ -70,21 +70,21 @@ func (s spec) appendFloat(dst []byte, x float64) []byte {
 	if x = math.Abs(x); math.IsInf(x, 0) {
 		return s.appendField(dst, prefix, s.cased("inf"), false)
 	}
-	precision := s.precision
+	precision := s.Precision
 	if precision < 0 {
 		precision = 6
 	}
 	var digits, exponent string
-	switch verb := s.verb | ('a' - 'A'); verb {
+	switch verb := s.Verb | ('a' - 'A'); verb {
 	case 'a':
 		prefix += "0x"
-		digits, exponent = hexadecimal(x, s.precision)
+		digits, exponent = hexadecimal(x, s.Precision)
 	case 'g':
-		digits, exponent = general(x, max(precision, 1), s.alternate)
+		digits, exponent = general(x, max(precision, 1), s.Alternate)
 	default:
 		digits, exponent = decimal(x, verb, precision)
 	}
-	if s.alternate && !strings.Contains(digits, ".") {
+	if s.Alternate && !strings.Contains(digits, ".") {
 		digits += "."
 	}
 	return s.appendField(dst, s.cased(prefix), s.cased(digits+exponent), true)
@@ -130,5 +130,5 @@ func hexadecimal(x float64, precision int) (digits, exponent string) {
 	if precision >= 0 {
 		fraction = (text[1:] + strings.Repeat("0", precision))[:precision]
 	}
-	return strings.TrimSuffix(text[:1]+"."+fraction, "."), "p" + spec{plus: true}.sign(power < 0) + strconv.Itoa(max(power, -power))
+	return strings.TrimSuffix(text[:1]+"."+fraction, "."), "p" + spec{Plus: true}.sign(power < 0) + strconv.Itoa(max(power, -power))
 }

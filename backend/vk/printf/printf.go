@@ -6,9 +6,9 @@ package printf
 import (
 	"bytes"
 	"encoding/binary"
-	"strings"
 
 	"scoria/compiler/layout"
+	"scoria/compiler/printf"
 )
 
 // maxText bounds the text of one launch, which wide fields could make huge.
@@ -56,38 +56,33 @@ type printer struct {
 
 // print formats one call. A conversion that is malformed, or has no argument, is printed as it stands.
 func (p *printer) print(format string, args [][]byte) {
-	for len(p.text) <= maxText {
-		literal, rest, found := strings.Cut(format, "%")
-		p.text = append(p.text, literal...)
-		if !found {
+	for piece := range printf.Pieces(format) {
+		if len(p.text) > maxText {
 			return
 		}
-		s, after := parse(rest)
-		switch {
-		case s.verb == '%':
-			p.text = append(p.text, '%')
-		case s.verb == 0 || len(args) == 0:
-			p.text, after = append(p.text, '%'), rest
-		default:
-			p.convert(s, args[0])
-			args = args[1:]
+		c := piece.Conversion
+		if c == nil || len(args) < c.Arguments() {
+			p.text = append(p.text, piece.Text...)
+			continue
 		}
-		format = after
+		count := c.Arguments()
+		p.convert(spec(*c).withStars(args), args[count-1])
+		args = args[count:]
 	}
 }
 
 func (p *printer) convert(s spec, arg []byte) {
-	if s.verb == 's' {
+	if s.Verb == 's' {
 		p.text = s.appendString(p.text, p.lookUp(uint32(number(arg))))
 		return
 	}
-	if s.lanes == 0 {
+	if s.Lanes == 0 {
 		p.text = s.appendScalar(p.text, number(arg), len(arg))
 		return
 	}
 	size := s.laneSize(len(arg))
-	s.size = size
-	for lane := 0; lane < s.lanes && len(arg) >= size; lane, arg = lane+1, arg[size:] {
+	s.Size = size
+	for lane := 0; lane < s.Lanes && len(arg) >= size; lane, arg = lane+1, arg[size:] {
 		if lane > 0 {
 			p.text = append(p.text, ',')
 		}

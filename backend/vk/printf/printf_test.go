@@ -89,6 +89,16 @@ func TestConversions(t *testing.T) {
 	}
 }
 
+func TestStars(t *testing.T) {
+	for _, c := range []struct {
+		width, precision int32
+		want             string
+	}{{6, 1, "   2.5|"}, {-6, 1, "2.5   |"}, {0, -1, "2.500000|"}} {
+		text, _ := Decode(call("%*.*f|", pack(c.width), pack(c.precision), pack(2.5)))
+		assert.Equal(t, c.want, string(text))
+	}
+}
+
 func TestStringsByID(t *testing.T) {
 	k, buffer := call("%s!", pack(uint32(2)))
 	k.Printf.StringsInConstants = false

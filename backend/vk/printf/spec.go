@@ -1,69 +1,37 @@
 package printf
 
-import "strings"
+import (
+	"strings"
 
-// maxField bounds widths and precisions. C requires only 4095 characters of a conversion.
-const maxField = 1 << 14
+	"scoria/compiler/printf"
+)
 
-const maxLanes = 16
+// spec formats values as one conversion says.
+type spec printf.Conversion
 
-// spec is one conversion: %[flags][width][.precision][vN][length]verb.
-type spec struct {
-	left, plus, space, alternate, zero bool
-	width                              int
-	// precision is -1 if there is none.
-	precision int
-	// lanes is 0 for a scalar. size is what the length modifier says, in bytes, or 0.
-	lanes, size int
-	// verb is 0 if the conversion is malformed.
-	verb byte
-}
-
-var lengths = []struct {
-	text string
-	size int
-}{{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}}
-
-// parse reads the conversion that follows a percent sign.
-func parse(text string) (s spec, rest string) {
-	rest = strings.TrimLeft(text, "-+ #0")
-	has := func(flag string) bool { return strings.Contains(text[:len(text)-len(rest)], flag) }
-	s = spec{left: has("-"), plus: has("+"), space: has(" "), alternate: has("#"), zero: has("0"), precision: -1}
-	s.width, rest = cutNumber(rest)
-	if after, ok := strings.CutPrefix(rest, "."); ok {
-		s.precision, rest = cutNumber(after)
+// withStars returns s with the width and the precision that the first arguments give, if it asks for them.
+func (s spec) withStars(args [][]byte) spec {
+	if s.StarWidth {
+		width := int(int32(number(args[0])))
+		s.Left = s.Left || width < 0
+		s.Width = min(max(width, -width), printf.MaxField)
+		args = args[1:]
 	}
-	if after, ok := strings.CutPrefix(rest, "v"); ok {
-		s.lanes, rest = cutNumber(after)
-		s.lanes = min(s.lanes, maxLanes)
+	if s.StarPrecision {
+		precision := int(int32(number(args[0])))
+		s.Precision = min(max(precision, -1), printf.MaxField)
 	}
-	for _, length := range lengths {
-		if after, ok := strings.CutPrefix(rest, length.text); ok {
-			s.size, rest = length.size, after
-			break
-		}
-	}
-	if rest != "" && strings.IndexByte("diouxXfFeEgGaAcsp%", rest[0]) >= 0 {
-		s.verb, rest = rest[0], rest[1:]
-	}
-	return s, rest
-}
-
-func cutNumber(text string) (n int, rest string) {
-	for ; text != "" && '0' <= text[0] && text[0] <= '9'; text = text[1:] {
-		n = min(10*n+int(text[0]-'0'), maxField)
-	}
-	return n, text
+	return s
 }
 
 // laneSize returns the size of an element of a vector of argSize bytes. The
 // length modifier decides only where padding hides it.
 func (s spec) laneSize(argSize int) int {
-	lanes := s.lanes
+	lanes := s.Lanes
 	if lanes == 3 && argSize%3 != 0 {
 		lanes = 4
 	}
-	if argSize <= 4 && s.size == 1 {
+	if argSize <= 4 && s.Size == 1 {
 		return 1
 	}
 	return min(max(argSize/lanes, 1), 8)
@@ -71,11 +39,11 @@ func (s spec) laneSize(argSize int) int {
 
 // appendField pads a sign or prefix and the digits after it to the width.
 func (s spec) appendField(dst []byte, prefix, body string, zeros bool) []byte {
-	gap := max(s.width-len(prefix)-len(body), 0)
+	gap := max(s.Width-len(prefix)-len(body), 0)
 	switch {
-	case s.left:
+	case s.Left:
 		body += strings.Repeat(" ", gap)
-	case zeros && s.zero:
+	case zeros && s.Zero:
 		prefix += strings.Repeat("0", gap)
 	default:
 		prefix = strings.Repeat(" ", gap) + prefix
@@ -87,17 +55,17 @@ func (s spec) sign(negative bool) string {
 	switch {
 	case negative:
 		return "-"
-	case s.plus:
+	case s.Plus:
 		return "+"
-	case s.space:
+	case s.Space:
 		return " "
 	}
 	return ""
 }
 
 func (s spec) appendString(dst []byte, text string) []byte {
-	if s.precision >= 0 {
-		text = text[:min(len(text), s.precision)]
+	if s.Precision >= 0 {
+		text = text[:min(len(text), s.Precision)]
 	}
 	return s.appendField(dst, "", text, false)
 }

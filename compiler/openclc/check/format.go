@@ -1,18 +1,12 @@
 package check
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"scoria/compiler/openclc/tree"
 	"scoria/compiler/openclc/types"
+	"scoria/compiler/printf"
 )
-
-// conversions matches a printf conversion, and captures its vector width and its letter.
-var conversions = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`%[-+ #0-9.*]*(v\d+)?[hlz]*(.)`)
-})
 
 // checkFormat warns where printf's arguments are certain to print wrongly.
 func (c *checker) checkFormat(args []tree.Expr) {
@@ -23,32 +17,36 @@ func (c *checker) checkFormat(args []tree.Expr) {
 	pos, rest := args[0].Pos(), args[1:]
 	c.spend(nodeCost*len(a.data()), pos)
 	format, _, _ := strings.Cut(string(a.data()), "\x00")
-	for _, m := range conversions().FindAllStringSubmatch(format, -1) {
-		if m[2] == "%" {
+	for piece := range printf.Pieces(format) {
+		if piece.Malformed {
+			c.log.Warnf(pos, "format-invalid-specifier", "invalid or incomplete conversion specifier")
+			return
+		}
+		if piece.Conversion == nil {
 			continue
 		}
-		stars := strings.Count(m[0], "*")
-		if len(rest) <= stars {
+		count := piece.Conversion.Arguments()
+		if len(rest) < count {
 			c.log.Warnf(pos, "format-insufficient-args", "more '%%' conversions than data arguments")
 			return
 		}
-		if x := rest[stars]; !isInvalid(x) && !suits(x.Type(), m[2], m[1] != "") {
-			c.log.Warnf(x.Pos(), "format", "format specifies '%s' but the argument has type '%s'", m[0], x.Type())
+		if x := rest[count-1]; !isInvalid(x) && !suits(x.Type(), piece.Conversion) {
+			c.log.Warnf(x.Pos(), "format", "format specifies '%s' but the argument has type '%s'", piece.Text, x.Type())
 		}
-		rest = rest[stars+1:]
+		rest = rest[count:]
 	}
 	if len(rest) > 0 {
 		c.log.Warnf(rest[0].Pos(), "format-extra-args", "data argument not used by format string")
 	}
 }
 
-func suits(t *types.Type, letter string, vector bool) bool {
+func suits(t *types.Type, c *printf.Conversion) bool {
 	switch {
-	case vector != (t.Kind == types.Vector):
+	case (c.Lanes != 0) != (t.Kind == types.Vector):
 		return false
-	case strings.ContainsAny(letter, "aAeEfFgG"):
+	case strings.ContainsRune("aAeEfFgG", rune(c.Verb)):
 		return t.Scalar().IsFloat()
-	case strings.ContainsAny(letter, "cdiouxX"):
+	case strings.ContainsRune("cdiouxX", rune(c.Verb)):
 		return t.Scalar().IsInteger()
 	}
 	return t.Kind == types.Pointer

@@ -22,3 +22,5 @@ void cb(float4 x) { printf("%f", x); } // WARNING argument has type 'float4'
 void cc(int x) { printf("%d %d", x); } // WARNING more '%' conversions
 void cd(int x) { printf("100%%", x); } // WARNING not used by format string
 void ce(uchar2 x) { printf("%#6.2v2hhx %-4c %s %p", x, x.x, "", &x); }
+void cf(int x) { printf("%y", x); } // WARNING invalid or incomplete conversion specifier
+void cg(int x) { printf("%*.*f", x, x, 1.0f); }
