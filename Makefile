@@ -2,7 +2,7 @@
 
 GO      ?= go
 BUILD   := build
-VERSION ?= 0.1.0
+VERSION := $(shell sed -n 's/^var Number = "\(.*\)"$$/\1/p' internal/version/version.go)
 
 # One flag set for builds and tests lets them share Go's build cache.
 export GOFLAGS += -trimpath -buildvcs=false
@@ -16,10 +16,9 @@ LIBCLC_DIR ?= /usr/lib/clc
 LIBCLC     := compiler/builtins/libclc/spirv64-mesa3d-.spv
 
 # -E names the library's constructor, which would otherwise start Go. It refers to variables of Go's runtime.
-LIBRARY_LDFLAGS = -E=scoria/icd_export/entry.Load -checklinkname=0 -X=scoria/frontend.Version=$(VERSION)
+LIBRARY_LDFLAGS = -E=scoria/icd_export/entry.Load -checklinkname=0
 # On musl a thread's stack is 128 KiB, too little for a Vulkan driver's compiler, unless a library asks for more.
 LIBRARY_EXTLDFLAGS = -Wl,--version-script=$(CURDIR)/$(EXPORTS) -Wl,-z,stack-size=8388608
-TOOL_LDFLAGS = -X=main.version=$(VERSION)
 
 # $(call build-library,OUTPUT[,GO LINKER FLAGS[,C LINKER FLAGS[,BUILD TAG]]])
 # Only the linker is told c-shared; pie compiles the same code. Given c-shared itself, the go command
@@ -43,7 +42,7 @@ lib: $(LIBCLC) ## build only the library and its ICD file
 	@$(call link-drop-in,$(BUILD))
 
 tool: $(LIBCLC) ## build only the scoria tool
-	$(GO) build -ldflags='$(TOOL_LDFLAGS)' -o $(TOOL) ./cmd/scoria
+	$(GO) build -o $(TOOL) ./cmd/scoria
 
 libclc: $(LIBCLC)
 

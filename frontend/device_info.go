@@ -8,6 +8,7 @@ import (
 	"scoria/backend"
 	"scoria/compiler"
 	"scoria/compiler/layout"
+	"scoria/internal/version"
 	enum "scoria/packedenums"
 )
 
@@ -46,7 +47,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceVersion:        func(*Device) Answer { return versionString() },
 	enum.DeviceNumericVersion: always(u32(apiVersion.Packed())),
 	enum.DriverVersion: func(d *Device) Answer {
-		return text(fmt.Sprintf("%s (Vulkan %s, %s %s)", Version, d.Limits.APIVersion, d.Limits.DriverName, d.Limits.DriverInfo))
+		return text(fmt.Sprintf("%s (Vulkan %s, %s %s)", version.Number, d.Limits.APIVersion, d.Limits.DriverName, d.Limits.DriverInfo))
 	},
 	enum.DeviceLatestConformanceVersionPassed: always(text(noConformance)),
 	enum.DeviceExtensions:                     func(d *Device) Answer { return names(d.extensions) },

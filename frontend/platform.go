@@ -8,17 +8,15 @@ import (
 	"scoria/compiler"
 	"scoria/internal/log"
 	"scoria/internal/settings"
+	"scoria/internal/version"
 	enum "scoria/packedenums"
 )
-
-// Version is the driver's release. The Makefile sets it.
-var Version = "0.1.0"
 
 const vendor = "Scoria"
 
 var apiVersion = compiler.Version{Major: 3}
 
-func versionString() Answer { return text("OpenCL 3.0 " + vendor + " " + Version) }
+func versionString() Answer { return text("OpenCL 3.0 " + vendor + " " + version.Number) }
 
 // Discover finds the back end's devices. The store may be nil.
 type Discover func(backend.Store) ([]backend.Adapter, error)

@@ -73,6 +73,9 @@ The exit status is 1 if a test fails, crashes or times out; with --expect or
 	flags.StringVar(&o.shard, "shard", "1/1", "run part `i/n` of the tests")
 	flags.BoolVar(&o.list, "list", false, "print the chosen tests, and run none")
 	flags.IntVarP(&o.jobs, "jobs", "j", runtime.NumCPU(), "tests to run at once")
+	// The manual is read on other machines than the one that wrote it.
+	flags.Lookup("jobs").DefValue = "one for each processor"
+	flags.Lookup("piglit-dir").DefValue = "Debian's"
 	flags.DurationVar(&o.timeout, "timeout", 0, "the time limit of one test (default 1m, 2m, 1h or 24h, by subset)")
 	flags.IntVar(&o.memoryMiB, "memory", 8192, "the memory limit of one test, in `MiB`; 0 for none")
 	flags.BoolVar(&o.restart, "restart", false, "discard an interrupted run")

@@ -15,6 +15,7 @@ import (
 	"scoria/internal/cl"
 	"scoria/internal/doctor"
 	"scoria/internal/icd"
+	"scoria/internal/version"
 )
 
 func init() {
@@ -97,7 +98,7 @@ func findAdapter(device int) (backend.Adapter, error) {
 }
 
 func examine(ctx context.Context, probing bool) (*doctor.Report, error) {
-	report := &doctor.Report{Format: doctor.FormatVersion, Version: version, System: runtime.GOOS + "/" + runtime.GOARCH}
+	report := &doctor.Report{Format: doctor.FormatVersion, Version: version.Number, System: runtime.GOOS + "/" + runtime.GOARCH}
 	check := func(name, detail string, err error, fix string) bool {
 		report.Checks = append(report.Checks, doctor.NewCheck(name, detail, err, doctor.Problem, fix))
 		return err == nil

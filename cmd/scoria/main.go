@@ -12,10 +12,9 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-)
 
-// version is set by the Makefile.
-var version = "devel"
+	"scoria/internal/version"
+)
 
 // errReported ends a command that has already said what went wrong.
 var errReported = errors.New("failure")
@@ -29,7 +28,7 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "scoria",
 		Short:         "Inspect, test and measure OpenCL on Vulkan",
-		Version:       version,
+		Version:       version.Number,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

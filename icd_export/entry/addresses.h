@@ -7,5 +7,5 @@
 	DATA addresses<>+32(SB)/8, $_cgo_mmap(SB); \
 	DATA addresses<>+40(SB)/8, $_cgo_sys_thread_create(SB); \
 	DATA addresses<>+48(SB)/8, $_cgo_thread_start(SB); \
-	DATA addresses<>+56(SB)/8, $scoria∕frontend·Version(SB); \
+	DATA addresses<>+56(SB)/8, $scoria∕internal∕version·Number(SB); \
 	GLOBL addresses<>(SB), NOPTR, $64
