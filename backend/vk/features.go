@@ -119,7 +119,7 @@ func (c *config) table(p *vulkan.PhysicalDevice, d driver) []feature {
 	add(backend.Capability, c.shaderFeatures(p), c.floatFeatures(p, d), c.imageFeatures(p), c.runtimeFeatures(p, d))
 	add(backend.Tuning, c.tuning(p, d))
 	add(backend.Workaround, c.workarounds(p, d))
-	add(backend.Debugging, c.debugFeatures())
+	add(backend.Debugging, c.debugFeatures(p))
 	return rows
 }
 

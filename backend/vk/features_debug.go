@@ -1,19 +1,24 @@
 package vk
 
-import "scoria/backend"
+import (
+	"scoria/backend"
+	"scoria/backend/vk/vulkan"
+)
 
 const validationFeature = "validation"
 
-type debugConfig struct{ allBarriers, validation bool }
+type debugConfig struct{ allBarriers, statistics, validation bool }
 
 // debugFeatures are off unless they are switched on.
-func (c *config) debugFeatures() []feature {
+func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 	optional := func(name string, state *bool, reason string) feature {
 		return feature{name: name, state: state, possible: true, basis: backend.ByDefault, reason: reason}
 	}
 	return []feature{
 		optional("all-barriers", &c.allBarriers, "A barrier between all commands"),
 		optional("bounds-check", &c.BoundsCheck, "Kernels report and suppress accesses outside buffers"),
+		optional(StatisticsFeature, &c.statistics, "Logging what the driver says of each pipeline, such as its instructions and registers").
+			requiring(p.Features.PipelineStatistics, "pipelineExecutableInfo"),
 		optional(validationFeature, &c.validation, "Loading the Khronos validation layer"),
 	}
 }

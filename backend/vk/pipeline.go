@@ -59,6 +59,9 @@ func (k *kernel) addPipeline(values []uint32) (vulkan.Pipeline, error) {
 	}
 	k.dev.compiled.Do(vulkan.GuardExit)
 	log.Debugf("compiled kernel %s for %v in %v", k.name, values, time.Duration(backend.Now()-start))
+	if k.dev.config.statistics {
+		k.logStatistics(p)
+	}
 	if trace.Enabled() {
 		traceSpan("pipeline", start, "kernel", k.name)
 	}
@@ -69,13 +72,14 @@ func (k *kernel) addPipeline(values []uint32) (vulkan.Pipeline, error) {
 func (k *kernel) compile(values []uint32) (vulkan.Pipeline, error) {
 	d := k.dev
 	info := vulkan.PipelineInfo{Shader: k.shader, Entry: k.code.Entry, Layout: k.layout, Values: values}
+	info.KeepStatistics = d.config.statistics
 	for _, c := range k.code.SpecConstants {
 		info.IDs = append(info.IDs, c.ID)
 	}
 	if k.code.UsesSubgroups && d.fixesSubgroups {
 		info.SubgroupSize = d.config.SubgroupSize
 	}
-	if d.store == nil || !d.config.pipelineCache {
+	if d.store == nil || !d.config.pipelineCache || info.KeepStatistics {
 		return d.vk.NewPipeline(&info)
 	}
 	// Each pipeline has a cache of its own, so that processes never rewrite each

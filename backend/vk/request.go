@@ -17,6 +17,7 @@ func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Ex
 		AtomicAddFloat32: c.AtomicAddFloat32, AtomicAddFloat64: c.AtomicAddFloat64, DotProduct: c.IntegerDotProduct,
 		SubgroupExtendedTypes: c.subgroups && has.SubgroupExtendedTypes,
 		SubgroupSizeControl:   c.subgroups && has.SubgroupSizeControl && p.SubgroupSizeVaries,
+		PipelineStatistics:    c.statistics,
 		ExtendedFormats:       c.Images && has.ExtendedFormats,
 		ReadUnformatted:       c.ReadWithoutFormat, WriteUnformatted: c.WriteWithoutFormat,
 	}

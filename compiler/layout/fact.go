@@ -32,6 +32,16 @@ func (f Fact) Holds() bool {
 	return f.holds
 }
 
+// MarshalText learns the fact, so that another process can know it.
+func (f Fact) MarshalText() ([]byte, error) { return strconv.AppendBool(nil, f.Holds()), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (f *Fact) UnmarshalText(text []byte) error {
+	holds, err := strconv.ParseBool(string(text))
+	*f = Known(holds)
+	return err
+}
+
 // GoString identifies the fact without learning it.
 func (f Fact) GoString() string {
 	if f.inquiry != nil {
