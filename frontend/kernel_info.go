@@ -69,7 +69,14 @@ func (k *Kernel) signatureFor(d *Device) *layout.Signature {
 
 // groupLimit returns the most work-items that a group of the kernel can have.
 func (k *Kernel) groupLimit(d *Device) uint64 {
-	limit := uint64(d.Limits.Target.MaxGroupSize)
+	target := &d.Limits.Target
+	limit := uint64(target.MaxGroupSize)
+	// Only on such a device is the answer worth lowering the kernel for. If that fails, a launch says why.
+	if f := k.functionOn(d); f != nil && target.SharedBranchStack {
+		if code, err := f.lower(layout.Variant{}); err == nil {
+			limit = uint64(target.GroupLimit(code))
+		}
+	}
 	if required := volume(widen(k.signatureFor(d).RequiredGroupSize)); required != 0 {
 		return min(required, limit)
 	}

@@ -41,13 +41,17 @@ func (q *Queue) Launch(kind enum.CommandType, k *Kernel, r backend.NDRange, orde
 
 // SuggestLocalSize returns the local size that a launch without one gets.
 func (k *Kernel) SuggestLocalSize(d *Device, global [3]uint64) [3]uint64 {
+	return k.localSizeWithin(d, global, uint32(k.groupLimit(d)))
+}
+
+func (k *Kernel) localSizeWithin(d *Device, global [3]uint64, limit uint32) [3]uint64 {
 	if required := widen(k.signatureFor(d).RequiredGroupSize); required[0] != 0 {
 		return required
 	}
 	if global[0] == 0 || global[1] == 0 || global[2] == 0 {
 		return [3]uint64{1, 1, 1}
 	}
-	return d.Limits.SuggestLocalSize(global, d.Limits.Target.MaxGroupSize)
+	return d.Limits.SuggestLocalSize(global, limit)
 }
 
 // capture takes the kernel's arguments, and makes sure that its code is ready.
@@ -86,17 +90,24 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	which := v.which
 	which.ExtraPrintf = when(v.code.Printf != nil, q.Context.extraPrintf)
 	which.CoarseFiltering = l.filtersCoarsely(v.code)
-	switch {
-	case v.code.IgnoresGroups && volume(r.Global) > 0:
+	if v.code.IgnoresGroups && volume(r.Global) > 0 {
 		r.Local = regroup(q.Device.Limits, v.code, r)
 		which.GuardRange = !v.code.GuardsRange && !divides(r.Local, r.Global)
-	case r.Local[0] == 0:
-		r.Local = k.SuggestLocalSize(q.Device, r.Global)
 	}
-	if which == v.which {
-		return v, nil
+	if which != v.which {
+		if v, err = l.function.variant(which); err != nil {
+			return nil, err
+		}
 	}
-	return l.function.variant(which)
+	limit := q.Device.Limits.Target.GroupLimit(v.code)
+	if r.Local[0] == 0 {
+		r.Local = k.localSizeWithin(q.Device, r.Global, limit)
+	}
+	if volume(r.Local) > uint64(limit) {
+		return nil, enum.InvalidWorkGroupSize.Errorf("the local size %d has more than the %d work-items that kernel %s can have",
+			r.Local, limit, k.Signature.Name)
+	}
+	return v, nil
 }
 
 // captureArgs returns the local memory that the arguments ask for.

@@ -78,7 +78,9 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 		c.SubgroupSize, c.SubgroupOps = p.SubgroupSize, layout.SubgroupOps(p.SubgroupOps)&known
 	}
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
-	c.MaxLocalMemory, c.MaxGroupSize = p.SharedMemory, p.GroupSize
+	c.MaxLocalMemory = p.SharedMemory
+	// Programs use the largest group as a size in one dimension.
+	c.MaxGroupSize = min(p.GroupSize, p.GroupExtent[0])
 	a.describeFloats()
 	a.info.Target, a.info.APIVersion = c.Target, version.String()
 }

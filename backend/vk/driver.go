@@ -27,6 +27,8 @@ func identify(p *vulkan.PhysicalDevice) driver {
 
 func (d driver) nvidia() bool      { return d.id == vulkan.DriverNVIDIA }
 func (d driver) lavapipe() bool    { return d.id == vulkan.DriverLavapipe }
+func (d driver) turnip() bool      { return d.id == vulkan.DriverTurnip }
+func (d driver) honeykrisp() bool  { return d.id == vulkan.DriverHoneykrisp }
 func (d driver) swiftShader() bool { return d.id == vulkan.DriverSwiftShader }
 
 // isSoftware reports whether kernels run on the host's processor.

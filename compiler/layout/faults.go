@@ -15,6 +15,14 @@ type Faults struct {
 	// ExitsAtTop holds where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
 	ExitsAtTop Fact
 
+	// FaultyJoinedShorts is set where the driver crashes if it sees that a long is made of four 16-bit values.
+	FaultyJoinedShorts bool
+	// FaultyArrayPhis is set where the driver may crash on a small private array that an inner loop does not write.
+	FaultyArrayPhis bool
+	// SharedBranchStack is set where nested control flow limits the groups of a kernel with a barrier, and the
+	// driver ends the process if one is too large. ShortBranchStack is set where it allows half as much nesting.
+	SharedBranchStack, ShortBranchStack bool
+
 	// FlushesDoubles holds where the driver takes double denormals for zero.
 	FlushesDoubles Fact
 	// FaultyDoubleRounding holds where Trunc, RoundEven, Floor or Ceil of a double can be wrong.

@@ -91,6 +91,14 @@ type Kernel struct {
 	BoundsSites []string
 }
 
+// GroupLimit returns the most work-items that a group of a kernel can have.
+func (t *Target) GroupLimit(k *Kernel) uint32 {
+	if k.MaxGroupSize != 0 {
+		return k.MaxGroupSize
+	}
+	return t.MaxGroupSize
+}
+
 // Input names a value that the runtime supplies.
 type Input struct {
 	Source Source

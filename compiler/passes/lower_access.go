@@ -12,6 +12,10 @@ func accessDevice(b *ir.Builder, v *ir.Value, target *layout.Target) *ir.Value {
 	if t.Bits >= 32 || t == ir.I8 && target.Int8 && target.Storage8 || t == ir.I16 && target.Int16 && target.Storage16 {
 		return nil
 	}
+	return accessThroughWord(b, v)
+}
+
+func accessThroughWord(b *ir.Builder, v *ir.Value) *ir.Value {
 	address, within := v.Args[0], b.Zero(ir.I32)
 	if v.Align < 4 {
 		within = b.BinaryInt(ir.OpAnd, b.Resize(address, ir.I32, false), 3)
@@ -19,7 +23,7 @@ func accessDevice(b *ir.Builder, v *ir.Value, target *layout.Target) *ir.Value {
 	}
 	word := wordAccess{b: b, like: v, t: ir.I32, place: address, shared: true}
 	if v.Op == ir.OpLoad {
-		return word.loadPart(t, within)
+		return word.loadPart(v.Type, within)
 	}
 	word.storePart(v.Args[1], within)
 	return dropped

@@ -21,6 +21,7 @@ func lowerMemory(u *unit) bool {
 	m := &memoryLowering{
 		unit: u, b: foldingBuilder(u.f),
 		addresses: map[*ir.Value]*ir.Value{},
+		widened:   u.shortLoadsToWiden(),
 		arenaOf:   make([]*arena, u.f.NumValues()),
 		operand:   make([]pointerUse, u.f.NumValues()),
 	}
@@ -36,6 +37,7 @@ type memoryLowering struct {
 	*unit
 	b         *ir.Builder
 	addresses map[*ir.Value]*ir.Value // of the variables and parameters
+	widened   map[*ir.Value]bool      // narrow loads that read their whole word
 	arenaOf   []*arena                // by the ID of an access
 	operand   []pointerUse            // by the ID of an instruction whose first argument is a pointer
 }
@@ -143,6 +145,9 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomic:
 		if a := m.arenaOf[v.ID]; a != nil {
 			return accessArray(b, v, a)
+		}
+		if m.widened[v] {
+			return accessThroughWord(b, v)
 		}
 		return accessDevice(b, v, &m.target)
 	default:

@@ -67,10 +67,14 @@ func init() {
 		{name: "ids", run: deriveIDs},
 		{name: "word-swaps", run: spellByteSwaps, optional: true},
 		{name: "hide-idioms", run: hideIdioms},
+		{name: "hide-joined-shorts", run: hideJoinedShorts},
+		{name: "touch-arrays", run: touchArrays},
 		{name: "inputs", run: placeInputs},
 		{name: "legalize", run: legalize},
 		{name: "rotations", run: keepRotations, optional: true},
+		{name: "keep-nesting", run: keepNesting},
 		{name: "structurize", run: structurize},
+		{name: "limit-groups", run: limitGroups},
 	}
 }
 

@@ -36,6 +36,7 @@ var (
 		Faults: layout.Faults{
 			FaultyByteSwap: yes, FaultyLongParity: yes, FaultyLongConversion: yes, FaultyLongSaturation: yes,
 			FaultyNarrowCount: yes, FaultyScaledIndex: yes, ExitsAtTop: yes,
+			FaultyJoinedShorts: true, FaultyArrayPhis: true,
 		},
 	}
 	// phone has so few push constants that arguments spill.
