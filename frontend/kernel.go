@@ -168,12 +168,3 @@ func (k *Kernel) SetIndirect(list enum.KernelExecInfo, memory []*Memory) {
 	}
 	k.indirect[list] = memory
 }
-
-// localArgsSize returns the local memory that the arguments ask for, without overflowing.
-func (k *Kernel) localArgsSize() (size uint64) {
-	const absurd = 1 << 48
-	for i := range k.args {
-		size += min(k.args[i].LocalSize, absurd)
-	}
-	return size
-}

@@ -115,9 +115,7 @@ func (k *Kernel) memoryUse(d *Device, name enum.KernelWorkGroupInfo) (Answer, er
 	if name == enum.KernelPrivateMemSize {
 		return u64(code.PrivateSize), nil
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return u64(uint64(code.LocalSize) + k.localArgsSize()), nil
+	return u64(k.localMemory(code)), nil
 }
 
 // SubgroupInfo answers clGetKernelSubGroupInfo. The input is a local size or a

@@ -59,20 +59,17 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	l.Range, l.function = r, k.functions[q.target.device]
 	u.keep(&l.function.executable.lifetime)
 	firstUse := len(u.uses)
-	localSize, err := l.captureArgs(q, k, u)
-	if err != nil {
+	if err := l.captureArgs(q, k, u); err != nil {
 		return err
 	}
 	v, err := l.group(q, k)
 	if err != nil {
 		return err
 	}
-	localSize += uint64(v.code.LocalSize)
 	limit := uint64(q.Device.Limits.Target.MaxLocalMemory)
-	if localSize > limit {
+	if localSize, fits := l.fitLocalArgs(v.code, limit); !fits {
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
-	l.padLocalArgs(limit - localSize)
 	l.Kernel, l.Globals, l.code = v.kernel, v.globals, v.code
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
@@ -110,14 +107,13 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	return v, nil
 }
 
-// captureArgs returns the local memory that the arguments ask for.
-func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) (localSize uint64, err error) {
+func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for i := range k.args {
 		a := &k.args[i]
 		if !a.set {
-			return 0, enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has not been set", i, k.Signature.Name)
+			return enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has not been set", i, k.Signature.Name)
 		}
 		start := len(l.bytes)
 		l.bytes = append(l.bytes, a.Bytes...)
@@ -132,10 +128,10 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) (localSize uint64, e
 		case memory == nil:
 			arg.Address = a.Offset
 		case !u.tryAccess(memory, true):
-			return 0, enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has been released", i, k.Signature.Name)
+			return enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has been released", i, k.Signature.Name)
 		default:
 			if err := bind(arg, q, memory, offset); err != nil {
-				return 0, err
+				return err
 			}
 		}
 	}
@@ -144,18 +140,7 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) (localSize uint64, e
 			u.tryAccess(m, true)
 		}
 	}
-	return k.localArgsSize(), nil
-}
-
-// padLocalArgs gives each local argument at least one vector's worth of memory, if there is room.
-// Other drivers round sizes up too, so programs get away with passing the size of a pointer.
-func (l *launch) padLocalArgs(room uint64) {
-	const least = 16
-	for i := range l.Args {
-		if arg := &l.Args[i]; 0 < arg.LocalSize && arg.LocalSize < least && room >= least {
-			arg.LocalSize, room = least, room-least
-		}
-	}
+	return nil
 }
 
 // bind points an argument at memory on the queue's device.

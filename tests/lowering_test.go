@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"scoria/internal/cl"
 	"scoria/internal/cltest"
@@ -331,6 +332,26 @@ func TestTinyLocalArgumentsHoldAVector(t *testing.T) {
 			out[get_local_id(0)] = cells[3 - get_local_id(0)];
 		}`, cl.Global(4).In(4), out, cl.Local(8))
 	assert.Equal(t, []int32{4, 3, 2, 1}, cltest.Read[int32](s, out))
+}
+
+func TestLocalMemoryIsCountedAsItIsLaidOut(t *testing.T) {
+	s := cltest.Open(t)
+	limit := int(cltest.Info[uint64](s, s.Device, cl.DEVICE_LOCAL_MEM_SIZE))
+	k, out := s.Kernel(`
+		kernel void k(global float4 *out, local int *words, local float4 *vectors) {
+			local int one;
+			int i = get_local_id(0);
+			one = 1, words[i] = 2, vectors[i] = out[i];
+			barrier(CLK_LOCAL_MEM_FENCE);
+			out[0] = vectors[0] + (float)(words[0] + one);
+		}`, ""), cltest.Zeros[float32](s, 4)
+	s.Launch(k, cl.Global(1), out, cl.Local(4), cl.Local(limit-32))
+	assert.Equal(t, []float32{3, 3, 3, 3}, cltest.Read[float32](s, out))
+	// Each of these adds up to no more than the limit, but not in whole, aligned vectors.
+	for _, sizes := range [][2]int{{4, limit - 8}, {4, limit - 16}, {20, limit - 32}} {
+		require.NoError(t, k.SetArgs(out, cl.Local(sizes[0]), cl.Local(sizes[1])))
+		assert.ErrorIs(t, s.Queue.Launch(k, cl.Global(1)), cl.OUT_OF_RESOURCES, "%v", sizes)
+	}
 }
 
 func TestLongAtomicsOnLocalMemory(t *testing.T) {

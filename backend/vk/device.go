@@ -13,8 +13,6 @@ import (
 type device struct {
 	*adapter
 	vk *vulkan.Device
-	// fixesSubgroups says that pipelines must ask for their size of sub-group.
-	fixesSubgroups bool
 
 	pools   pools
 	exposed exposedBlocks
@@ -38,11 +36,11 @@ type device struct {
 
 func openDevice(a *adapter) (*device, error) {
 	features, extensions := a.config.request(a.physical)
-	handle, err := a.physical.NewDevice(features, extensions)
+	handle, err := a.physical.NewDevice(a.physical.FirstFamily, features, extensions)
 	if err != nil {
 		return nil, err
 	}
-	d := &device{adapter: a, vk: handle, fixesSubgroups: features.SubgroupSizeControl}
+	d := &device{adapter: a, vk: handle}
 	d.queue.dev = d
 	d.setup.stream = &stream{dev: d}
 	return d, nil

@@ -36,7 +36,7 @@ func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
 			"VK_EXT_external_memory_dma_buf", "Importing dma-bufs").needing(&c.externalMemory),
 		offered("external-semaphores", &c.externalSemaphores, p.Has(vulkan.ExtSemaphoreFD),
 			"VK_KHR_external_semaphore_fd", "Sharing semaphores as file descriptors"),
-		offered("timestamps", &c.timestamps, p.TimestampBits > 0,
+		offered("timestamps", &c.timestamps, p.FirstFamily.TimestampBits > 0,
 			"timestampValidBits", "Profiling by the device's clock, else by the host's"),
 	}
 }

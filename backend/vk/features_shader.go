@@ -5,11 +5,13 @@ import (
 	"scoria/compiler/layout"
 )
 
-type shaderConfig struct{ subgroups bool }
+type shaderConfig struct{ subgroups, fixedSubgroups bool }
 
 // shaderFeatures are the optional types and instructions of shaders.
 func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 	has := &p.Features
+	canFixSubgroups := has.SubgroupSizeControl && p.MaxFixedSubgroups > 0
+	knownSubgroups := !p.SubgroupSizeVaries || canFixSubgroups || has.FullSubgroups
 	return []feature{
 		offered("device-addresses", &c.DeviceAddresses, has.DeviceAddresses,
 			"bufferDeviceAddress", "Global pointers. Without them only clspv can compile"),
@@ -37,8 +39,12 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 			settled(false, func() bool { return p.Type != vulkan.DiscreteGPU }),
 		offered("memory-model", &c.MemoryModel, has.MemoryModel && has.MemoryModelDeviceScope,
 			"vulkanMemoryModel, vulkanMemoryModelDeviceScope", "Exact ordering of atomics and fences, else Coherent memory"),
-		offered("subgroups", &c.subgroups, layout.SubgroupOps(p.SubgroupOps).Has(layout.SubgroupBasic),
-			"sub-group operations in compute shaders", "Sub-group functions"),
+		offered("subgroups", &c.subgroups, layout.SubgroupOps(p.SubgroupOps).Has(layout.SubgroupBasic) && knownSubgroups,
+			"sub-group operations in compute shaders, at a size that is known", "Sub-group functions"),
+		offered("fixed-subgroups", &c.fixedSubgroups, p.SubgroupSizeVaries && canFixSubgroups,
+			"subgroupSizeControl, and several sizes", "Asking for the size of sub-group that is reported").needing(&c.subgroups),
+		offered("full-subgroups", &c.FullSubgroups, has.FullSubgroups && p.GroupExtent[0] >= min(p.GroupSize, 1024),
+			"computeFullSubgroups", "Asking for full sub-groups, in every group whose size is a multiple of theirs").needing(&c.subgroups),
 		offered("variable-pointers", &c.VariablePointers, has.VariablePointers,
 			"variablePointers", "Choosing between pointers in clspv's code"),
 		offered("uniform-layout", &c.UniformStandardLayout, has.UniformStandardLayout,

@@ -15,14 +15,14 @@ func (l *launch) value(in layout.Input) uint64 {
 	switch {
 	case in.Source <= lastArgSource:
 		return l.argValue(in)
-	case in.Source <= layout.RegionGroupOffset:
+	case in.Source <= layout.RegionGroupOffset, in.Source == layout.FlatLocalSize:
 		return l.dimensionValue(in)
 	case in.Source == layout.LiteralSampler:
 		return uint64(in.Index)
 	case in.Source == layout.WorkDim:
 		return uint64(l.Range.Dims)
 	case in.Source == layout.SubgroupMaxSize:
-		return uint64(l.kernel.dev.info.GroupMultiple)
+		return uint64(l.kernel.dev.physical.SubgroupSize)
 	}
 	return l.memory(in).deviceAddress()
 }
@@ -69,6 +69,11 @@ func (l *launch) dimensionValue(in layout.Input) uint64 {
 	switch in.Source {
 	case layout.LocalSize:
 		return l.region[d].local
+	case layout.FlatLocalSize:
+		if d > 0 {
+			return 1
+		}
+		return l.groupSize()
 	case layout.EnqueuedLocalSize:
 		return r.Local[d]
 	case layout.GlobalSize:
@@ -83,6 +88,9 @@ func (l *launch) dimensionValue(in layout.Input) uint64 {
 		return l.region[d].first
 	}
 }
+
+// groupSize returns the work-items in each group of the current region.
+func (l *launch) groupSize() uint64 { return l.region[0].local * l.region[1].local * l.region[2].local }
 
 // memory returns the buffer that an input stands for, or the null place.
 func (l *launch) memory(in layout.Input) place {

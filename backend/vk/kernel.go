@@ -106,11 +106,11 @@ func (k *kernel) sortDescriptors() error {
 
 func (k *kernel) noteInput(in layout.Input) error {
 	k.uses |= 1 << in.Source
-	valid := in.Source <= layout.BoundsReport
+	valid := in.Source <= layout.FlatLocalSize
 	switch {
 	case in.Source <= lastArgSource:
 		k.args = max(k.args, int(in.Index)+1)
-	case in.Source <= layout.RegionGroupOffset:
+	case in.Source <= layout.RegionGroupOffset, in.Source == layout.FlatLocalSize:
 		valid = in.Index < 3
 	case in.Source == layout.BlockData:
 		valid = in.Index > 0 && int(in.Index) < len(k.code.BlockSizes)

@@ -31,21 +31,21 @@ func (l *launch) pipeline() (vulkan.Pipeline, error) {
 		}
 		l.constants = append(l.constants, uint32(value))
 	}
-	return l.kernel.pipeline(l.constants)
+	return l.kernel.pipeline(l.constants, l.subgroups())
 }
 
-// pipeline returns the pipeline for these values of the specialisation constants.
-func (k *kernel) pipeline(values []uint32) (vulkan.Pipeline, error) {
+// pipeline returns the pipeline for these values of the specialisation constants, from which the request follows.
+func (k *kernel) pipeline(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
 	k.mu.RLock()
 	p := k.pipelines[string(wordBytes(values))]
 	k.mu.RUnlock()
 	if p != 0 {
 		return p, nil
 	}
-	return host.Offload(func() (vulkan.Pipeline, error) { return k.addPipeline(values) })
+	return host.Offload(func() (vulkan.Pipeline, error) { return k.addPipeline(values, subgroups) })
 }
 
-func (k *kernel) addPipeline(values []uint32) (vulkan.Pipeline, error) {
+func (k *kernel) addPipeline(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	key := string(wordBytes(values))
@@ -53,7 +53,7 @@ func (k *kernel) addPipeline(values []uint32) (vulkan.Pipeline, error) {
 		return p, nil
 	}
 	start := backend.Now()
-	p, err := k.compile(values)
+	p, err := k.compile(values, subgroups)
 	if err != nil {
 		return 0, fmt.Errorf("compiling kernel %s: %w", k.name, err)
 	}
@@ -69,16 +69,14 @@ func (k *kernel) addPipeline(values []uint32) (vulkan.Pipeline, error) {
 	return p, nil
 }
 
-func (k *kernel) compile(values []uint32) (vulkan.Pipeline, error) {
+func (k *kernel) compile(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
 	d := k.dev
 	info := vulkan.PipelineInfo{Shader: k.shader, Entry: k.code.Entry, Layout: k.layout, Values: values}
 	info.KeepStatistics = d.config.statistics
 	for _, c := range k.code.SpecConstants {
 		info.IDs = append(info.IDs, c.ID)
 	}
-	if k.code.UsesSubgroups && d.fixesSubgroups {
-		info.SubgroupSize = d.config.SubgroupSize
-	}
+	info.SubgroupSize, info.FullSubgroups = subgroups.size, subgroups.full
 	if d.store == nil || !d.config.pipelineCache || info.KeepStatistics {
 		return d.vk.NewPipeline(&info)
 	}
@@ -101,7 +99,7 @@ func (k *kernel) storeKey(info *vulkan.PipelineInfo) string {
 	p := k.dev.physical
 	h := sha256.New()
 	h.Write(fmt.Appendln(nil, "pipeline", p.VendorID, p.DeviceID, uint32(p.DriverVersion), p.CacheUUID,
-		info.Entry, info.IDs, info.Values, info.SubgroupSize))
+		info.Entry, info.IDs, info.Values, info.SubgroupSize, info.FullSubgroups))
 	h.Write(wordBytes(k.code.SPIRV))
 	return hex.EncodeToString(h.Sum(nil))
 }

@@ -16,10 +16,10 @@ func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Ex
 		BufferAtomics64: c.Int64Atomics, SharedAtomics64: c.Int64Atomics,
 		AtomicAddFloat32: c.AtomicAddFloat32, AtomicAddFloat64: c.AtomicAddFloat64, DotProduct: c.IntegerDotProduct,
 		SubgroupExtendedTypes: c.subgroups && has.SubgroupExtendedTypes,
-		SubgroupSizeControl:   c.subgroups && has.SubgroupSizeControl && p.SubgroupSizeVaries,
-		PipelineStatistics:    c.statistics,
-		ExtendedFormats:       c.Images && has.ExtendedFormats,
-		ReadUnformatted:       c.ReadWithoutFormat, WriteUnformatted: c.WriteWithoutFormat,
+		SubgroupSizeControl:   c.fixedSubgroups, FullSubgroups: c.FullSubgroups,
+		PipelineStatistics: c.statistics,
+		ExtendedFormats:    c.Images && has.ExtendedFormats,
+		ReadUnformatted:    c.ReadWithoutFormat, WriteUnformatted: c.WriteWithoutFormat,
 	}
 	var extensions []vulkan.Extension
 	for extension, on := range map[vulkan.Extension]bool{

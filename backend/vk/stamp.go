@@ -61,7 +61,7 @@ func (b *batch) finishStamps() error {
 		if err := d.vk.Timestamps(s.pool, times); err != nil {
 			return err
 		}
-		d.queue.clock.convert(times, d.physical.TimestampBits, d.physical.TimestampPeriod, s.submitted, now)
+		d.queue.clock.convert(times, d.physical.FirstFamily.TimestampBits, d.physical.TimestampPeriod, s.submitted, now)
 	} else {
 		d.queue.clock.spread(times, s.submitted, now)
 	}

@@ -39,11 +39,7 @@ func (e *emitter) subgroupOp(n *ir.Native, t ir.Type, args ...*ir.Value) *ir.Val
 func (e *emitter) laneID() *ir.Value          { return e.queryWord(ir.SubgroupLocalID, 0) }
 func (e *emitter) maxSubgroupSize() *ir.Value { return e.i32(int(e.lib.target.SubgroupSize)) }
 
-// subgroupSize is smaller than the maximum only in the last sub-group.
-func (e *emitter) subgroupSize() *ir.Value {
-	earlier := e.mul(e.queryWord(ir.SubgroupID, 0), e.maxSubgroupSize())
-	return e.min(e.sub(e.volume(ir.LocalSize), earlier), e.maxSubgroupSize(), false)
-}
+func (e *emitter) subgroupSize() *ir.Value { return e.queryWord(ir.SubgroupSize, 0) }
 
 func nullary(f func(*emitter) *ir.Value) body {
 	return func(e *emitter, _ []*ir.Value) *ir.Value { return f(e) }

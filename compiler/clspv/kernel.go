@@ -7,6 +7,7 @@ import (
 
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
+	"scoria/internal/round"
 )
 
 // kernel is the reflection of one entry point.
@@ -141,6 +142,8 @@ func (r *reader) localArgument() {
 	k, index := r.argument()
 	constant := layout.SpecConstant{Input: layout.Input{Source: layout.ArgLocalLength, Index: index}, ID: r.integer(), Unit: max(r.integer(), 1)}
 	k.SpecConstants = append(k.SpecConstants, constant)
+	// An element's alignment divides its size.
+	k.LocalAlignment = max(k.LocalAlignment, uint32(round.AlignmentAt(layout.PointerAlignment, int(constant.Unit))))
 	r.describe(k, index, layout.Arg{Kind: layout.LocalPointer}, 0)
 }
 
@@ -213,6 +216,7 @@ func (r *reader) complete(k *kernel, target *layout.Target) {
 		k.BlockSizes[f.Block] = max(k.BlockSizes[f.Block], (f.Offset+f.Size+3)&^3)
 		r.applyField(k, f)
 	}
+	k.Divisible = r.sharing.divisible(k)
 	if len(k.described) != len(k.ArgAccess) {
 		r.failf("the reflection does not describe every argument of %q", k.signature.Name)
 	}

@@ -34,6 +34,7 @@ type module struct {
 	sets, bindings map[uint32]uint32
 	capabilities   []spv.Capability
 	reflection     []spv.Inst
+	sharing        sharing
 	// stripped is the module without non-semantic instructions, which not every driver accepts.
 	stripped []uint32
 }
@@ -80,6 +81,7 @@ func scan(words []uint32) *module {
 			}
 		default:
 			m.note(in)
+			m.sharing.note(in)
 		}
 		if !strings.HasPrefix(set, "NonSemantic.") {
 			m.stripped = append(m.stripped, in...)

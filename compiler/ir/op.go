@@ -169,6 +169,7 @@ const (
 	SubgroupID
 	SubgroupLocalID
 	SubgroupCount
+	SubgroupSize // the work-items in this one
 )
 
 // ImageQuery says what an OpImageQuery asks for.

@@ -69,6 +69,9 @@ type Kernel struct {
 	// Untraceable is set if the kernel may touch global memory that is not
 	// reached from an argument, such as through a pointer that it loaded.
 	Untraceable bool
+	// Divisible is set if a launch may be run as slices, each after the last has ended, in group
+	// order: no group waits for a later one, and a dispatch of some groups gets the right ids.
+	Divisible bool
 
 	// Constants is read-only data of this kernel, or nil.
 	Constants *Data
@@ -78,6 +81,9 @@ type Kernel struct {
 
 	// LocalSize counts local memory other than that of LocalPointer arguments.
 	LocalSize, PrivateSize uint32
+	// LocalAlignment is the greatest alignment of the local arrays. A driver may lay them
+	// out in any order, so each counts as a multiple of it.
+	LocalAlignment uint32
 	// MaxGroupSize is the most work-items that a group of this kernel may have, or 0 if only the device limits that.
 	MaxGroupSize uint32
 	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
@@ -87,6 +93,8 @@ type Kernel struct {
 	GuardsRange bool
 	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
 	UsesSubgroups bool
+	// FlatGroups is set if Vulkan sees each group as one row of work-items.
+	FlatGroups bool
 	// BoundsSites names the source position of each checked access.
 	BoundsSites []string
 }
@@ -148,6 +156,9 @@ const (
 	GlobalData   // the program's variables, shared by its kernels
 	PrintfBuffer // see Printf
 	BoundsReport // see BoundsReportWords
+
+	// Index is a dimension.
+	FlatLocalSize // the LocalSize of a kernel with FlatGroups, as Vulkan sees it
 )
 
 // Field is an input that is written, little-endian, to a block.

@@ -61,6 +61,8 @@ type Capabilities struct {
 	// sub-groups are not to be used.
 	SubgroupSize uint32
 	SubgroupOps  SubgroupOps
+	// FullSubgroups means that a group may be one row of any size, and that whole sub-groups fill it if they can.
+	FullSubgroups bool
 
 	MaxPushConstants uint32
 	MaxUniformBuffer uint32

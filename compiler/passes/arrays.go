@@ -127,7 +127,7 @@ func (u *unit) layOut(b *ir.Builder, a *arena, addresses map[*ir.Value]*ir.Value
 	size = round.Up(size, unit)
 	a.Length, a.ExtraScale = size/a.Elem.Size(), unit/a.Elem.Size()
 	if a.Space == ir.Local {
-		u.out.LocalSize += uint32(size)
+		u.out.LocalSize += uint32(round.Up(size, int(u.out.LocalAlignment)))
 	} else if u.out.PrivateSize += uint32(size); u.out.PrivateSize > MaxPrivateSize {
 		fail("private arrays exceed the limit of %d bytes", MaxPrivateSize)
 	}

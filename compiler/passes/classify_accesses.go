@@ -22,9 +22,6 @@ func classifyAccesses(u *unit) bool {
 	synchronises := false
 	for v := range u.f.Values {
 		synchronises = synchronises || ordersDeviceMemory(v)
-		if n, ok := v.Aux.(*ir.Native); ok && n.Convergent || v.Op == ir.OpBarrier && v.Int == ir.ScopeSubgroup {
-			u.out.UsesSubgroups = true
-		}
 		if isDeviceAccess(v) && !isRuntimeBuffer(v.Args[0]) {
 			uses[o.of(v.Args[0])] |= accessKind(v)
 		}

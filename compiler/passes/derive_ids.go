@@ -21,6 +21,8 @@ func deriveIDs(u *unit) bool {
 		switch spv.BuiltIn(in.BuiltIn) {
 		case spv.BuiltInLocalInvocationId:
 			return u.derivedLocalID(b, in.Lane)
+		case spv.BuiltInLocalInvocationIndex:
+			return b.Binary(ir.OpAdd, u.subgroupStart(b), u.builtIn(b, spv.BuiltInSubgroupLocalInvocationId, -1))
 		case spv.BuiltInGlobalInvocationId:
 			first := b.Binary(ir.OpMul, u.builtIn(b, spv.BuiltInWorkgroupId, in.Lane), u.localSize(b, in.Lane))
 			return b.Binary(ir.OpAdd, first, u.derivedLocalID(b, in.Lane))
@@ -39,16 +41,17 @@ func (u *unit) hasWholeRows(b *ir.Builder) *ir.Value {
 	return b.BinaryInt(ir.OpEq, b.BinaryInt(ir.OpURem, u.localSize(b, 0), int64(u.target.SubgroupSize)), 0)
 }
 
+// subgroupStart returns the linear local id of the sub-group's first work-item.
+func (u *unit) subgroupStart(b *ir.Builder) *ir.Value {
+	return b.BinaryInt(ir.OpMul, u.builtIn(b, spv.BuiltInSubgroupId, -1), int64(u.target.SubgroupSize))
+}
+
 func (u *unit) derivedLocalID(b *ir.Builder, dim int) *ir.Value {
-	index := b.BinaryInt(ir.OpMul, u.builtIn(b, spv.BuiltInSubgroupId, -1), int64(u.target.SubgroupSize))
+	index := u.subgroupStart(b)
 	lane := u.builtIn(b, spv.BuiltInSubgroupLocalInvocationId, -1)
 	if dim > 0 {
 		// This shows the driver that a row's work-items share the id, so that they can share loads.
 		lane = b.Select(u.hasWholeRows(b), b.Zero(ir.I32), lane)
 	}
-	index = b.Binary(ir.OpAdd, index, lane)
-	for d := range dim {
-		index = b.Binary(ir.OpUDiv, index, u.localSize(b, d))
-	}
-	return b.Binary(ir.OpURem, index, u.localSize(b, dim))
+	return u.localIDAt(b, b.Binary(ir.OpAdd, index, lane), dim)
 }

@@ -90,10 +90,14 @@ func (m *memoryLowering) placeVariables() {
 			}
 		}
 	}
+	for _, a := range arenas.byKey {
+		if a.chooseElement(&m.target); a.Space == ir.Local {
+			m.out.LocalAlignment = max(m.out.LocalAlignment, uint32(a.Elem.Size()))
+		}
+	}
 	next := arenaAlignment
 	for _, key := range arenas.keys {
 		a := arenas.byKey[key]
-		a.chooseElement(&m.target)
 		if key.group.observed {
 			a.base = next
 		}

@@ -51,6 +51,7 @@ func init() {
 		{name: "copies", run: lowerCopies},
 		{name: "generic", run: lowerGeneric},
 		{name: "access", run: classifyAccesses},
+		{name: "group-waits", run: findGroupWaits},
 		{name: "idle-stores", run: dropIdleStores, optional: true},
 		{name: "hoist", run: hoistBounds, optional: true},
 		{name: "bounds", run: checkBounds},

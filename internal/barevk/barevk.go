@@ -37,7 +37,7 @@ func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
 		return nil, errors.New("Vulkan does not list the device") //nolint:staticcheck // a proper noun
 	}
 	d := &Device{PhysicalDevice: all[i]}
-	if d.vk, err = d.NewDevice(vulkan.Features{}, nil); err != nil {
+	if d.vk, err = d.NewDevice(d.FirstFamily, vulkan.Features{}, nil); err != nil {
 		return nil, err
 	}
 	if d.commands, err = d.vk.NewCommands(); err != nil {

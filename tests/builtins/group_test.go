@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"scoria/internal/cl"
 	"scoria/internal/cltest"
@@ -117,6 +118,34 @@ func TestSubgroupFunctions(t *testing.T) {
 			}},
 		}...))
 	})
+}
+
+func TestSubgroupsOfGroupsOfAnyShape(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need("__opencl_c_subgroups")
+	const source = `kernel %s void k(global uint *out) {
+		out += 4 * get_global_linear_id();
+		out[0] = get_local_linear_id();
+		out[1] = sub_group_reduce_add(1);
+		out[2] = get_max_sub_group_size();
+		if (get_sub_group_local_id() %% 3 == 0) out[3] = get_sub_group_size(); else out[3] = 2 * get_sub_group_size();
+		if (get_sub_group_local_id() %% 3 != 0) out[3] /= 2;
+	}`
+	for _, local := range [][3]int{{2, 8, 4}, {5, 3, 3}, {1, 1, 3}} {
+		for _, attribute := range []string{"", fmt.Sprintf("__attribute__((reqd_work_group_size(%d, %d, %d)))", local[0], local[1], local[2])} {
+			items := local[0] * local[1] * local[2]
+			out := cltest.Zeros[uint32](s, 4*4*items)
+			s.Launch(s.Kernel(fmt.Sprintf(source, attribute), "-cl-std=CL3.0"), cl.Global(2*local[0], 2*local[1], local[2]).In(local[:]...), out)
+			for i, got := range slices.Collect(slices.Chunk(cltest.Read[uint32](s, out), 4)) {
+				x, y, z := i%local[0], i/(2*local[0])%local[1], i/(4*local[0]*local[1])
+				require.EqualValues(t, x+local[0]*(y+local[1]*z), got[0], "the id of item %d in %v", i, local)
+				require.Equal(t, got[1], got[3], "the size of the sub-group of item %d in %v", i, local)
+				if items%int(got[2]) == 0 {
+					require.Equal(t, got[2], got[3], "sub-groups of %v are full", local)
+				}
+			}
+		}
+	}
 }
 
 func counting(n int) []uint16 {

@@ -11,7 +11,7 @@ import (
 	"unsafe"
 )
 
-// Device is a logical device with one queue. It is never destroyed.
+// Device is a logical device with one queue.
 type Device struct {
 	c           *C.device
 	addressable bool
@@ -21,7 +21,7 @@ type Device struct {
 
 // NewDevice opens the device with exactly these features, and with the
 // extensions that they need besides the ones given.
-func (p *PhysicalDevice) NewDevice(features Features, extensions []Extension) (*Device, error) {
+func (p *PhysicalDevice) NewDevice(family QueueFamily, features Features, extensions []Extension) (*Device, error) {
 	imitation, err := newImitation(p, features, extensions)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func (p *PhysicalDevice) NewDevice(features Features, extensions []Extension) (*
 		}
 	}()
 	d := &Device{c: (*C.device)(C.malloc(C.sizeof_device)), addressable: features.DeviceAddresses, imitation: imitation}
-	d.c.family = C.uint32_t(p.queueFamily)
+	d.c.family = C.uint32_t(family.index)
 	err = try("vkCreateDevice", func() C.VkResult {
 		return C.svk_create_device(p.instance, p.handle, d.c, request,
 			unsafe.SliceData(names), C.uint32_t(len(names)), C.bool(p.inCore(extAddresses)))
@@ -50,6 +50,9 @@ func (p *PhysicalDevice) NewDevice(features Features, extensions []Extension) (*
 	}
 	return d, nil
 }
+
+// Close destroys a device that is idle and has no objects left.
+func (d *Device) Close() { C.svk_destroy_device(d.c) }
 
 // Object is a handle that Destroy takes. The zero value of each stands for no object.
 type Object interface {

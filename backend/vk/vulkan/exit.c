@@ -3,6 +3,7 @@
 // libraries' destructors, are new calls refused and the running ones awaited.
 
 #define _GNU_SOURCE
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -54,11 +55,23 @@ uint64_t svk_now(void) {
   return (uint64_t)t.tv_sec * 1000000000 + (uint64_t)t.tv_nsec;
 }
 
+// The list changes only within calls, and the exit reads it only when none is running.
+static pthread_mutex_t changing_devices = PTHREAD_MUTEX_INITIALIZER;
+
 void svk_watch_device(device *d) {
   svk_note_driver((uintptr_t)d->QueueSubmit);
-  d->next = atomic_load(&devices);
-  while (!atomic_compare_exchange_weak(&devices, &d->next, d)) {
-  }
+  pthread_mutex_lock(&changing_devices);
+  d->next = devices;
+  devices = d;
+  pthread_mutex_unlock(&changing_devices);
+}
+
+void svk_forget_device(device *d) {
+  pthread_mutex_lock(&changing_devices);
+  if (devices == d) devices = d->next;
+  for (device *other = devices; other; other = other->next)
+    if (other->next == d) other->next = d->next;
+  pthread_mutex_unlock(&changing_devices);
 }
 
 // await_device is vkQueueWaitIdle with a time limit.

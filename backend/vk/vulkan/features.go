@@ -57,6 +57,7 @@ type Features struct {
 	BufferAtomics64, SharedAtomics64                   bool
 	AtomicAddFloat32, AtomicAddFloat64, DotProduct     bool
 	SubgroupExtendedTypes, SubgroupSizeControl         bool
+	FullSubgroups                                      bool
 	ExtendedFormats, ReadUnformatted, WriteUnformatted bool
 }
 
@@ -113,7 +114,7 @@ func (f *Features) groups(c *C.features) []featureGroup {
 		{link{extSubgroupTypes, &c.subgroup_types.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES},
 			members{&f.SubgroupExtendedTypes: &c.subgroup_types.shaderSubgroupExtendedTypes}},
 		{link{extSubgroupSize, &c.subgroup_size.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES},
-			members{&f.SubgroupSizeControl: &c.subgroup_size.subgroupSizeControl}},
+			members{&f.SubgroupSizeControl: &c.subgroup_size.subgroupSizeControl, &f.FullSubgroups: &c.subgroup_size.computeFullSubgroups}},
 	}
 }
 

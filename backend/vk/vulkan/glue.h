@@ -29,7 +29,8 @@
   X(CreateDevice) X(GetDeviceProcAddr)
 
 #define DEVICE_CALLS(X)                                                                            \
-  X(GetDeviceQueue) X(QueueSubmit) X(AllocateMemory) X(FreeMemory) X(MapMemory)                    \
+  X(DestroyDevice) X(GetDeviceQueue) X(QueueSubmit) X(QueueWaitIdle)                               \
+  X(AllocateMemory) X(FreeMemory) X(MapMemory)                                                     \
   X(FlushMappedMemoryRanges) X(InvalidateMappedMemoryRanges) X(GetMemoryHostPointerPropertiesEXT)  \
   X(GetMemoryFdPropertiesKHR) X(GetMemoryFdKHR) X(CreateBuffer) X(DestroyBuffer)                   \
   X(GetBufferMemoryRequirements) X(BindBufferMemory) X(GetBufferDeviceAddress)                     \
@@ -75,6 +76,7 @@ typedef struct {
 INTERNAL bool svk_enter(void);
 INTERNAL void svk_leave(const bool *entered);
 INTERNAL void svk_watch_device(device *d);
+INTERNAL void svk_forget_device(device *d);
 INTERNAL void svk_guard_exit(void);
 INTERNAL void svk_shorten_forked_exit(void);
 INTERNAL void svk_drain(void);
@@ -147,6 +149,7 @@ INTERNAL VkFlags svk_external_memory(instance *in, VkPhysicalDevice p, VkFlags u
 INTERNAL VkFlags svk_external_semaphore(instance *in, VkPhysicalDevice p, VkFlags type);
 INTERNAL VkResult svk_create_device(instance *in, VkPhysicalDevice p, device *d, features *feats,
                                     char **extensions, uint32_t count, bool core_addresses);
+INTERNAL void svk_destroy_device(device *d);
 
 // objects.c
 
@@ -172,6 +175,7 @@ typedef struct {
   VkPipelineLayout layout;
   VkPipelineCache cache;
   VkPipelineCreateFlags flags;
+  VkPipelineShaderStageCreateFlags stage_flags;
   uint32_t subgroup_size;
 } pipeline_request;
 
@@ -217,6 +221,7 @@ INTERNAL made svk_create_command_pool(device *d);
 
 INTERNAL VkResult svk_reset_fence(device *d, VkFence fence);
 INTERNAL VkResult svk_wait_fence(device *d, VkFence fence, uint64_t spin_ns, uint64_t sleep_ns);
+INTERNAL void svk_wait_idle(device *d);
 INTERNAL VkResult svk_import_semaphore(device *d, VkSemaphore semaphore, VkFlags type, int fd);
 INTERNAL made svk_export_semaphore(device *d, VkSemaphore semaphore, VkFlags type);
 INTERNAL VkResult svk_timestamps(device *d, VkQueryPool pool, uint64_t *ticks, uint32_t count);

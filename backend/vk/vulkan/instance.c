@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "glue.h"
 
@@ -154,4 +155,11 @@ VkResult svk_create_device(instance *in, VkPhysicalDevice p, device *d, features
   d->GetDeviceQueue(d->handle, d->family, 0, &d->queue);
   svk_watch_device(d);
   return VK_SUCCESS;
+}
+
+void svk_destroy_device(device *d) {
+  ENTER();
+  svk_forget_device(d);
+  d->DestroyDevice(d->handle, NULL);
+  free(d);
 }

@@ -109,20 +109,18 @@ func (in *Instance) PhysicalDevices() ([]*PhysicalDevice, error) {
 	return devices, nil
 }
 
-// chooseQueueFamily takes the first family that computes, which drivers make their best one.
+// chooseQueueFamily reports whether any family computes.
 func (p *PhysicalDevice) chooseQueueFamily() bool {
 	var count C.uint32_t
 	C.svk_queue_families(p.instance, p.handle, &count, nil)
 	families := make([]C.VkQueueFamilyProperties, count)
 	C.svk_queue_families(p.instance, p.handle, &count, unsafe.SliceData(families))
 	p.imitated.restrictQueueFamilies(families)
-	for i, family := range families {
-		if family.queueFlags&C.VK_QUEUE_COMPUTE_BIT != 0 {
-			p.queueFamily, p.TimestampBits = uint32(i), uint32(family.timestampValidBits)
-			return true
-		}
+	first, computeOnly := chooseFamilies(describeFamilies(families))
+	if first != nil {
+		p.FirstFamily, p.ComputeFamily = *first, computeOnly
 	}
-	return false
+	return first != nil
 }
 
 func (p *PhysicalDevice) listExtensions() error {

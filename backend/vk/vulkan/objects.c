@@ -189,7 +189,7 @@ made svk_create_pipeline(device *d, pipeline_request r, const char *entry, const
       .requiredSubgroupSize = r.subgroup_size};
   VkComputePipelineCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .flags = r.flags,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .flags = r.stage_flags,
                 .pNext = r.subgroup_size ? &subgroup : NULL, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = r.module,
                 .pName = entry, .pSpecializationInfo = count ? &constants : NULL},
       .layout = r.layout};

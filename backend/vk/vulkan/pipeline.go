@@ -89,6 +89,8 @@ type PipelineInfo struct {
 	IDs, Values []uint32
 	// SubgroupSize is 0 to leave the size to the driver.
 	SubgroupSize uint32
+	// FullSubgroups needs a local size whose first dimension is a multiple of the sub-groups' size.
+	FullSubgroups bool
 }
 
 // NewPipeline compiles a pipeline.
@@ -101,6 +103,9 @@ func (d *Device) NewPipeline(info *PipelineInfo) (Pipeline, error) {
 	request := C.pipeline_request{
 		module: C.VkShaderModule(info.Shader), layout: C.VkPipelineLayout(info.Layout),
 		cache: C.VkPipelineCache(info.Cache), subgroup_size: C.uint32_t(info.SubgroupSize),
+	}
+	if info.FullSubgroups {
+		request.stage_flags = C.VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
 	}
 	if info.KeepStatistics {
 		request.flags = C.VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR

@@ -27,14 +27,16 @@ type Properties struct {
 
 	// SubgroupOps are those of compute shaders, as VkSubgroupFeatureFlags.
 	SubgroupSize, SubgroupOps uint32
-	// SubgroupSizeVaries is set if pipelines can have other sizes, and can ask for one.
+	// SubgroupSizeVaries is set if pipelines can have other sizes.
 	SubgroupSizeVaries bool
+	// MaxFixedSubgroups is the most sub-groups in a group whose pipeline asks for their size, or 0 if none can ask.
+	MaxFixedSubgroups uint32
 
-	MemoryTypes     []MemoryType
-	TimestampBits   uint32
+	MemoryTypes []MemoryType
+	// ComputeFamily is nil unless there is a family that does not draw, and is as good as the first.
+	FirstFamily     QueueFamily
+	ComputeFamily   *QueueFamily
 	TimestampPeriod float64
-
-	queueFamily uint32
 }
 
 // Limits are a device's largest sizes and its alignments.
@@ -138,8 +140,10 @@ func (p *Properties) readShading(c *C.properties) {
 		p.SubgroupOps = uint32(c.subgroup.supportedOperations)
 	}
 	sizes := &c.subgroup_size
-	p.SubgroupSizeVaries = sizes.minSubgroupSize != sizes.maxSubgroupSize &&
-		sizes.requiredSubgroupSizeStages&C.VK_SHADER_STAGE_COMPUTE_BIT != 0
+	p.SubgroupSizeVaries = sizes.minSubgroupSize != sizes.maxSubgroupSize
+	if sizes.requiredSubgroupSizeStages&C.VK_SHADER_STAGE_COMPUTE_BIT != 0 {
+		p.MaxFixedSubgroups = uint32(sizes.maxComputeWorkgroupSubgroups)
+	}
 }
 
 func readLimits(c *C.properties) Limits {

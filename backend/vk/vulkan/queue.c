@@ -31,6 +31,11 @@ VkResult svk_wait_fence(device *d, VkFence fence, uint64_t spin_ns, uint64_t sle
   }
 }
 
+void svk_wait_idle(device *d) {
+  ENTER();
+  d->QueueWaitIdle(d->queue);
+}
+
 VkResult svk_import_semaphore(device *d, VkSemaphore semaphore, VkFlags type, int fd) {
   ENTER(RESULT_EXITING);
   VkImportSemaphoreFdInfoKHR info = {

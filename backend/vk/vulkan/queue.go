@@ -3,9 +3,13 @@ package vulkan
 // #include "glue.h"
 import "C"
 
-import "time"
+import (
+	"time"
 
-// Submission is work for the queue. Only Commands and Fence are required.
+	"scoria/internal/host"
+)
+
+// Submission is work for the queue. Only Commands is required.
 type Submission struct {
 	// Then runs after Commands.
 	Commands, Then *Commands
@@ -21,6 +25,14 @@ func (d *Device) Submit(s *Submission) error {
 	}
 	return try("vkQueueSubmit", func() C.VkResult {
 		return C.svk_submit(d.c, s.Commands.handle, then, C.VkSemaphore(s.Wait), C.VkSemaphore(s.Signal), C.VkFence(s.Fence))
+	})
+}
+
+// WaitIdle returns when the queue has nothing left to do, or the device is lost.
+func (d *Device) WaitIdle() {
+	_ = host.Run(func() error {
+		C.svk_wait_idle(d.c)
+		return nil
 	})
 }
 
