@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"scoria/backend"
+	"scoria/backend/vk/profile"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
 )
@@ -26,16 +27,15 @@ type adapter struct {
 	opened *device
 }
 
-func newAdapter(p *vulkan.PhysicalDevice, profile *Profile, s switches, store backend.Store) *adapter {
-	profile.restrict(&p.Limits)
+func newAdapter(p *vulkan.PhysicalDevice, imitated *profile.Profile, s switches, store backend.Store) *adapter {
 	a := &adapter{physical: p, store: store}
 	a.formats = sync.OnceValue(a.queryFormats)
 	for shape := range layout.Image3D + 1 {
 		a.supported[shape] = sync.OnceValue(func() []backend.FormatSupport { return a.listFormats(shape) })
 	}
-	a.configure(profile, s)
-	a.info.Profile = profile.Name
-	a.describeTarget(min(p.Version, profile.version))
+	a.info.Profile = imitated.Name
+	a.configure(imitated, s)
+	a.describeTarget(min(p.Version, imitated.Device.Version))
 	a.describeIdentity()
 	a.describeHardware()
 	a.describeMemory()
@@ -89,14 +89,18 @@ var deviceKinds = map[vulkan.DeviceType]backend.DeviceKind{
 	vulkan.DiscreteGPU: backend.DiscreteGPU, vulkan.IntegratedGPU: backend.IntegratedGPU, vulkan.CPU: backend.CPU,
 }
 
+func kindOf(p *vulkan.PhysicalDevice) backend.DeviceKind {
+	if kind, ok := deviceKinds[p.Type]; ok {
+		return kind
+	}
+	return backend.OtherDevice
+}
+
 func (a *adapter) describeIdentity() {
 	p, info := a.physical, &a.info
 	info.Name, info.DriverName, info.DriverInfo = p.Name, p.DriverName, p.DriverInfo
 	info.VendorID, info.DeviceID, info.UUID, info.DriverUUID = p.VendorID, p.DeviceID, p.UUID, p.DriverUUID
-	info.Kind = backend.OtherDevice
-	if kind, ok := deviceKinds[p.Type]; ok {
-		info.Kind = kind
-	}
+	info.Kind = kindOf(p)
 	if pci := p.PCI; pci != nil {
 		info.PCI = &backend.PCIAddress{Domain: pci[0], Bus: pci[1], Device: pci[2], Function: pci[3]}
 	}

@@ -31,5 +31,5 @@ func (d driver) turnip() bool      { return d.id == vulkan.DriverTurnip }
 func (d driver) honeykrisp() bool  { return d.id == vulkan.DriverHoneykrisp }
 func (d driver) swiftShader() bool { return d.id == vulkan.DriverSwiftShader }
 
-// isSoftware reports whether kernels run on the host's processor.
-func isSoftware(p *vulkan.PhysicalDevice) bool { return p.Type == vulkan.CPU }
+// isSoftware reports whether kernels really run on the host's processor, whatever a profile says.
+func isSoftware(p *vulkan.PhysicalDevice) bool { return p.Real().Type == vulkan.CPU }

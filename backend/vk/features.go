@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"scoria/backend"
+	"scoria/backend/vk/profile"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
 	"scoria/internal/log"
@@ -117,8 +118,8 @@ func (c *config) table(p *vulkan.PhysicalDevice, d driver) []feature {
 		}
 	}
 	add(backend.Capability, c.shaderFeatures(p), c.floatFeatures(p, d), c.imageFeatures(p), c.runtimeFeatures(p, d))
-	add(backend.Tuning, c.tuning(p, d))
-	add(backend.Workaround, c.workarounds(p, d))
+	add(backend.Tuning, c.tuning(p, tunedFor(p, d)))
+	add(backend.Workaround, c.workarounds(p.Real(), d))
 	add(backend.Debugging, c.debugFeatures(p))
 	return rows
 }
@@ -137,20 +138,21 @@ func (f *feature) describe() backend.Feature {
 }
 
 // configure decides every feature, except that probes wait until their answers are needed.
-func (a *adapter) configure(profile *Profile, s switches) {
+func (a *adapter) configure(imitated *profile.Profile, s switches) {
 	p, c := a.physical, &a.config
 	a.prober = newProber(a)
-	defaults := new(config).table(p, identify(p))
+	defaults := new(config).table(p.Real(), identify(p))
 	rows := c.table(p, s.driver(p))
 	for i := range rows {
 		defaults[i].apply(a.prober)
 		f := &rows[i]
 		wanted, switched := s.wants(f)
+		imposed, isImposed := profileWants(imitated, f)
 		switch {
 		case switched:
 			f.usual, f.basis = wanted, backend.BySwitch
-		case slices.Contains(profile.Hidden, f.name):
-			f.usual, f.basis = false, backend.ByProfile
+		case isImposed:
+			f.usual, f.basis = imposed, backend.ByProfile
 		}
 		f.apply(a.prober)
 		if s.wanted[f.name] && !f.available() {
@@ -204,6 +206,11 @@ func (a *adapter) listFeatures(rows, defaults []feature) []backend.Feature {
 		list[i] = rows[i].describe()
 		list[i].Enabled, list[i].Basis = rows[i].outcome(a.prober)
 		list[i].Default, _ = defaults[i].outcome(a.prober)
+		// Vulkan and the driver's name say the same for both tables, unless a profile stands between.
+		decidedAtOnce := list[i].Basis == backend.ByVulkan || list[i].Basis == backend.ByName
+		if a.info.Profile != "" && decidedAtOnce && (rows[i].possible != defaults[i].possible || rows[i].usual != defaults[i].usual) {
+			list[i].Basis = backend.ByProfile
+		}
 	}
 	return list
 }

@@ -27,12 +27,12 @@ func capable() *vulkan.PhysicalDevice {
 	return p
 }
 
-func configured(t *testing.T, profileName, list string) *adapter {
-	profile, err := findProfile(profileName)
-	require.NoError(t, err)
+func configured(t *testing.T, list string) *adapter {
 	s, err := parseSwitches(list)
 	require.NoError(t, err)
-	a := newAdapter(capable(), profile, s, nil)
+	none, err := findProfile("", s)
+	require.NoError(t, err)
+	a := newAdapter(capable(), none, s, nil)
 	a.prober.disabled = true
 	return a
 }
@@ -43,11 +43,11 @@ func featureNamed(a *adapter, name string) backend.Feature {
 }
 
 func TestSwitches(t *testing.T) {
-	plain := configured(t, "", "").info.Target
+	plain := configured(t, "").info.Target
 	assert.True(t, plain.Int64Atomics)
 	assert.False(t, plain.BoundsCheck)
 
-	a := configured(t, "", "-int64, +int8,bounds-check,-fp64,-pass-unroll,-pass-cse,-pass-fold,+pass-fold")
+	a := configured(t, "-int64, +int8,bounds-check,-fp64,-pass-unroll,-pass-cse,-pass-fold,+pass-fold")
 	target := a.info.Target
 	assert.False(t, target.Int64Atomics, "it needs int64")
 	assert.False(t, target.Int8, "the device lacks it")
@@ -64,30 +64,13 @@ func TestSwitches(t *testing.T) {
 	assert.Equal(t, map[string]bool{"int8": false}, s.wanted)
 }
 
-func TestProfiles(t *testing.T) {
-	target := configured(t, "Minimal", "+fp64").info.Target
-	assert.True(t, target.Float64.Supported, "switches win")
-	assert.False(t, target.Int64)
-	assert.EqualValues(t, 128, target.MaxPushConstants)
-	assert.EqualValues(t, spirv13, target.SPIRVVersion)
-
-	for _, p := range Profiles() {
-		for _, name := range p.Hidden {
-			_, err := parseSwitches(name)
-			assert.NoError(t, err, p.Name)
-		}
-	}
-	_, err := findProfile("adreno")
-	assert.ErrorContains(t, err, "adreno6xx, adreno7xx")
-}
-
 func TestMemoryTypesOfADiscreteGPU(t *testing.T) {
 	p := capable()
 	for want, wish := range map[int]memoryWish{1: mappableLocal, 2: deviceOnly, 3: hostCached} {
 		assert.Equal(t, want, findMemoryType(p, anyType, wish))
 	}
 	assert.Equal(t, -1, findMemoryType(p, 1<<2, hostCoherent))
-	info := configured(t, "", "").info
+	info := configured(t, "").info
 	assert.False(t, info.UnifiedMemory)
 	assert.EqualValues(t, 1<<33, info.MemorySize)
 	assert.Equal(t, backend.CoarseSharing, info.SharedMemory)
@@ -103,19 +86,20 @@ func TestTiedFloatWidthsShareModes(t *testing.T) {
 }
 
 func TestChoosingADevice(t *testing.T) {
+	names := []string{"GeForce 4090", "llvmpipe"}
 	var all []backend.Adapter
-	for _, name := range []string{"GeForce 4090", "llvmpipe"} {
+	for _, name := range names {
 		all = append(all, &adapter{info: backend.Info{Name: name}})
 	}
 	for which, want := range map[string][]backend.Adapter{"": all, "1": all[1:], "LLVM": all[1:], "4090": all[:1]} {
-		got, err := choose(all, which)
+		got, err := choose(all, names, which)
 		require.NoError(t, err)
 		assert.Equal(t, want, got, which)
 	}
-	_, err := choose(all, "4")
+	_, err := choose(all, names, "4")
 	assert.ErrorContains(t, err, "0: GeForce 4090; 1: llvmpipe")
 }
 
 func TestNoImagesMeansNoFormats(t *testing.T) {
-	assert.Empty(t, configured(t, "", "-images").ImageFormats(layout.Image2D))
+	assert.Empty(t, configured(t, "-images").ImageFormats(layout.Image2D))
 }

@@ -6,7 +6,8 @@ type tuningConfig struct{ squareGroups, pipelineCache, copyKernel, spin bool }
 
 // tuning has the rows that change only speed.
 func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
-	software := isSoftware(p)
+	// A software driver that imitates a GPU is given a GPU's code.
+	software := p.Type == vulkan.CPU
 	newLavapipe := d.lavapipe() && d.mesa >= 2602
 	return []feature{
 		byKind("keep-divisions", &c.KeepDivisions, software,
@@ -33,7 +34,7 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 		byName("copy-kernel", &c.copyKernel, d.nvidia(),
 			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
-		byKind("spin-wait", &c.spin, !software,
+		byKind("spin-wait", &c.spin, !isSoftware(p),
 			"Spinning briefly before sleeping in a wait. Off for software drivers, which need the core"),
 	}
 }

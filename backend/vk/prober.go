@@ -38,7 +38,7 @@ type prober struct {
 }
 
 func newProber(a *adapter) *prober {
-	return &prober{adapter: a, identity: digest(describeDriver(a.physical)), verdicts: map[string]probe.Verdict{}}
+	return &prober{adapter: a, identity: digest(describeDriver(a.physical.Real())), verdicts: map[string]probe.Verdict{}}
 }
 
 func digest(parts ...[]byte) string {

@@ -144,7 +144,7 @@ func TestSwitchesNeedNoProbes(t *testing.T) {
 }
 
 func TestEveryWorkaroundFollowsTheirCommonSwitch(t *testing.T) {
-	on, off := configured(t, "", "+workarounds"), configured(t, "", "-workarounds")
+	on, off := configured(t, "+workarounds"), configured(t, "-workarounds")
 	assert.True(t, off.config.arrayCopies && !on.config.arrayCopies, "this workaround is the off state")
 	for _, f := range Features() {
 		with, without := featureNamed(on, f.Name), featureNamed(off, f.Name)
@@ -157,8 +157,8 @@ func TestEveryWorkaroundFollowsTheirCommonSwitch(t *testing.T) {
 }
 
 func TestAnUnnamedDriverGetsNothingByName(t *testing.T) {
-	assert.True(t, configured(t, "", "").config.copyKernel)
-	assert.False(t, configured(t, "", "-driver-name").config.copyKernel)
+	assert.True(t, configured(t, "").config.copyKernel)
+	assert.False(t, configured(t, "-driver-name").config.copyKernel)
 }
 
 func TestMesaReleaseComesFromTheDescription(t *testing.T) {

@@ -5,107 +5,64 @@ import (
 	"slices"
 	"strings"
 
+	"scoria/backend/vk/profile"
 	"scoria/backend/vk/vulkan"
 	"scoria/internal/settings"
 )
 
-// Profile is a class of device that any other can imitate, by hiding features
-// and lowering limits.
-type Profile struct {
-	Name, Summary string
-	// Hidden names the features that are off.
-	Hidden []string
-	// The limits, or 0 for the device's own.
-	PushConstants, LocalMemory, GroupSize, GroupDepth, GroupCount, Image2D uint32
+// newestVersion is the newest Vulkan that the back end uses.
+const newestVersion = vulkan.Version13
 
-	version vulkan.Version
-}
-
-// Version returns the newest Vulkan version that the profile uses, as in "1.1".
-func (p *Profile) Version() string { return p.version.String() }
-
-// phone is what phone GPUs lack, or are not known to have.
-const phone = "fp64 fp32-atomics fp64-atomics fused-fma16 fused-fma32 exact-division32 accurate-native host-import "
-
-// The phones follow reports from vulkan.gpuinfo.org, exported in November 2025. Those of
-// Vulkan 1.1 drivers are not reliable about denormals, which are therefore hidden.
-var profiles = []Profile{
-	{
-		Name: "minimal", Summary: "The least that Scoria runs on",
-		Hidden: strings.Fields(phone + `int8 int16 int64 fp16 storage8 storage16 dot-product memory-model subgroups
-			variable-pointers uniform-layout non-semantic-info float-controls read-without-format write-without-format
-			linear-images coherent-memory external-memory external-semaphores timestamps`),
-		PushConstants: 128, LocalMemory: 16 << 10, GroupSize: 128, GroupDepth: 64, GroupCount: 65535, Image2D: 4096,
-		version: vulkan.Version11,
-	},
-	{
-		Name: "adreno6xx", Summary: "Qualcomm Adreno 660, driver 512.525",
-		Hidden:        strings.Fields(phone + "int64 storage8 dot-product non-semantic-info denormals dma-buf"),
-		PushConstants: 128, LocalMemory: 32 << 10, GroupSize: 1024, GroupDepth: 64, GroupCount: 65535, Image2D: 16384,
-		version: vulkan.Version11,
-	},
-	{
-		Name: "adreno7xx", Summary: "Qualcomm Adreno 740, driver 512.676",
-		Hidden:        strings.Fields(phone + "int64 denormals dma-buf"),
-		PushConstants: 256, LocalMemory: 32 << 10, GroupSize: 1024, GroupCount: 65535, Image2D: 16384,
-		version: vulkan.Version13,
-	},
-	{
-		Name: "mali-bifrost", Summary: "Arm Mali-G76, driver r32",
-		Hidden:        strings.Fields(phone + "int64 dot-product denormals"),
-		PushConstants: 256, LocalMemory: 32 << 10, GroupSize: 384, Image2D: 16384,
-		version: vulkan.Version11,
-	},
-	{
-		Name: "mali-valhall", Summary: "Arm Mali-G78, driver r44",
-		Hidden:        strings.Fields(phone),
-		PushConstants: 256, LocalMemory: 32 << 10, GroupSize: 512, Image2D: 16384,
-		version: vulkan.Version13,
-	},
-	{
-		Name: "powervr", Summary: "Imagination PowerVR B-Series, driver 1.473",
-		Hidden:        strings.Fields(phone + "int64-atomics dot-product denormals timestamps"),
-		PushConstants: 128, LocalMemory: 16 << 10, GroupSize: 512, GroupDepth: 64, GroupCount: 65536, Image2D: 16384,
-		version: vulkan.Version11,
-	},
-	{
-		Name: "discrete", Summary: "A GPU with memory of its own, so that every transfer is staged",
-		Hidden:  []string{"unified-memory"},
-		version: vulkan.Version13,
-	},
-}
-
-// Profiles lists the profiles.
-func Profiles() []Profile { return slices.Clone(profiles) }
-
-func findProfile(name string) (*Profile, error) {
-	if name == "" {
-		return &Profile{version: vulkan.Version13}, nil
+// findProfile returns the profile that a setting names, less what the switches take back.
+// The profile of no setting has no name.
+func findProfile(setting string, s switches) (*profile.Profile, error) {
+	if setting == "" {
+		return &profile.Profile{Device: vulkan.Description{Version: newestVersion}}, nil
 	}
-	var names []string
-	for i, p := range profiles {
-		if strings.EqualFold(p.Name, name) {
-			return &profiles[i], nil
-		}
-		names = append(names, p.Name)
+	p, err := profile.Find(setting)
+	if err != nil {
+		return nil, fmt.Errorf("%s=%q: %w", settings.Profile.Name, setting, err)
 	}
-	return nil, fmt.Errorf("%s=%q is not one of %s", settings.Profile.Name, name, strings.Join(names, ", "))
-}
-
-// restrict lowers a device's limits to the profile's.
-func (p *Profile) restrict(l *vulkan.Limits) {
-	lower := func(limit *uint32, to uint32) {
-		if to != 0 {
-			*limit = min(*limit, to)
+	p.Device.Version = min(p.Device.Version, newestVersion)
+	for _, f := range Features() {
+		if s.wanted[f.Name] {
+			for _, name := range strings.Fields(strings.ReplaceAll(f.Requires, ",", " ") + " " + alsoRequired[f.Name]) {
+				p.Lift(name)
+			}
 		}
 	}
-	lower(&l.PushConstants, p.PushConstants)
-	lower(&l.SharedMemory, p.LocalMemory)
-	lower(&l.GroupSize, p.GroupSize)
-	lower(&l.Image2D, p.Image2D)
-	lower(&l.GroupExtent[2], p.GroupDepth)
-	for d := range 3 {
-		lower(&l.GroupExtent[d], l.GroupSize)
-		lower(&l.GroupCount[d], p.GroupCount)
+	return p, nil
+}
+
+// alsoRequired has what some features need of Vulkan and their rows do not spell out.
+var alsoRequired = map[string]string{
+	"variable-pointers": "variablePointersStorageBuffer",
+	"subgroups":         vulkan.SubgroupOperations + " shaderSubgroupExtendedTypes subgroupSizeControl",
+	"denormals":         vulkan.DenormalIndependence + " shaderDenormPreserveFloat32 shaderDenormPreserveFloat64",
+	"float-controls": vulkan.RoundingIndependence + ` shaderRoundingModeRTEFloat16 shaderRoundingModeRTEFloat32 shaderRoundingModeRTEFloat64
+		shaderSignedZeroInfNanPreserveFloat16 shaderSignedZeroInfNanPreserveFloat32 shaderSignedZeroInfNanPreserveFloat64`,
+}
+
+// imitate returns the device as the rest of the back end is to see it.
+func imitate(p *vulkan.PhysicalDevice, as *profile.Profile) *vulkan.PhysicalDevice {
+	if as.Name == "" {
+		return p
 	}
+	return p.Imitate(&as.Device)
+}
+
+// profileWants returns a profile's choice for a row that does not follow from the imitated device, if it has one.
+func profileWants(p *profile.Profile, f *feature) (on, chosen bool) {
+	if f.name == "imitate-truncation" && p.Truncates() {
+		return true, true
+	}
+	return false, slices.Contains(p.Hidden, f.name)
+}
+
+// tunedFor returns the driver whose name tunes a device: none, if the device stands in for one of another name.
+func tunedFor(p *vulkan.PhysicalDevice, d driver) driver {
+	if p.Name != p.Real().Name {
+		return driver{}
+	}
+	return d
 }

@@ -45,35 +45,37 @@ func OptionsFromSettings() Options {
 
 // Adapters lists the devices that the options ask for, on a new Vulkan instance.
 func (o Options) Adapters() ([]backend.Adapter, error) {
-	profile, err := findProfile(o.Profile)
-	if err != nil {
-		log.Noticef("%v", err)
-		return nil, err
-	}
 	switches, err := parseSwitches(o.Features)
 	if err != nil {
 		log.Noticef("%v", err)
 	}
-	devices, err := physicalDevices(profile.version, switches.wanted[validationFeature])
+	imitated, err := findProfile(o.Profile, switches)
+	if err != nil {
+		log.Noticef("%v", err)
+		return nil, err
+	}
+	devices, err := physicalDevices(imitated.Device.Version, switches.wanted[validationFeature])
 	if err != nil {
 		return nil, err
 	}
 	vulkan.GuardExit()
+	// A profile changes neither the order of the devices nor the names that choose them.
+	slices.SortStableFunc(devices, func(a, b *vulkan.PhysicalDevice) int { return cmp.Compare(kindOf(a), kindOf(b)) })
 	var all []backend.Adapter
+	var names []string
 	for _, p := range devices {
-		a := newAdapter(p, profile, switches, o.Store)
+		a := newAdapter(imitate(p, imitated), imitated, switches, o.Store)
 		a.prober.disabled = o.NoProbes
 		if a.config.shortForkedExit {
 			vulkan.ShortenForkedExit()
 		}
-		all = append(all, a)
+		all, names = append(all, a), append(names, p.Name)
 	}
-	slices.SortStableFunc(all, func(a, b backend.Adapter) int { return cmp.Compare(a.Info().Kind, b.Info().Kind) })
 	for i, a := range all {
 		info := a.Info()
-		log.Infof("device %d: %s (%s %s, Vulkan %s)", i, info.Name, info.DriverName, info.DriverInfo, info.APIVersion)
+		log.Infof("device %d: %s (%s %s, Vulkan %s)", i, names[i], info.DriverName, info.DriverInfo, info.APIVersion)
 	}
-	return choose(all, o.Device)
+	return choose(all, names, o.Device)
 }
 
 // Drain is for the exit of the process: it lets running Vulkan calls and
@@ -102,7 +104,7 @@ func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalD
 }
 
 // choose returns the device with an index or a part of a name, or all for "".
-func choose(all []backend.Adapter, which string) ([]backend.Adapter, error) {
+func choose(all []backend.Adapter, names []string, which string) ([]backend.Adapter, error) {
 	if which == "" {
 		return all, nil
 	}
@@ -110,15 +112,14 @@ func choose(all []backend.Adapter, which string) ([]backend.Adapter, error) {
 	if i, err := strconv.Atoi(which); err == nil && i >= 0 && i < len(all) {
 		return all[i : i+1], nil
 	}
-	var names []string
-	for i, a := range all {
-		name := a.Info().Name
+	var listed []string
+	for i, name := range names {
 		if len(which) > 1 && strings.Contains(strings.ToLower(name), strings.ToLower(which)) {
 			return all[i : i+1], nil
 		}
-		names = append(names, fmt.Sprintf("%d: %s", i, name))
+		listed = append(listed, fmt.Sprintf("%d: %s", i, name))
 	}
-	err := fmt.Errorf("%s=%q matches none of %s", settings.Device.Name, which, strings.Join(names, "; "))
+	err := fmt.Errorf("%s=%q matches none of %s", settings.Device.Name, which, strings.Join(listed, "; "))
 	log.Noticef("%v", err)
 	return nil, err
 }

@@ -7,10 +7,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestPageIsCurrent(t *testing.T) {
-	want, err := render()
-	require.NoError(t, err)
-	got, err := os.ReadFile(output)
-	require.NoError(t, err)
-	require.Equal(t, string(want), string(got), "run go generate ./internal/docgen")
+func TestPagesAreCurrent(t *testing.T) {
+	for _, name := range pages {
+		want, err := render(name)
+		require.NoError(t, err)
+		got, err := os.ReadFile(folder + name)
+		require.NoError(t, err)
+		require.Equal(t, string(want), string(got), "run go generate ./internal/docgen")
+	}
 }

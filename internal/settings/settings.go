@@ -51,7 +51,7 @@ var (
 	Features = declare("FEATURES",
 		"Features and workarounds to switch, as in -int64,+all-barriers", "what suits the driver")
 	Profile = declare("PROFILE",
-		"A class of device to imitate, as in adreno6xx", "none")
+		"A device to imitate: a name such as adreno6xx, or a report's file", "none")
 	Log = declare("LOG",
 		"How much to log, starting with the reason for every error code returned", "off",
 		"off", "error", "warn", "info", "debug")
