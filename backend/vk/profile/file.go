@@ -40,12 +40,9 @@ func readFile(path string) (*Profile, error) {
 	return &Profile{Name: filepath.Base(path), Device: *device}, nil
 }
 
-// document has the top level of both forms of report.
-type document struct {
-	capsViewerReport
-	profilesReport
-	// Simulated is in the form that vulkaninfo wrote until early 2022.
-	Simulated json.RawMessage `json:"VkPhysicalDeviceProperties"`
+// report is one of the forms of file.
+type report interface {
+	read(*facts) error
 }
 
 func parse(data []byte) (*vulkan.Description, error) {
@@ -53,29 +50,30 @@ func parse(data []byte) (*vulkan.Description, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := decode(text)
+	object, err := findObject(text)
+	if err != nil {
+		return nil, err
+	}
+	r, err := formOf(object)
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(object, r)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("the report is damaged: %.80q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+	}
 	if err != nil {
 		return nil, err
 	}
 	f := newFacts()
-	switch {
-	case doc.Capabilities != nil:
-		err = doc.profilesReport.read(f)
-	case doc.Properties["limits"].members != nil:
-		err = doc.capsViewerReport.read(f)
-	case doc.Simulated != nil:
-		err = errors.New("the file is in an old form that leaves out the features of extensions; use vulkaninfo 1.3.211 or later")
-	default:
-		err = errors.New("the JSON is neither a report from vulkan.gpuinfo.org nor the output of vulkaninfo --json")
-	}
-	if err != nil {
+	if err := r.read(f); err != nil {
 		return nil, err
 	}
 	return f.describe()
 }
 
-// decode reads the object that starts a line. Loaders and drivers print warnings before and after it.
-func decode(text []byte) (*document, error) {
+// findObject returns the first object that starts a line. Loaders and drivers print warnings before and after it.
+func findObject(text []byte) (object json.RawMessage, err error) {
 	start := 0
 	for line := range bytes.Lines(text) {
 		if bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte("{")) {
@@ -83,14 +81,10 @@ func decode(text []byte) (*document, error) {
 		}
 		start += len(line)
 	}
-	doc := new(document)
-	err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(doc)
+	err = json.NewDecoder(bytes.NewReader(text[start:])).Decode(&object)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(text[:start+int(syntax.Offset)-1], []byte("\n"))
 		return nil, fmt.Errorf("line %d is not valid JSON: %w", line, err)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf("the JSON is no report of a Vulkan device: %.80q cannot be a JSON %.20s", mismatch.Field, mismatch.Value)
 	}
 	switch {
 	case errors.Is(err, io.EOF):
@@ -98,5 +92,22 @@ func decode(text []byte) (*document, error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("the file ends in the middle of its JSON")
 	}
-	return doc, err
+	return object, err
+}
+
+// formOf returns an empty report of the form that an object has.
+func formOf(object json.RawMessage) (report, error) {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(object, &members); err != nil {
+		return nil, err
+	}
+	switch {
+	case members["capabilities"] != nil && members["profiles"] != nil:
+		return new(profilesReport), nil
+	case members["properties"] != nil && members["queues"] != nil:
+		return new(capsViewerReport), nil
+	case members["VkPhysicalDeviceProperties"] != nil:
+		return nil, errors.New("the file is in an old form that leaves out the features of extensions; use vulkaninfo 1.3.211 or later")
+	}
+	return nil, errors.New("the JSON is neither a report from vulkan.gpuinfo.org nor the output of vulkaninfo --json")
 }
