@@ -137,8 +137,13 @@ func (cts) verdict(t Test, outcome child.Outcome, scratch string) (Status, strin
 	}
 	name, _, _ := strings.Cut(t.Name, ":")
 	switch status := file.Results[name]; status {
-	case Pass, Skip:
-		return confirmed(status, outcome)
+	case Pass:
+		if feature := absentFeature(t, outcome.Log); feature != "" && outcome.OK() {
+			return Skip, "passed without testing: no " + feature
+		}
+		return confirmed(Pass, outcome)
+	case Skip:
+		return confirmed(Skip, outcome)
 	case "":
 		return Fail, "the result file does not mention the test"
 	}
