@@ -37,7 +37,7 @@ func seed(f *testing.F, pattern string) {
 // skipIncludes keeps the fuzzer from reading this machine's files.
 func skipIncludes(t *testing.T, text string) {
 	if clean := source.NewText(text).Clean; strings.Contains(clean, "include") || strings.Contains(clean, "import") {
-		t.Skip()
+		t.Skip("it may read any file")
 	}
 }
 
