@@ -1479,6 +1479,9 @@ static int32_t entry_clSetEventCallback(uintptr_t event, int32_t command_exec_ca
 extern __typeof__(entry_clSetEventCallback) clSetEventCallback __attribute__((alias("entry_clSetEventCallback")));
 
 static int32_t entry_clSetKernelArg(uintptr_t kernel, uint32_t arg_index, uint64_t arg_size, void *arg_value) {
+	int32_t code = scoria_clSetKernelArg(kernel, arg_index, arg_size, arg_value);
+	if (code != SCORIA_ASK_GO)
+		return code;
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WORK))
 		scoria_leave(&frame, goSetKernelArg(kernel, arg_index, arg_size, arg_value));

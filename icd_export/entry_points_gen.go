@@ -29,7 +29,7 @@ func goCloneKernel(sourceKernel uintptr, result *uintptr) (code int32) {
 	if c.observed {
 		c.args = fmt.Sprintf("source_kernel=%#x", sourceKernel)
 	}
-	made, err := cloneKernel(lookup[frontend.Kernel](sourceKernel))
+	made, err := cloneKernel(lookupKernel(sourceKernel))
 	if made != nil {
 		*result = made.Handle()
 	}
@@ -123,7 +123,7 @@ func goCommandNDRangeKernelKHR(commandBuffer uintptr, commandQueue uintptr, prop
 	if c.observed {
 		c.args = fmt.Sprintf("command_buffer=%#x, command_queue=%#x, properties=%v, kernel=%#x, work_dim=%v, global_work_offset=%v, global_work_size=%v, local_work_size=%v, num_sync_points_in_wait_list=%v, sync_point_wait_list=%v, sync_point=%v, mutable_handle=%v", commandBuffer, commandQueue, properties, kernel, workDim, globalWorkOffset, globalWorkSize, localWorkSize, numSyncPointsInWaitList, syncPointWaitList, syncPoint, mutableHandle)
 	}
-	return c.status(commandNDRangeKernelKHR(recordingOf(lookup[frontend.CommandBuffer](commandBuffer), optional[frontend.Queue](commandQueue), readProperties(properties), syncPoints(numSyncPointsInWaitList, syncPointWaitList, syncPoint, mutableHandle)), lookup[frontend.Kernel](kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(localWorkSize)))
+	return c.status(commandNDRangeKernelKHR(recordingOf(lookup[frontend.CommandBuffer](commandBuffer), optional[frontend.Queue](commandQueue), readProperties(properties), syncPoints(numSyncPointsInWaitList, syncPointWaitList, syncPoint, mutableHandle)), lookupKernel(kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(localWorkSize)))
 }
 
 //export goCommandSVMMemFillKHR
@@ -681,7 +681,7 @@ func goEnqueueNDRangeKernel(commandQueue uintptr, kernel uintptr, workDim uint32
 		c.args = fmt.Sprintf("command_queue=%#x, kernel=%#x, work_dim=%v, global_work_offset=%v, global_work_size=%v, local_work_size=%v, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, kernel, workDim, globalWorkOffset, globalWorkSize, localWorkSize, numEventsInWaitList, eventWaitList, event)
 	}
 	var scratch [8]*frontend.Event
-	return c.status(enqueueNDRangeKernel(lookup[frontend.Queue](commandQueue), lookup[frontend.Kernel](kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(localWorkSize), order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+	return c.status(enqueueNDRangeKernel(lookup[frontend.Queue](commandQueue), lookupKernel(kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(localWorkSize), order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
 }
 
 //export goEnqueueNativeKernel
@@ -824,7 +824,7 @@ func goEnqueueTask(commandQueue uintptr, kernel uintptr, numEventsInWaitList uin
 		c.args = fmt.Sprintf("command_queue=%#x, kernel=%#x, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, kernel, numEventsInWaitList, eventWaitList, event)
 	}
 	var scratch [8]*frontend.Event
-	return c.status(enqueueTask(lookup[frontend.Queue](commandQueue), lookup[frontend.Kernel](kernel), order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+	return c.status(enqueueTask(lookup[frontend.Queue](commandQueue), lookupKernel(kernel), order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
 }
 
 //export goEnqueueUnmapMemObject
@@ -1029,7 +1029,7 @@ func goGetKernelArgInfo(kernel uintptr, argIndex uint32, paramName uint32, param
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, arg_index=%v, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", kernel, argIndex, decoded(enum.KernelArgInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
 	}
-	return c.status(getKernelArgInfo(lookup[frontend.Kernel](kernel), argIndex, enum.KernelArgInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+	return c.status(getKernelArgInfo(lookupKernel(kernel), argIndex, enum.KernelArgInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
 //export goGetKernelInfo
@@ -1039,7 +1039,7 @@ func goGetKernelInfo(kernel uintptr, paramName uint32, paramValueSize uint64, pa
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", kernel, decoded(enum.KernelInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
 	}
-	return c.status(getKernelInfo(lookup[frontend.Kernel](kernel), enum.KernelInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+	return c.status(getKernelInfo(lookupKernel(kernel), enum.KernelInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
 //export goGetKernelSubGroupInfo
@@ -1049,7 +1049,7 @@ func goGetKernelSubGroupInfo(kernel uintptr, device uintptr, paramName uint32, i
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, device=%#x, param_name=%v, input_value_size=%v, input_value=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", kernel, device, decoded(enum.KernelSubGroupInfoFromCL(paramName), uint32(paramName)), inputValueSize, inputValue, paramValueSize, paramValue, paramValueSizeRet)
 	}
-	return c.status(getKernelSubGroupInfo(lookup[frontend.Kernel](kernel), optional[frontend.Device](device), enum.KernelSubGroupInfoFromCL(paramName), inputValueSize, inputValue, query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+	return c.status(getKernelSubGroupInfo(lookupKernel(kernel), optional[frontend.Device](device), enum.KernelSubGroupInfoFromCL(paramName), inputValueSize, inputValue, query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
 //export goGetKernelSuggestedLocalWorkSizeKHR
@@ -1059,7 +1059,7 @@ func goGetKernelSuggestedLocalWorkSizeKHR(commandQueue uintptr, kernel uintptr, 
 	if c.observed {
 		c.args = fmt.Sprintf("command_queue=%#x, kernel=%#x, work_dim=%v, global_work_offset=%v, global_work_size=%v, suggested_local_work_size=%v", commandQueue, kernel, workDim, globalWorkOffset, globalWorkSize, suggestedLocalWorkSize)
 	}
-	return c.status(getKernelSuggestedLocalWorkSizeKHR(lookup[frontend.Queue](commandQueue), lookup[frontend.Kernel](kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(suggestedLocalWorkSize)))
+	return c.status(getKernelSuggestedLocalWorkSizeKHR(lookup[frontend.Queue](commandQueue), lookupKernel(kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(suggestedLocalWorkSize)))
 }
 
 //export goGetKernelWorkGroupInfo
@@ -1069,7 +1069,7 @@ func goGetKernelWorkGroupInfo(kernel uintptr, device uintptr, paramName uint32, 
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, device=%#x, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", kernel, device, decoded(enum.KernelWorkGroupInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
 	}
-	return c.status(getKernelWorkGroupInfo(lookup[frontend.Kernel](kernel), optional[frontend.Device](device), enum.KernelWorkGroupInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+	return c.status(getKernelWorkGroupInfo(lookupKernel(kernel), optional[frontend.Device](device), enum.KernelWorkGroupInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
 //export goGetMemObjectInfo
@@ -1257,7 +1257,7 @@ func goReleaseKernel(kernel uintptr) (code int32) {
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x", kernel)
 	}
-	return c.status(releaseKernel(lookup[frontend.Kernel](kernel)))
+	return c.status(releaseKernel(lookupKernel(kernel)))
 }
 
 //export goReleaseMemObject
@@ -1357,7 +1357,7 @@ func goRetainKernel(kernel uintptr) (code int32) {
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x", kernel)
 	}
-	return c.status(retainKernel(lookup[frontend.Kernel](kernel)))
+	return c.status(retainKernel(lookupKernel(kernel)))
 }
 
 //export goRetainMemObject
@@ -1469,7 +1469,7 @@ func goSetKernelArg(kernel uintptr, argIndex uint32, argSize uint64, argValue un
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, arg_index=%v, arg_size=%v, arg_value=%v", kernel, argIndex, argSize, argValue)
 	}
-	return c.status(setKernelArg(lookup[frontend.Kernel](kernel), argIndex, argSize, argValue))
+	return c.status(setKernelArg(lookupKernel(kernel), argIndex, argSize, argValue))
 }
 
 //export goSetKernelArgDevicePointerEXT
@@ -1479,7 +1479,7 @@ func goSetKernelArgDevicePointerEXT(kernel uintptr, argIndex uint32, argValue ui
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, arg_index=%v, arg_value=%v", kernel, argIndex, argValue)
 	}
-	return c.status(setKernelArgDevicePointerEXT(lookup[frontend.Kernel](kernel), argIndex, argValue))
+	return c.status(setKernelArgDevicePointerEXT(lookupKernel(kernel), argIndex, argValue))
 }
 
 //export goSetKernelArgSVMPointer
@@ -1489,7 +1489,7 @@ func goSetKernelArgSVMPointer(kernel uintptr, argIndex uint32, argValue unsafe.P
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, arg_index=%v, arg_value=%v", kernel, argIndex, argValue)
 	}
-	return c.status(setKernelArgSVMPointer(lookup[frontend.Kernel](kernel), argIndex, argValue))
+	return c.status(setKernelArgSVMPointer(lookupKernel(kernel), argIndex, argValue))
 }
 
 //export goSetKernelExecInfo
@@ -1499,7 +1499,7 @@ func goSetKernelExecInfo(kernel uintptr, paramName uint32, paramValueSize uint64
 	if c.observed {
 		c.args = fmt.Sprintf("kernel=%#x, param_name=%v, param_value_size=%v, param_value=%v", kernel, decoded(enum.KernelExecInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue)
 	}
-	return c.status(setKernelExecInfo(lookup[frontend.Kernel](kernel), enum.KernelExecInfoFromCL(paramName), paramValueSize, paramValue))
+	return c.status(setKernelExecInfo(lookupKernel(kernel), enum.KernelExecInfoFromCL(paramName), paramValueSize, paramValue))
 }
 
 //export goSetMemObjectDestructorCallback

@@ -18,9 +18,6 @@ import (
 
 const (
 	slotSize = unsafe.Sizeof(uintptr(0))
-	pageBits = 12
-	pageSize = 1 << pageBits
-	maxSlots = 1 << 24
 	// quarantine is the number of closed handles that wait before one is used
 	// again, so that a stale handle is seen to be stale.
 	quarantine = 1 << 12
@@ -45,9 +42,6 @@ var handles handleTable
 
 // Open implements frontend.Handles.
 func (t *handleTable) Open(object *frontend.Object) (uintptr, error) {
-	if _, ok := object.Owner().(*frontend.Platform); ok {
-		return platformHandle, nil
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	index, err := t.take()
@@ -80,7 +74,7 @@ func (t *handleTable) take() (uintptr, error) {
 	index := t.used
 	t.used++
 	if index%pageSize == 0 {
-		t.pages[index>>pageBits].Store(new([pageSize]atomic.Pointer[frontend.Object]))
+		t.pages[index/pageSize].Store(new([pageSize]atomic.Pointer[frontend.Object]))
 	}
 	t.slots[index] = dispatchTable
 	return index, nil
@@ -93,12 +87,14 @@ var (
 )
 
 func (t *handleTable) entry(index uintptr) *atomic.Pointer[frontend.Object] {
-	return &t.pages[index>>pageBits].Load()[index%pageSize]
+	return &t.pages[index/pageSize].Load()[index%pageSize]
 }
+
+func (t *handleTable) slotOf(handle uintptr) uintptr { return (handle - t.base.Load()) / slotSize }
 
 // Close implements frontend.Handles.
 func (t *handleTable) Close(handle uintptr) {
-	index := (handle - t.base.Load()) / slotSize
+	index := t.slotOf(handle)
 	t.entry(index).Store(nil)
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -108,7 +104,7 @@ func (t *handleTable) Close(handle uintptr) {
 func (t *handleTable) find(handle uintptr) *frontend.Object {
 	offset := handle - t.base.Load()
 	index := offset / slotSize
-	if offset%slotSize != 0 || index >= maxSlots || t.pages[index>>pageBits].Load() == nil {
+	if offset%slotSize != 0 || index >= maxSlots || t.pages[index/pageSize].Load() == nil {
 		return nil
 	}
 	return t.entry(index).Load()

@@ -12,7 +12,7 @@ import (
 )
 
 var thePlatform = sync.OnceValue(func() *frontend.Platform {
-	p, _ := frontend.NewPlatform(&handles, vk.Adapters) // Its handle is always to be had.
+	p, _ := frontend.NewPlatform(sharedHandles{}, vk.Adapters) // Its handle is always to be had.
 	return p
 })
 

@@ -116,6 +116,10 @@ uintptr_t scoria_clGetExtensionFunctionAddressForPlatform(uintptr_t platform, vo
 int32_t scoria_clUnloadCompiler(void);
 int32_t scoria_clUnloadPlatformCompiler(uintptr_t platform);
 
+// kernel_arguments.c
+
+int32_t scoria_clSetKernelArg(uintptr_t kernel, uint32_t index, uint64_t size, void *value);
+
 // loader.c
 
 // Notes that the loader which has called us is setting itself up, and tells whether it still is.

@@ -50,7 +50,8 @@ const HandleSize = uint64(unsafe.Sizeof(uintptr(0)))
 // maxUnknownArgSize bounds an argument whose module does not tell its size.
 const maxUnknownArgSize = 1 << 16
 
-// SetKernelArg checks clSetKernelArg.
+// SetKernelArg checks clSetKernelArg. The usual calls never come here, so what
+// icd_export/kernel_arguments.c accepts must be what this does.
 func SetKernelArg(k *frontend.Kernel, index uint32, v ArgValue) (frontend.Value, error) {
 	p, err := parameter(k, index)
 	switch {

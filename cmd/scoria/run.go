@@ -1,9 +1,13 @@
 package main
 
 import (
+	"debug/elf"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -21,6 +25,7 @@ func newRunCommand() *cobra.Command {
 		Short: "Run a program with Scoria as its only OpenCL platform",
 		Long: `Run a program with Scoria as its only OpenCL platform. Nothing needs to be
 installed or registered. Where the system has no OpenCL loader, Scoria stands in for it.
+On musl, which cannot open the library at run time, it is preloaded.
 
 The program replaces this process, so its exit status and signals are its own.`,
 		Example: `  scoria run -- clinfo
@@ -37,7 +42,13 @@ The program replaces this process, so its exit status and signals are its own.`,
 			}
 			env := icd.Only(library)
 			if direct || cl.Load(cl.SystemLoader) != nil {
-				env = append(env, searchFirst(filepath.Join(filepath.Dir(library), icd.DropInFolder)))
+				env = append(env, prepend("LD_LIBRARY_PATH", filepath.Join(filepath.Dir(library), icd.DropInFolder)))
+			}
+			if builtForMusl(library) {
+				if strings.ContainsAny(library, " :") {
+					return fmt.Errorf("musl must preload %q, and cannot if its path has a space or a colon", library)
+				}
+				env = append(env, prepend("LD_PRELOAD", library))
 			}
 			if err := icd.Setenv(env); err != nil {
 				return err
@@ -50,11 +61,22 @@ The program replaces this process, so its exit status and signals are its own.`,
 	return cmd
 }
 
-// searchFirst returns the variable that puts dir at the front of the library path.
-func searchFirst(dir string) string {
+// prepend returns a variable with a path added at the front of its list.
+func prepend(name, path string) string {
 	// An empty entry would mean the working directory.
-	if rest := os.Getenv("LD_LIBRARY_PATH"); rest != "" {
-		dir += ":" + rest
+	if rest := os.Getenv(name); rest != "" {
+		path += ":" + rest
 	}
-	return "LD_LIBRARY_PATH=" + dir
+	return name + "=" + path
+}
+
+// builtForMusl goes by the name of the C library, which is libc.so.6 for glibc.
+func builtForMusl(library string) bool {
+	file, err := elf.Open(library)
+	if err != nil {
+		return false // The program will say what is wrong with the file.
+	}
+	defer func() { _ = file.Close() }()
+	needed, _ := file.ImportedLibraries()
+	return slices.ContainsFunc(needed, func(name string) bool { return name == "libc.so" || strings.HasPrefix(name, "libc.musl-") })
 }

@@ -33,7 +33,7 @@ var answeredInC = set(`clGetPlatformIDs clIcdGetPlatformIDsKHR clGetExtensionFun
 	clGetExtensionFunctionAddressForPlatform clUnloadCompiler clUnloadPlatformCompiler`)
 
 // shortcuts are the functions that go to Go only if the shell's scoria_NAME says so.
-var shortcuts = set("clGetPlatformInfo clGetDeviceIDs")
+var shortcuts = set("clGetPlatformInfo clGetDeviceIDs clSetKernelArg")
 
 // omitted belong to version 2 of cl_khr_icd. A loader that finds them uses that protocol.
 var omitted = set("clIcdGetFunctionAddressForPlatformKHR clIcdSetPlatformDispatchDataKHR")

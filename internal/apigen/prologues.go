@@ -87,6 +87,8 @@ func (g *prologue) conversion(p param) string {
 	switch object := objects[p.Type]; {
 	case object != "" && mayBeNull(g.function, p):
 		return "optional[frontend." + object + "](%s)"
+	case object == "Kernel":
+		return "lookupKernel(%s)"
 	case object != "":
 		return "lookup[frontend." + object + "](%s)"
 	case p.Type == "cl_bool":

@@ -34,10 +34,11 @@ type Unit string
 const (
 	milliseconds Unit = "ms"
 	microseconds Unit = "µs"
+	nanoseconds  Unit = "ns"
 )
 
 // IsTime reports whether less is faster.
-func (u Unit) IsTime() bool { return u == milliseconds || u == microseconds }
+func (u Unit) IsTime() bool { return u == milliseconds || u == microseconds || u == nanoseconds }
 
 func (u Unit) figure(operations float64, elapsed time.Duration) float64 {
 	switch u {
@@ -45,6 +46,8 @@ func (u Unit) figure(operations float64, elapsed time.Duration) float64 {
 		return elapsed.Seconds() * 1e3 / operations
 	case microseconds:
 		return elapsed.Seconds() * 1e6 / operations
+	case nanoseconds:
+		return elapsed.Seconds() * 1e9 / operations
 	}
 	return operations / elapsed.Seconds() / 1e9
 }
@@ -58,6 +61,7 @@ var rows = []Row{
 	{Name: "launch-recorded", Title: "The chain as a command buffer", Unit: microseconds, prepare: launchRecorded},
 	{Name: "launch-independent", Title: "Independent launch", Unit: microseconds, prepare: launchIndependent},
 	{Name: launchWaitRow, Title: "Launch and wait", Unit: microseconds, prepare: launchAndWait},
+	{Name: "launch-argument", Title: "Setting an argument", Unit: nanoseconds, prepare: setArguments},
 	{Name: "buffer-create", Title: "Small buffer: create with data, release", Unit: microseconds, prepare: createWithData},
 	{Name: "buffer-write", Title: "Small buffer: create, write, release", Unit: microseconds, prepare: createAndWrite},
 	{Name: "transfer-write", Title: "Large blocking write", Unit: "GB/s", prepare: largeWrite},

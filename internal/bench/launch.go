@@ -67,6 +67,25 @@ func launchAndWait(s *session) workload {
 	}}
 }
 
+// setArguments sets a buffer and a number equally often. The loops are in C, since a call from Go costs more than the work.
+func setArguments(s *session) workload {
+	const repeats = 50_000
+	c := newChain(s, s.program("advance"))
+	setArg := clrun.Make(s.Session, func() (cl.Func, error) { return cl.Lookup("clSetKernelArg") })
+	return workload{operations: 2 * repeats, check: c.check, step: func() {
+		c.k++
+		c.want = advance(c.want, c.k)
+		s.Do(func() error {
+			return setArg.Repeat(repeats, uintptr(c.kernel), 0, unsafe.Sizeof(c.data), uintptr(unsafe.Pointer(&c.data)))
+		})
+		s.Do(func() error {
+			return setArg.Repeat(repeats, uintptr(c.kernel), 1, unsafe.Sizeof(c.k), uintptr(unsafe.Pointer(&c.k)))
+		})
+		s.Do(c.enqueue)
+		s.Do(c.finish)
+	}}
+}
+
 func launchIndependent(s *session) workload {
 	program := s.program("advance")
 	chains := make([]*chain, 100)

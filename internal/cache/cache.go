@@ -10,6 +10,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -83,7 +85,7 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 		return nil, false
 	}
 	path := c.path(key)
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil || len(data) < headerSize || !bytes.Equal(data[:headerSize], header(key, data[headerSize:])) {
 		return nil, false
 	}
@@ -103,12 +105,31 @@ func (c *Cache) Put(key Key, value []byte) {
 	}
 }
 
+// open is os.OpenFile without Go's poller. That keeps descriptors of its own, and ends the process if the host
+// closes them, as it may until it makes a context.
+func open(path string, flags int) (*os.File, error) {
+	fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+func readFile(path string) ([]byte, error) {
+	f, err := open(path, syscall.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return io.ReadAll(f)
+}
+
 func writeAtomically(path string, data []byte) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	f, err := os.CreateTemp(dir, "partial-*")
+	f, err := open(filepath.Join(dir, fmt.Sprint("partial-", rand.Uint64())), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL)
 	if err != nil {
 		return err
 	}

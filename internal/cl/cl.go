@@ -34,6 +34,13 @@ static word invoke(void *f, arguments a) {
 	                  w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15]);
 }
 
+static int32_t invoke_often(void *f, arguments a, int times) {
+	int32_t code = 0;
+	while (code == 0 && times-- > 0)
+		code = (int32_t)invoke(f, a);
+	return code;
+}
+
 // dlerror is per thread, so it is read before the goroutine can move.
 static void *open_library(const char *path, const char **problem) {
 	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -118,12 +125,20 @@ func Lookup(name string) (Func, error) {
 // argument list itself, as in uintptr(unsafe.Pointer(&x)), which keeps it valid for the call.
 //
 //go:uintptrescapes
-func (f Func) Raw(args ...uintptr) uintptr {
-	var words C.arguments
+func (f Func) Raw(args ...uintptr) uintptr { return uintptr(C.invoke(f.address, packed(args))) }
+
+func packed(args []uintptr) (words C.arguments) {
 	for i, arg := range args {
 		words.w[i] = C.word(arg)
 	}
-	return uintptr(C.invoke(f.address, words))
+	return words
+}
+
+// Repeat is Call, that many times or until an error, without coming back to Go in between.
+//
+//go:uintptrescapes
+func (f Func) Repeat(times int, args ...uintptr) error {
+	return f.check(Code(C.invoke_often(f.address, packed(args), C.int(times))))
 }
 
 // Call calls an entry point that returns an error code.
