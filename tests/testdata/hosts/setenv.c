@@ -1,6 +1,4 @@
 // A setting counts even if the host sets it after the library was loaded.
-#include <dlfcn.h>
-
 int main(int argc, char **argv) {
 	CHECK(dlopen(argv[1], RTLD_NOW));
 	setenv("SCORIA_DEVICE_TYPE", "gpu", 1);

@@ -1,0 +1,79 @@
+// A stand-in for the Vulkan loader that passes calls on to the real one, named by REAL_LOADER. On request it
+// keeps work from ending, or ends the process as drivers do. It also needs to be alive until the host is done.
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+static const char *_Atomic chosen_call, *_Atomic chosen_way;
+static _Atomic int torn_down;
+
+void misbehave(const char *call, const char *how) {
+	chosen_way = how;
+	chosen_call = call;
+}
+
+static int should(const char *call, const char *how) {
+	const char *chosen = chosen_call, *way = chosen_way;
+	CHECK(!torn_down);
+	return chosen && way && strcmp(chosen, call) == 0 && strcmp(way, how) == 0;
+}
+
+static void tear_down(void) { torn_down = 1; }
+
+static void *exit_on_thread(void *unused) { exit(0); }
+
+static PFN_vkWaitForFences real_WaitForFences;
+static PFN_vkGetFenceStatus real_GetFenceStatus;
+static PFN_vkCreateComputePipelines real_CreateComputePipelines;
+static PFN_vkQueueSubmit real_QueueSubmit;
+
+static VkResult GetFenceStatus(VkDevice device, VkFence fence) {
+	return should("wait", "stall") ? VK_NOT_READY : real_GetFenceStatus(device, fence);
+}
+
+static VkResult WaitForFences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 all, uint64_t limit) {
+	if (!should("wait", "stall"))
+		return real_WaitForFences(device, count, fences, all, limit);
+	usleep(1000);
+	return VK_TIMEOUT;
+}
+
+static VkResult CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos,
+                                       const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+	while (should("compile", "stall"))
+		usleep(1000);
+	if (should("compile", "exit"))
+		exit(0);
+	return real_CreateComputePipelines(device, cache, count, infos, allocator, pipelines);
+}
+
+static VkResult QueueSubmit(VkQueue to, uint32_t count, const VkSubmitInfo *infos, VkFence fence) {
+	// Drivers add exit handlers as they go.
+	atexit(tear_down);
+	if (should("submit", "exit"))
+		exit(0);
+	if (should("submit", "exit on a thread")) {
+		misbehave("wait", "stall");
+		pthread_create(&(pthread_t){0}, NULL, exit_on_thread, NULL);
+		return VK_SUCCESS;
+	}
+	return real_QueueSubmit(to, count, infos, fence);
+}
+
+static PFN_vkGetDeviceProcAddr real_device_proc;
+
+static PFN_vkVoidFunction device_proc(VkDevice device, const char *wanted) {
+	PFN_vkVoidFunction real = real_device_proc(device, wanted);
+#define REPLACE(name) \
+	if (!strcmp(wanted, "vk" #name)) return real_##name = (PFN_vk##name)real, (PFN_vkVoidFunction)name;
+	REPLACE(GetFenceStatus) REPLACE(WaitForFences) REPLACE(CreateComputePipelines) REPLACE(QueueSubmit)
+	return real;
+}
+
+PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *wanted) {
+	void *loader = dlopen(getenv("REAL_LOADER"), RTLD_NOW | RTLD_LOCAL);
+	CHECK(loader);
+	PFN_vkVoidFunction real = ((PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr"))(instance, wanted);
+	if (strcmp(wanted, "vkGetDeviceProcAddr")) return real;
+	real_device_proc = (PFN_vkGetDeviceProcAddr)real;
+	return (PFN_vkVoidFunction)device_proc;
+}
