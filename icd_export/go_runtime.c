@@ -23,11 +23,6 @@ struct go_signal {
 	struct go_string name;
 };
 
-struct go_action {
-	void (*handler)(int, siginfo_t *, void *);
-	uint64_t flags, restorer, mask;
-};
-
 struct goroutine {
 	uintptr_t stack_low, stack_high;
 };
@@ -40,7 +35,7 @@ struct go_thread {
 
 typedef void (*set_g_function)(void *g);
 typedef void (*init_function)(struct goroutine *g, set_g_function set_g, void **tls_g, void **tls_base);
-typedef int32_t (*sigaction_function)(intptr_t sig, const struct go_action *action, struct go_action *old);
+typedef int32_t (*sigaction_function)(intptr_t sig, const struct scoria_action *action, struct scoria_action *old);
 
 // The runtime calls C through variables, so those can be pointed at other functions. See entry/addresses.h.
 struct go_addresses {
@@ -82,12 +77,12 @@ static void leave_signals_to_host(void) {
 }
 
 // Stands in for sigaction while Go starts: every action looks like the default, and none changes.
-static int32_t keep_action(intptr_t sig, const struct go_action *action, struct go_action *old) {
+static int32_t keep_action(intptr_t sig, const struct scoria_action *action, struct scoria_action *old) {
 	// Go then asks the kernel itself, to let the C library's handler use a signal stack.
 	if (belongs_to_libc(sig))
 		return EINVAL;
 	if (old)
-		*old = (struct go_action){0};
+		*old = (struct scoria_action){0};
 	if (action && sig == SIGSEGV) {
 		struct sigaction wanted = {.sa_sigaction = action->handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
 		sigfillset(&wanted.sa_mask);

@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES := gcc g++ libc6-dev opencl-c-headers libvulkan-dev spirv-tools libclc-15
 RUN_PACKAGES   := libvulkan1 mesa-vulkan-drivers ocl-icd-libopencl1 ocl-icd-opencl-dev
-TEST_PACKAGES  := vulkan-validationlayers piglit clinfo clang-15 llvm-spirv-15 spirv-headers pocl-opencl-icd
+TEST_PACKAGES  := vulkan-validationlayers piglit clinfo clang-15 llvm-spirv-15 spirv-headers pocl-opencl-icd libgc1
 
 GOLANGCI_LINT ?= golangci-lint
 GO_TEST       := SCORIA_TEST_LIBRARY=$(abspath $(LIBRARY)) $(GO) test -count=1

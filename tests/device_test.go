@@ -15,11 +15,14 @@ import (
 )
 
 // failingLoader returns the environment in which Vulkan calls can be made to fail.
-func failingLoader(t *testing.T) []string {
+func failingLoader(t *testing.T) []string { return standInLoader(t, "failing_loader") }
+
+// standInLoader returns the environment in which a library of testdata/hosts is the Vulkan loader.
+func standInLoader(t *testing.T, name string) []string {
 	if _, err := os.Stat("/usr/include/vulkan/vulkan_core.h"); err != nil {
 		t.Skip("no Vulkan headers")
 	}
-	built := buildHost(t, "failing_loader", "-shared", "-fPIC", "-lOpenCL")
+	built := buildHost(t, name, "-shared", "-fPIC", "-lOpenCL")
 	dir := filepath.Dir(built)
 	require.NoError(t, os.Rename(built, filepath.Join(dir, "libvulkan.so.1")))
 	loader, err := exec.Command("cc", "-print-file-name=libvulkan.so.1").Output()

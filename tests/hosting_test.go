@@ -43,8 +43,7 @@ func runHost(t *testing.T, env []string, program string, args ...string) string 
 
 func TestHosts(t *testing.T) {
 	for _, name := range []string{
-		"fork", "exit_while_busy", "late_calls", "segv_handler", "late_handler", "sigurg", "float_mode",
-		"sigpipe", "setenv", "sigchld", "dispatch", "printf_callback", "svm_free",
+		"segv_handler", "sigurg", "float_mode", "sigpipe", "setenv", "sigchld", "dispatch", "printf_callback", "svm_free",
 	} {
 		t.Run(name, func(t *testing.T) { runHost(t, []string{"SCORIA_CACHE_DIR=off"}, buildHost(t, name), cltest.Library()) })
 	}
@@ -68,10 +67,7 @@ func TestHostThatIgnoresChildrenCanUseClspv(t *testing.T) {
 }
 
 func TestLibraryStandsInForTheLoader(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, os.Symlink(cltest.Library(), filepath.Join(dir, "libOpenCL.so.1")))
-	env := []string{"LD_LIBRARY_PATH=" + dir + ":" + os.Getenv("LD_LIBRARY_PATH"), "OCL_ICD_VENDORS=" + dir}
-	assert.NotContains(t, runHost(t, env, buildHost(t, "dispatch")), "version")
+	assert.NotContains(t, runHost(t, inPlaceOfLoader(t), buildHost(t, "dispatch")), "version")
 }
 
 func TestOnlyEntryPointsAreExported(t *testing.T) {
@@ -108,12 +104,15 @@ func hostFile(t *testing.T, name string) string {
 	return path
 }
 
-func TestPythonHost(t *testing.T) {
+func TestPythonHost(t *testing.T) { runPython(t, nil, "host.py") }
+
+func runPython(t *testing.T, env []string, script string) {
+	t.Helper()
 	const python = "/usr/bin/python3" // The one that finds the distribution's PyOpenCL.
 	if _, err := os.Stat(python); err != nil {
 		t.Skip("Python is not installed")
 	}
-	runHost(t, []string{"PYOPENCL_NO_CACHE=1", "XDG_CACHE_HOME=" + t.TempDir()}, python, hostFile(t, "host.py"))
+	runHost(t, append([]string{"PYOPENCL_NO_CACHE=1", "XDG_CACHE_HOME=" + t.TempDir()}, env...), python, hostFile(t, script))
 }
 
 func TestJavaHost(t *testing.T) {

@@ -79,6 +79,12 @@ bool scoria_refuses_call(void);
 
 struct sigaction;
 
+// A signal's action as the kernel and Go lay it out. The default handler is null.
+struct scoria_action {
+	void *handler;
+	uint64_t flags, restorer, mask;
+};
+
 // Keeps the action that Go wants for a signal, for scoria_catch_faults to install.
 void scoria_set_fault_action(const struct sigaction *action);
 bool scoria_is_fault(int sig);

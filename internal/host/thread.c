@@ -57,13 +57,26 @@ static void allow_cancel(int state) {
 #define BIT(sig) (UINT64_C(1) << ((sig) - 1))
 
 // An instruction that raises one of these while it is blocked ends the process.
-static const uint64_t synchronous = BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGILL) | BIT(SIGTRAP) | BIT(SIGSYS);
+#define SYNCHRONOUS (BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGILL) | BIT(SIGTRAP) | BIT(SIGSYS))
 
-// pthread_sigmask would leave out the C library's own signals, whose handlers need a stack too.
+// The C library's own signals, whose handlers need little stack. If a driver's threads
+// inherited a mask with these, setuid would wait for those threads for ever.
+#ifdef __GLIBC__
+#define OF_LIBC (BIT(32) | BIT(33))
+#else
+#define OF_LIBC (BIT(32) | BIT(33) | BIT(34))
+#endif
+
+static const uint64_t blocked_in_go = ~(SYNCHRONOUS | OF_LIBC);
+
 static uint64_t change_mask(int how, uint64_t signals) {
-	uint64_t old = 0;
-	syscall(SYS_rt_sigprocmask, how, &signals, &old, sizeof signals);
-	return old;
+	union {
+		sigset_t set;
+		uint64_t first_word;
+	} change = {0}, old;
+	change.first_word = signals;
+	pthread_sigmask(how, &change.set, &old.set);
+	return old.first_word;
 }
 
 static SCORIA_THREAD_LOCAL struct scoria_thread thread;
@@ -74,7 +87,7 @@ static uint64_t write_signals;
 
 void scoria_inherit_mask(void) { write_signals = (BIT(SIGPIPE) | BIT(SIGXFSZ)) & ~thread.mask; }
 
-void scoria_block_signals(void) { change_mask(SIG_BLOCK, ~synchronous); }
+void scoria_block_signals(void) { change_mask(SIG_BLOCK, blocked_in_go); }
 
 void scoria_refuse_calls(void) { refusing = true; }
 
@@ -83,7 +96,7 @@ bool scoria_refuses_call(void) { return refusing || (thread.in_call && !thread.l
 bool scoria_in_call(void) { return thread.in_call; }
 
 struct scoria_thread scoria_take_thread(enum scoria_cancel cancel) {
-	uint64_t mask = change_mask(SIG_BLOCK, ~synchronous);
+	uint64_t mask = change_mask(SIG_BLOCK, blocked_in_go);
 	struct scoria_thread outer = thread;
 	thread = (struct scoria_thread){
 		.mask = mask,
@@ -114,7 +127,7 @@ void scoria_lend_thread(void) {
 }
 
 void scoria_reclaim_thread(void) {
-	thread.mask = change_mask(SIG_BLOCK, thread.in_call ? ~synchronous : write_signals);
+	thread.mask = change_mask(SIG_BLOCK, thread.in_call ? blocked_in_go : write_signals);
 	thread.float_mode = swap_float_mode(DEFAULT_FLOAT_MODE);
 	thread.lent = false;
 }

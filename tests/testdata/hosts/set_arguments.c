@@ -1,18 +1,11 @@
 // The usual clSetKernelArg stays out of Go, and has the same effect as one that goes there.
-#include <stdarg.h>
 
-// Every entry into Go changes the signal mask through this function.
+// Every entry into Go changes the signal mask.
 static __thread int system_calls;
 
-long syscall(long number, ...) {
-	va_list list;
-	va_start(list, number);
-	long words[6];
-	for (int i = 0; i < 6; i++)
-		words[i] = va_arg(list, long);
-	va_end(list);
+int pthread_sigmask(int how, const sigset_t *change, sigset_t *old) {
 	system_calls++;
-	return ((long (*)(long, ...))dlsym(RTLD_NEXT, "syscall"))(number, words[0], words[1], words[2], words[3], words[4], words[5]);
+	return sigprocmask(how, change, old);
 }
 
 #define QUICKLY(call) (system_calls = 0, OK(call), CHECK(system_calls == 0))
