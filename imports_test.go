@@ -20,7 +20,7 @@ var layers = []struct {
 	packages string
 	may      []string
 }{
-	{"icd_export/...", []string{"C", "icd_export/...", "validation", "frontend/...", "packedenums", "backend/...", "internal/..."}},
+	{"icd_export/...", []string{"C", "icd_export/...", "validation", "frontend/...", "packedenums", "backend/...", "compiler/layout", "internal/..."}},
 	{"validation/...", []string{"frontend/...", "packedenums", "backend", "compiler/layout", "internal/..."}},
 	{"frontend/...", []string{"frontend/...", "packedenums", "backend", "compiler", "compiler/layout", "internal/..."}},
 	{"packedenums/...", nil},
