@@ -17,20 +17,12 @@ import (
 func ConfigFromSettings() Config {
 	config := Config{
 		ClspvPath: settings.Clspv.Get(), DumpDir: settings.Dump.Get(),
-		Cache: openCache(), Check: choice(settings.Verify) == "on",
+		Cache: openCache(), Check: log.Choice(settings.Verify) == "on",
 	}
-	if choice(settings.Compiler) == "clspv" {
+	if log.Choice(settings.Compiler) == "clspv" {
 		config.Backend = Clspv
 	}
 	return config
-}
-
-func choice(s *settings.Setting) string {
-	value, err := s.Choice()
-	if err != nil {
-		log.Noticef("%v; ignoring it", err)
-	}
-	return value
 }
 
 // CacheDir returns the folder of the program cache, or "" if the cache is switched off.

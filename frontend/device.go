@@ -5,6 +5,7 @@ import (
 
 	"scoria/backend"
 	"scoria/compiler"
+	"scoria/internal/log"
 	"scoria/internal/settings"
 	enum "scoria/packedenums"
 )
@@ -28,7 +29,7 @@ type Device struct {
 func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*Device, error) {
 	d := &Device{Platform: p, Limits: adapter.Info(), adapter: adapter, kind: enum.DeviceTypeGPU}
 	d.compiler = compiler.New(d.Limits.Target, config)
-	if forced := choice(settings.DeviceType); forced == "cpu" || forced == "" && d.Limits.Kind == backend.CPU {
+	if forced := log.Choice(settings.DeviceType); forced == "cpu" || forced == "" && d.Limits.Kind == backend.CPU {
 		d.kind = enum.DeviceTypeCPU
 	}
 	d.extensions = d.findExtensions()

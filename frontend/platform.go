@@ -7,7 +7,6 @@ import (
 	"scoria/backend"
 	"scoria/compiler"
 	"scoria/internal/log"
-	"scoria/internal/settings"
 	"scoria/internal/version"
 	enum "scoria/packedenums"
 )
@@ -54,15 +53,6 @@ func (p *Platform) findDevices(discover Discover) []*Device {
 		}
 	}
 	return devices
-}
-
-// choice reads a setting, and tells the user if its value is not valid.
-func choice(s *settings.Setting) string {
-	value, err := s.Choice()
-	if err != nil {
-		log.Noticef("%v; ignoring it", err)
-	}
-	return value
 }
 
 // Devices returns the devices of the given types. It is an error if there is none.

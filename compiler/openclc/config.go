@@ -59,8 +59,8 @@ type Config struct {
 	// Library supplies the built-in functions. It may be nil.
 	Library ir.Library
 
-	// Preprocessed, if not nil, receives from Compile the text that Preprocess
-	// would return, which saves a second pass.
+	// Preprocessed, if not nil, receives the source as self-contained text, with line markers
+	// and pragmas. Compiling that text needs no files, expands no macros, and gives the same module.
 	Preprocessed io.Writer
 	// Dependencies, if not nil, receives what the preprocessor reads from outside.
 	Dependencies *Dependencies

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"scoria/compiler/ir"
 	"scoria/compiler/openclc/check"
@@ -25,24 +24,9 @@ import (
 // ErrFailed says that the source has errors, which the build log describes. It comes wrapped with the first of them.
 var ErrFailed = errors.New("the OpenCL C source has errors")
 
-// Preprocess returns src as self-contained text, with line markers and pragmas.
-// Compiling that text needs no files, expands no macros, and gives the same
-// module as src does. name is the source's name in the log and in __FILE__.
-func Preprocess(name, src string, cfg *Config) (text, log string, err error) {
-	var out strings.Builder
-	log, err = run(name, src, cfg, &out, func(p *cpp.Preprocessor, _ *source.Log) {
-		for t := p.Next(); t.Kind != token.EOF; {
-			t = p.Next()
-		}
-	})
-	if err != nil {
-		return "", log, err
-	}
-	return out.String(), log, nil
-}
-
 // Compile checks src and returns it as a module that is yet to be linked. The
-// log has the warnings, and the errors if err is ErrFailed.
+// log has the warnings, and the errors if err is ErrFailed. name is the
+// source's name in the log and in __FILE__.
 func Compile(name, src string, cfg *Config) (module *ir.Module, log string, err error) {
 	var unit *tree.Unit
 	var positions *source.Map

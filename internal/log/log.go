@@ -50,10 +50,13 @@ func readSetting() {
 	}
 }
 
-// SetLevel overrides SCORIA_LOG.
-func SetLevel(l Level) {
-	configure.Do(func() {})
-	threshold.Store(int32(l))
+// Choice reads a setting that has choices, and tells the user if its value is none of them.
+func Choice(s *settings.Setting) string {
+	value, err := s.Choice()
+	if err != nil {
+		Noticef("%v; ignoring it", err)
+	}
+	return value
 }
 
 // Enabled reports whether messages of a level are shown. Hot paths check it
