@@ -1,5 +1,6 @@
 package main
 
+// #include <string.h>
 import "C"
 
 import (
@@ -24,6 +25,11 @@ type cString struct{ pointer unsafe.Pointer }
 
 // String returns a copy, which is empty for null.
 func (s cString) String() string { return C.GoString((*C.char)(s.pointer)) }
+
+// Bytes returns the caller's own bytes, of a string that is not null.
+func (s cString) Bytes() []byte {
+	return cArray[byte](s.pointer, uint64(C.strlen((*C.char)(s.pointer))))
+}
 
 // A query is the place for the value of a clGet*Info function.
 type query struct {

@@ -91,15 +91,19 @@ static int32_t keep_action(intptr_t sig, const struct scoria_action *action, str
 	return 0;
 }
 
+// The host may have set its limit below what is mapped, and then only a change of access still works.
 static uintptr_t map_memory(void *address, uintptr_t length, int32_t access, int32_t flags, int32_t fd, uint32_t offset) {
-	for (;;) {
-		void *memory = mmap(address, length, access, flags, fd, offset);
-		if (memory != MAP_FAILED)
-			return (uintptr_t)memory;
-		int error = errno;
-		if (error != ENOMEM || !scoria_spend_reserve(length))
-			return error;
-	}
+	void *memory = mmap(address, length, access, flags, fd, offset);
+	if (memory != MAP_FAILED)
+		return (uintptr_t)memory;
+	// Where an address is only a wish, Go tries again without one.
+	if (errno != ENOMEM || (address && !(flags & MAP_FIXED)))
+		return errno;
+	memory = address ?: scoria_take_reserve(length);
+	while (memory && mprotect(memory, length, access) != 0)
+		if (!scoria_free_reserve(length))
+			return ENOMEM;
+	return memory ? (uintptr_t)memory : ENOMEM;
 }
 
 static init_function cgo_init;

@@ -17,20 +17,34 @@ type (
 	programList = validation.List[frontend.Program]
 )
 
+func totalSize(parts [][]byte) (size uint64) {
+	for _, part := range parts {
+		size += uint64(len(part))
+	}
+	return size
+}
+
 func createProgramWithSource(c *frontend.Context, count uint32, array unsafe.Pointer, lengthArray *uint64) (*frontend.Program, error) {
 	sources := cArray[unsafe.Pointer](array, uint64(count))
 	if err := validation.CreateProgramWithSource(c, sources); err != nil {
 		return nil, err
 	}
 	lengths := cArray[uint64](unsafe.Pointer(lengthArray), uint64(count))
-	var source strings.Builder
+	parts := make([][]byte, len(sources))
 	for i, part := range sources {
 		if lengths == nil || lengths[i] == 0 {
-			source.WriteString(cString{part}.String())
+			parts[i] = cString{part}.Bytes()
 		} else {
 			// Programs often count the terminator.
-			source.Write(bytes.TrimRight(cArray[byte](part, lengths[i]), "\x00"))
+			parts[i] = bytes.TrimRight(cArray[byte](part, lengths[i]), "\x00")
 		}
+	}
+	if err := needRoom(totalSize(parts)); err != nil {
+		return nil, err
+	}
+	var source strings.Builder
+	for _, part := range parts {
+		source.Write(part)
 	}
 	return frontend.NewSourceProgram(c, source.String())
 }
@@ -42,7 +56,7 @@ func createProgramWithBinary(c *frontend.Context, devices deviceList, lengthArra
 	if array != nil {
 		pointers := cArray[unsafe.Pointer](array, count)
 		for i, length := range cArray[uint64](unsafe.Pointer(lengthArray), count) {
-			binaries = append(binaries, bytes.Clone(cArray[byte](pointers[i], length)))
+			binaries = append(binaries, cArray[byte](pointers[i], length))
 			if statuses != nil && len(binaries[i]) == 0 {
 				statuses[i] = enum.InvalidValue
 			}
@@ -50,6 +64,12 @@ func createProgramWithBinary(c *frontend.Context, devices deviceList, lengthArra
 	}
 	if err := validation.CreateProgramWithBinary(c, devices, binaries); err != nil {
 		return nil, err
+	}
+	if err := needRoom(totalSize(binaries)); err != nil {
+		return nil, err
+	}
+	for i := range binaries {
+		binaries[i] = bytes.Clone(binaries[i])
 	}
 	found := slices.Clone(statuses)
 	p, err := host.Offload(func() (*frontend.Program, error) { return frontend.NewBinaryProgram(c, devices.Items, binaries, found) })
@@ -63,6 +83,9 @@ func createProgramWithBuiltInKernels(c *frontend.Context, devices deviceList, _ 
 
 func createProgramWithIL(c *frontend.Context, il unsafe.Pointer, length uint64) (*frontend.Program, error) {
 	if err := validation.CreateProgramWithIL(c, il, length); err != nil {
+		return nil, err
+	}
+	if err := needRoom(length); err != nil {
 		return nil, err
 	}
 	module := bytes.Clone(cArray[byte](il, length))
@@ -84,6 +107,9 @@ func buildProgram(p *frontend.Program, devices deviceList, options cString, noti
 	if err := validation.BuildProgram(p, devices, notify, userData); err != nil {
 		return err
 	}
+	if err := needRoom(0); err != nil {
+		return err
+	}
 	text := options.String()
 	return built(p, callback{notify, userData}, host.Run(func() error { return p.Build(devices.Items, text) }))
 }
@@ -97,12 +123,18 @@ func compileProgram(p *frontend.Program, devices deviceList, options cString, pr
 	for i, name := range names {
 		headers[i] = frontend.Header{Name: cString{name}.String(), Program: programs.Items[i]}
 	}
+	if err := needRoom(0); err != nil {
+		return err
+	}
 	text := options.String()
 	return built(p, callback{notify, userData}, host.Run(func() error { return p.Compile(devices.Items, text, headers) }))
 }
 
 func linkProgram(c *frontend.Context, devices deviceList, options cString, inputs programList, notify, userData uintptr) (*frontend.Program, error) {
 	if err := validation.LinkProgram(c, devices, inputs, notify, userData); err != nil {
+		return nil, err
+	}
+	if err := needRoom(0); err != nil {
 		return nil, err
 	}
 	text := options.String()

@@ -20,10 +20,9 @@ enum {
 	DESCRIPTORS = 8,
 };
 
-// The address space that Go reserves for its heap and its tables, with the handles and the reserve of room.c.
-static const size_t go_bytes = (size_t)1536 << 20;
-// What it takes to load the Vulkan drivers.
-static const size_t vulkan_bytes = (size_t)512 << 20;
+// What Go, the handles, the reserve of room.c and the Vulkan drivers' libraries take, besides
+// the threads' stacks: in addresses, and in those of them that are writable.
+static const size_t needed_addresses = (size_t)2 << 30, needed_data = 448 << 20;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool started;
@@ -49,8 +48,10 @@ static int count_processors(void) {
 
 const char *scoria_find_shortage(void) {
 	size_t stack_bytes = (count_processors() + EXTRA_THREADS) * scoria_thread_stack_size();
-	if (!scoria_has_room(go_bytes + stack_bytes + vulkan_bytes))
-		return "address space (ulimit -v or -d), of which Scoria needs about 2 GiB";
+	if (!scoria_has_addresses(needed_addresses + stack_bytes))
+		return "address space (ulimit -v), of which Scoria needs over 2 GiB";
+	if (!scoria_has_room(needed_data + stack_bytes))
+		return "room for data (ulimit -d), of which Scoria needs over 512 MiB";
 	if (!scoria_has_descriptors(DESCRIPTORS))
 		return "file descriptors (ulimit -n)";
 	return NULL;

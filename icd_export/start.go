@@ -56,3 +56,13 @@ func growStack(index int) byte {
 	frame[index] = 1
 	return frame[index/2]
 }
+
+// needRoom comes before Go allocates a program of that size, or compiles one, since a failure would be fatal.
+func needRoom(bytes uint64) error {
+	// A growing slice or string needs its old and its new place at once, and then the collector lags.
+	const overhead, compilerRoom = 3, 32 << 20
+	if !C.scoria_has_room(C.size_t(overhead*bytes + compilerRoom)) {
+		return enum.OutOfHostMemory.Errorf("the process is too near its limit of memory (ulimit -v or -d) for %d bytes", bytes)
+	}
+	return nil
+}

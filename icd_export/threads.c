@@ -65,7 +65,7 @@ void scoria_run_on_thread(void *(*function)(void *), void *argument) {
 	pthread_t thread;
 	while (pthread_create(&thread, NULL, function, argument) != 0) {
 		size_t stack = scoria_thread_stack_size();
-		if (scoria_has_room(stack) || !scoria_spend_reserve(stack))
+		if (scoria_has_room(stack) || !scoria_free_reserve(stack))
 			usleep(10000);
 	}
 	pthread_detach(thread);

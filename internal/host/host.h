@@ -105,16 +105,18 @@ struct scoria_backtrace scoria_backtrace(void);
 
 // room.c
 
-// Tells whether the process's limits let it map that many more bytes.
+// These tell whether the process's limits let it reserve that many more bytes, and use them.
+bool scoria_has_addresses(size_t bytes);
 bool scoria_has_room(size_t bytes);
 
 // Tells whether a Vulkan driver has room to compile in. Compilers end the process when an allocation fails.
 bool scoria_driver_has_room(void);
 
 // Go ends the process when it cannot map memory, so some address space is set aside for it.
-// The first function fills that reserve, and the second gives part of it up. They report success.
+// These fill that reserve, hand over a part of it, and return a part to the system. Each may fail.
 bool scoria_fill_reserve(void);
-bool scoria_spend_reserve(size_t bytes);
+void *scoria_take_reserve(size_t bytes);
+bool scoria_free_reserve(size_t bytes);
 
 #pragma GCC visibility pop
 

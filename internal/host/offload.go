@@ -44,8 +44,11 @@ const linkerPatience = 250 * time.Millisecond
 // stalled counts the withdrawn jobs that still wait for that lock.
 var stalled atomic.Int32
 
+// glibc reserves 64 MiB for each thread that calls malloc. Under a limit that leaves less than this, the work needs them more.
+const arenaRoom = 1 << 30
+
 func offload(work func()) {
-	if !C.scoria_in_call() || stalled.Load() > 0 {
+	if !C.scoria_in_call() || stalled.Load() > 0 || !C.scoria_has_addresses(arenaRoom) {
 		work()
 		return
 	}

@@ -25,6 +25,8 @@ static size_t mapped_bytes(void) {
 static void use_up(const char *what) {
 	if (strcmp(what, "addresses") == 0)
 		limit(RLIMIT_AS, mapped_bytes() + (1 << 20));
+	if (strcmp(what, "addresses long since") == 0)
+		limit(RLIMIT_AS, 100 << 20);
 	if (strcmp(what, "data") == 0)
 		limit(RLIMIT_DATA, 1 << 20);
 	if (strcmp(what, "descriptors") == 0)
@@ -90,7 +92,7 @@ int main(int argc, char **argv) {
 		OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
 		CHECK(read_word(counter) == 1);
 		use_up(argv[1]);
-		CHECK((work_hard(kernel) > 0) == IS("addresses"));
+		CHECK((work_hard(kernel) > 0) == (IS("addresses") || IS("addresses long since")));
 		replenish();
 	}
 	check_that_it_works();
