@@ -105,9 +105,9 @@ func (c *Cache) Put(key Key, value []byte) {
 	}
 }
 
-// open is os.OpenFile without Go's poller. That keeps descriptors of its own, and ends the process if the host
+// openFile is os.OpenFile without Go's poller. That keeps descriptors of its own, and ends the process if the host
 // closes them, as it may until it makes a context.
-func open(path string, flags int) (*os.File, error) {
+func openFile(path string, flags int) (*os.File, error) {
 	fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, 0o600)
 	if err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func open(path string, flags int) (*os.File, error) {
 }
 
 func readFile(path string) ([]byte, error) {
-	f, err := open(path, syscall.O_RDONLY)
+	f, err := openFile(path, syscall.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func writeAtomically(path string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	f, err := open(filepath.Join(dir, fmt.Sprint("partial-", rand.Uint64())), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL)
+	f, err := openFile(filepath.Join(dir, fmt.Sprint("partial-", rand.Uint64())), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL)
 	if err != nil {
 		return err
 	}
