@@ -24,7 +24,8 @@ func functionWith(code *layout.Kernel, variants ...layout.Variant) *function {
 func TestLaunchFindsItsVariantWithoutTheLock(t *testing.T) {
 	const extra = 64
 	q := &Queue{Context: &Context{extraPrintf: extra}, Device: &Device{Limits: &backend.Info{
-		Target: layout.Target{Capabilities: layout.Capabilities{ReadWithoutFormat: true, WriteWithoutFormat: true}}, GroupMultiple: 1,
+		Target:        layout.Target{Capabilities: layout.Capabilities{ReadWithoutFormat: true, WriteWithoutFormat: true, MaxGroupSize: 4}},
+		GroupMultiple: 1,
 	}}}
 	for _, c := range []struct {
 		code   layout.Kernel
