@@ -198,13 +198,16 @@ func (t *clspvToolchain) load(u *unit) (*Program, error) {
 		}
 	}
 	p.summary = summary{module.Signatures, module.Globals}
-	p.executable = clspvExecutable{module.Kernels}
+	p.executable = clspvExecutable{module.Kernels, &t.target}
 	return p, nil
 }
 
-// clspvExecutable has one form of each kernel, which serves every variant.
-type clspvExecutable struct{ kernels []*layout.Kernel }
+// clspvExecutable has one form of each kernel, which serves every variant once its images are adapted.
+type clspvExecutable struct {
+	kernels []*layout.Kernel
+	target  *layout.Target
+}
 
-func (e clspvExecutable) lower(index int, _ layout.Variant) (*layout.Kernel, error) {
-	return e.kernels[index], nil
+func (e clspvExecutable) lower(index int, variant layout.Variant) (*layout.Kernel, error) {
+	return clspv.AdaptImages(e.kernels[index], e.target, variant)
 }

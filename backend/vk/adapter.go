@@ -35,6 +35,9 @@ func newAdapter(p *vulkan.PhysicalDevice, imitated *profile.Profile, s switches,
 	}
 	a.info.Profile = imitated.Name
 	a.configure(imitated, s)
+	if a.config.IdleLoads {
+		p.TolerateSubgroupOps(uint32(layout.SubgroupBasic | layout.SubgroupBallot))
+	}
 	a.describeTarget(min(p.Version, imitated.Device.Version))
 	a.describeIdentity()
 	a.describeHardware()
@@ -78,6 +81,7 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 		c.SubgroupSize, c.SubgroupOps = p.SubgroupSize, layout.SubgroupOps(p.SubgroupOps)&known
 	}
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
+	c.MaxStorageImages = p.StorageImages
 	c.MaxLocalMemory = p.SharedMemory
 	// Programs use the largest group as a size in one dimension.
 	c.MaxGroupSize = min(p.GroupSize, p.GroupExtent[0])
@@ -156,9 +160,13 @@ func (a *adapter) describeImages() {
 	// Drivers allow up to a million arguments, which programs take literally.
 	const maxArgs = 128
 	p := a.physical
+	writable := p.StorageImages
+	if a.config.ImagesInMemory {
+		writable = max(writable, leastWritableImages)
+	}
 	a.info.Images = backend.ImageLimits{
 		Max2D: p.Image2D, Max3D: p.Image3D, MaxLayers: p.Layers, MaxBuffer: min(p.TexelBuffer, 1<<27),
-		MaxReadArgs: min(p.SampledImages, maxArgs), MaxWriteArgs: min(p.StorageImages, maxArgs/2),
+		MaxReadArgs: min(p.SampledImages, maxArgs), MaxWriteArgs: min(writable, maxArgs/2),
 		// A kernel may bind each sampler argument twice.
 		MaxSamplerArgs: min(max(p.Samplers/2, 16), maxArgs/4),
 		PitchAlignment: 64, BaseAlignment: 64,
@@ -170,7 +178,9 @@ func belowFullProfile(info *backend.Info) bool {
 	i := &info.Images
 	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
 		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
-	return info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
+	// clspv, the only compiler without device addresses, does not emulate long.
+	lacksLong := !info.Target.DeviceAddresses && !info.Target.Int64
+	return lacksLong || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
 }
 
 func (a *adapter) describeSharing() {

@@ -83,7 +83,11 @@ func (l *launch) descriptor(d layout.Descriptor) (vulkan.Descriptor, error) {
 		}
 		return out, err
 	case layout.SamplerState:
-		sampler, err := l.kernel.dev.sampler(layout.SamplerBits(l.value(d.Input)))
+		bits := layout.SamplerBits(l.value(d.Input))
+		if l.kernel.code.NearestSamplers {
+			bits &^= layout.FilterLinear
+		}
+		sampler, err := l.kernel.dev.sampler(bits)
 		out.Object = uint64(sampler)
 		return out, err
 	default:
@@ -119,8 +123,10 @@ func (l *launch) view(d layout.Descriptor) (uint64, error) {
 	switch {
 	case i == nil:
 		return 0, nil
-	case d.Kind == layout.UniformTexelBuffer || d.Kind == layout.StorageTexelBuffer:
-		return uint64(i.texels), nil
+	case d.Kind == layout.UniformTexelBuffer:
+		return uint64(i.fetched), nil
+	case d.Kind == layout.StorageTexelBuffer:
+		return uint64(i.stored), nil
 	case d.Kind == layout.StorageImage:
 		usage = vulkan.UsageStorage
 	}

@@ -35,7 +35,9 @@ type feature struct {
 	// A row that is decided at once has a state, and is wanted if it is usual.
 	state *bool
 	usual bool
-	basis backend.Basis
+	// usualIf, if set, gives usual once the earlier rows are decided.
+	usualIf func() bool
+	basis   backend.Basis
 
 	// A row that may be probed has a fact instead. With probes, it is wanted as they say.
 	fact   *layout.Fact
@@ -93,6 +95,12 @@ func (f feature) needing(state *bool) feature {
 // requiring limits a row to the devices on which it is possible.
 func (f feature) requiring(possible bool, requires string) feature {
 	f.possible, f.requires = possible, requires
+	return f
+}
+
+// provided makes a row that goes by Vulkan usual only if a condition holds, which may depend on earlier rows.
+func (f feature) provided(condition func() bool) feature {
+	f.usualIf = condition
 	return f
 }
 
@@ -159,8 +167,6 @@ func (a *adapter) configure(imitated *profile.Profile, s switches) {
 			log.Noticef("%s: %s cannot have %s", settings.Features.Name, p.Name, f.name)
 		}
 	}
-	// SPIR-V has no BGRA format by which to write such images.
-	c.SwappedBGRA = c.Images && !c.WriteWithoutFormat
 	c.Provisional = a.prober.provisional()
 	c.DisabledPasses = strings.Join(s.disabledPasses, ",")
 	a.info.Features = func() []backend.Feature { return a.listFeatures(rows, defaults) }
@@ -173,6 +179,9 @@ func (f *feature) probed() bool { return f.available() && f.basis == "" }
 
 // apply sets the row's state or fact.
 func (f *feature) apply(p *prober) {
+	if f.basis == backend.ByVulkan && f.usualIf != nil {
+		f.usual = f.usualIf()
+	}
 	if f.basis == "" && f.promise != nil && f.promise() {
 		f.basis = backend.ByVulkan
 	}

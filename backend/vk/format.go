@@ -17,6 +17,8 @@ type format struct {
 	spirv byte
 	unit  uint64
 	order *channelOrder
+	// swapped is set for BGRA that is RGBA to Vulkan. Views put it right for reading, and kernels for writing.
+	swapped bool
 
 	optimal, linear, texels vulkan.FormatFeatures
 }
@@ -120,22 +122,68 @@ func (a *adapter) queryFormats() map[backend.Format]*format {
 		return formats
 	}
 	for _, f := range allFormats() {
-		if f.Order == backend.OrderBGRA && a.config.SwappedBGRA {
-			const fourChannels = 2
-			f.vk, f.spirv = channelTypes[f.Type].vk[fourChannels], channelTypes[f.Type].spirv[fourChannels]
-		}
-		has := a.physical.FormatProperties(f.vk)
-		f.optimal, f.linear, f.texels = has.Optimal, has.Linear, has.Buffer
-		if f.order.readOnly || f.spirv == 0 && !a.config.WriteWithoutFormat {
-			f.optimal &^= vulkan.CanStore
-			f.texels &^= vulkan.CanStoreTexels
-		}
-		if f.swizzled() {
-			f.texels = 0
-		}
+		f.query(a.physical, &a.config)
 		formats[f.Format] = f
 	}
 	return formats
+}
+
+// query learns what a device can do with the format.
+func (f *format) query(p *vulkan.PhysicalDevice, c *config) {
+	has := p.FormatProperties(f.vk)
+	if f.Order == backend.OrderBGRA && c.SwappedBGRA {
+		const fourChannels = 2
+		fetches := has.Buffer & vulkan.CanFetchTexels
+		f.swapped = true
+		f.vk, f.spirv = channelTypes[f.Type].vk[fourChannels], channelTypes[f.Type].spirv[fourChannels]
+		has = p.FormatProperties(f.vk)
+		has.Buffer = has.Buffer&vulkan.CanStoreTexels | fetches
+	}
+	f.optimal, f.linear, f.texels = has.Optimal, has.Linear, has.Buffer
+	if f.order.readOnly || f.spirv == 0 && !c.WriteWithoutFormat {
+		f.optimal &^= vulkan.CanStore
+		f.texels &^= vulkan.CanStoreTexels
+	}
+	if f.swizzled() {
+		f.texels = 0
+	}
+}
+
+// mandatory reports whether OpenCL asks for the format in every shape. It asks for those of one
+// channel only where images can be both read and written by one kernel.
+func (f *format) mandatory() bool {
+	switch f.Order {
+	case backend.OrderBGRA:
+		return f.Type == backend.UNorm8
+	case backend.OrderRGBA:
+		return f.Type != backend.SNorm8 && f.Type != backend.SNorm16
+	case backend.OrderR:
+		return f.Type != backend.SNorm8 && f.Type != backend.SNorm16 && f.Type != backend.UNorm16
+	default:
+		return false
+	}
+}
+
+// bindable reports whether descriptors give kernels all access to the format, in one shape.
+func (f *format) bindable(shape layout.ImageShape) bool {
+	const texelAccess = vulkan.CanFetchTexels | vulkan.CanStoreTexels
+	if shape == layout.Image1DBuffer {
+		return f.texels&texelAccess == texelAccess
+	}
+	return f.optimal&vulkan.CanStore != 0
+}
+
+// inMemory reports whether kernels always get such an image as plain memory, unless they only sample it.
+func (a *adapter) inMemory(f *format, shape layout.ImageShape) bool {
+	return a.config.ImagesInMemory && f.mandatory() && !f.bindable(shape)
+}
+
+// readingSwizzle puts the channels right for a sampled view.
+func (f *format) readingSwizzle() [4]vulkan.Swizzle {
+	if f.swapped {
+		return [4]vulkan.Swizzle{vulkan.SwizzleB, vulkan.SwizzleG, vulkan.SwizzleR, vulkan.SwizzleA}
+	}
+	return f.order.swizzle
 }
 
 func (f *format) swizzled() bool { return f.order.swizzle != [4]vulkan.Swizzle{} }
@@ -161,6 +209,9 @@ func (a *adapter) support(f *format, shape layout.ImageShape) backend.FormatSupp
 		s.Read, s.Write = f.texels&vulkan.CanFetchTexels != 0, f.texels&vulkan.CanStoreTexels != 0
 	case f.usage() != 0 && a.physical.SupportsImage(new(a.imageInfo(f, shape, backend.Extent{1, 1, 1}))):
 		s.Read, s.Write = f.optimal&vulkan.CanSample != 0, f.optimal&vulkan.CanStore != 0
+	}
+	if a.inMemory(f, shape) && (s.Read || shape == layout.Image1DBuffer) {
+		s.Read, s.Write = true, true
 	}
 	s.ReadWrite = s.Read && s.Write && !f.swizzled() && (f.spirv != 0 || a.config.ReadWithoutFormat)
 	return s

@@ -24,7 +24,10 @@ type image struct {
 	memory allocation
 	// parent is the image whose handle this one borrows, if any.
 	parent *image
-	texels vulkan.BufferView
+	// fetched and stored are the views of a texel buffer, as far as its format has them.
+	fetched, stored vulkan.BufferView
+	// inMemory is set if kernels cannot bind the image, other than to sample it.
+	inMemory bool
 
 	// rows has no block unless the image is made from a buffer.
 	rows   surface
@@ -34,6 +37,8 @@ type image struct {
 	mu               sync.Mutex
 	setup            pending
 	sampled, storage vulkan.ImageView
+	// plain is the copy that kernels reach as memory.
+	plain allocation
 }
 
 var viewTypes = [...]vulkan.ViewType{
@@ -80,7 +85,7 @@ func (d *device) NewImage(desc backend.ImageDesc) (backend.Image, error) {
 	if f == nil {
 		return nil, fmt.Errorf("image format %#x: %w", desc.Format, backend.ErrUnsupported)
 	}
-	i := &image{dev: d, format: f, size: desc.Size}
+	i := &image{dev: d, format: f, size: desc.Size, inMemory: d.inMemory(f, desc.Shape)}
 	if desc.Buffer.Buffer != nil {
 		row := max(desc.RowPitch, desc.Size[0]*f.unit)
 		at := backend.Pitched{Offset: desc.Buffer.Offset, Row: row, Slice: row * desc.Size[1]}
@@ -96,11 +101,7 @@ func (d *device) NewImage(desc backend.ImageDesc) (backend.Image, error) {
 func (i *image) create(desc *backend.ImageDesc) (err error) {
 	d := i.dev
 	if desc.Shape == layout.Image1DBuffer {
-		if i.rows.at.Offset%d.physical.OffsetAlignment != 0 {
-			return fmt.Errorf("the image's buffer is misaligned: %w", backend.ErrUnsupported)
-		}
-		i.texels, err = d.vk.NewBufferView(i.rows.block.buffer, i.format.vk, i.rows.at.Offset, i.size[0]*i.format.unit)
-		return err
+		return i.createTexelViews()
 	}
 	i.info = d.imageInfo(i.format, desc.Shape, i.size)
 	if parent, ok := desc.Parent.(*image); ok {
@@ -123,12 +124,42 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 	return err
 }
 
-// FiltersCoarsely knows that samplers blend sRGB and 10-bit channels with few bits,
-// and take the least 8-bit signed value for less than -1 until they have blended it.
+func (i *image) createTexelViews() (err error) {
+	d, f := i.dev, i.format
+	if i.rows.at.Offset%d.physical.OffsetAlignment != 0 {
+		return fmt.Errorf("the image's buffer is misaligned: %w", backend.ErrUnsupported)
+	}
+	newView := func(as vulkan.Format, use vulkan.FormatFeatures) (vulkan.BufferView, error) {
+		if f.texels&use == 0 {
+			return 0, nil
+		}
+		return d.vk.NewBufferView(i.rows.block.buffer, as, i.rows.at.Offset, i.size[0]*f.unit)
+	}
+	// Texel buffers have no swizzle.
+	fetchedAs := f.vk
+	if f.swapped {
+		fetchedAs = channelTypes[f.Type].bgra
+	}
+	if i.fetched, err = newView(fetchedAs, vulkan.CanFetchTexels); err != nil {
+		return err
+	}
+	i.stored, err = newView(f.vk, vulkan.CanStoreTexels)
+	return err
+}
+
 func (i *image) FiltersCoarsely() bool {
-	f := i.format
-	return i.dev.config.PreciseFiltering.Holds() &&
-		(f.Type == backend.SNorm8 || f.Type == backend.UNorm101010 || f.Order == backend.OrderSRGBA || f.Order == backend.OrderSBGRA)
+	f, features := i.format, i.format.optimal
+	if i.info.Linear {
+		features = f.linear
+	}
+	if features&vulkan.CanFilter == 0 {
+		// OpenCL does not filter integers either.
+		return !channelTypes[f.Type].integer
+	}
+	// Samplers blend sRGB and 10-bit channels with few bits, and take the least
+	// 8-bit signed value for less than -1 until they have blended it.
+	coarse := f.Type == backend.SNorm8 || f.Type == backend.UNorm101010 || f.Order == backend.OrderSRGBA || f.Order == backend.OrderSBGRA
+	return coarse && i.dev.config.PreciseFiltering.Holds()
 }
 
 func (i *image) createHandle() (needs vulkan.Requirements, err error) {
@@ -226,7 +257,7 @@ func (i *image) view(usage vulkan.ImageUsage) (_ vulkan.ImageView, err error) {
 	if err := i.prepare(); err != nil {
 		return 0, err
 	}
-	view, swizzle := &i.sampled, i.format.order.swizzle
+	view, swizzle := &i.sampled, i.format.readingSwizzle()
 	if usage == vulkan.UsageStorage {
 		view, swizzle = &i.storage, [4]vulkan.Swizzle{}
 	}
@@ -238,12 +269,18 @@ func (i *image) view(usage vulkan.ImageUsage) (_ vulkan.ImageView, err error) {
 	return *view, err
 }
 
-func (i *image) StorageFormat() byte { return i.format.spirv }
+func (i *image) StorageFormat() byte {
+	if i.inMemory {
+		return layout.InMemory
+	}
+	return i.format.spirv
+}
 
 func (i *image) Release() {
 	d := i.dev
 	d.await(i.setup)
-	d.vk.Destroy(i.sampled, i.storage, i.texels)
+	d.vk.Destroy(i.sampled, i.storage, i.fetched, i.stored)
+	d.free(i.plain)
 	if i.parent == nil {
 		d.vk.Destroy(i.handle)
 		d.free(i.memory)

@@ -33,6 +33,8 @@ func (l *launch) argValue(in layout.Input) uint64 {
 		var word [8]byte
 		copy(word[:], arg.Bytes)
 		return binary.LittleEndian.Uint64(word[:])
+	case in.Source == layout.ArgMemory && i != nil:
+		return i.address()
 	case in.Source == layout.ArgMemory && arg.Memory.Buffer == nil:
 		return arg.Address
 	case in.Source == layout.ArgMemory:

@@ -127,7 +127,7 @@ func (b *batch) copyShadows(back bool) error {
 			return err
 		}
 	}
-	return nil
+	return b.copyPlainImages(back)
 }
 
 // dispatchRegions covers dimensions 0 to d, within the segments chosen for the others.

@@ -122,10 +122,10 @@ func (m image) read(op ir.Op, args ...*ir.Value) *ir.Value {
 	return m.reordered(m.access(op, m.texelType(), args...))
 }
 
-// reordered turns a texel's channels from OpenCL's order to Vulkan's, or back.
+// reordered turns a texel's channels from OpenCL's order to Vulkan's, or back. A read-only image's view does that.
 func (m image) reordered(texel *ir.Value) *ir.Value {
 	const bgra = 0x10b6
-	if !m.lib.target.SwappedBGRA {
+	if !m.lib.target.SwappedBGRA || m.form.Params[0].Access == layout.Read {
 		return texel
 	}
 	c := m.Lanes(texel)
@@ -146,7 +146,11 @@ func (m image) fetch(at []*ir.Value) (texel, outside *ir.Value) {
 	if m.lib.target.FetchBySampler && m.form.Params[0].Access == layout.Read && !m.unsampled {
 		return m.sampleCentre(clamped), outside
 	}
-	return m.read(ir.OpImageRead, m.Construct(clamped...)), outside
+	bound := func() *ir.Value { return m.read(ir.OpImageRead, m.Construct(clamped...)) }
+	if !m.mayBeInMemory() {
+		return bound(), outside
+	}
+	return m.Choose(m.inMemory(), m.texelType(), func() *ir.Value { return m.loadFromMemory(clamped) }, bound), outside
 }
 
 func (m image) floatSize(axis int) *ir.Value { return m.Op(ir.OpSToF, ir.F32, m.size(axis)) }
@@ -219,5 +223,9 @@ func (m image) store(at []*ir.Value, texel *ir.Value) {
 	for axis, i := range at {
 		inside = m.and(inside, m.less(i, m.size(axis), false))
 	}
-	m.If(inside, func() { m.access(ir.OpImageWrite, ir.Void, m.Construct(at...), m.reordered(texel)) }, nil)
+	write := func() { m.access(ir.OpImageWrite, ir.Void, m.Construct(at...), m.reordered(texel)) }
+	if bound := write; m.mayBeInMemory() {
+		write = func() { m.If(m.inMemory(), func() { m.storeToMemory(at, texel) }, bound) }
+	}
+	m.If(inside, write, nil)
 }

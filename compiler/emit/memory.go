@@ -21,8 +21,23 @@ func (m *module) pointer(v *ir.Value, t ir.Type, place id) id {
 		convert = spv.OpBitcast
 	}
 	const class = spv.StorageClassPhysicalStorageBuffer
-	block := m.op(convert, m.pointerTo(class, m.blockOf(t, v.Flags)), place)
+	declare := m.pointerTo
+	if v.Op != ir.OpAtomic && v.Int != 0 {
+		declare = m.forwardPointerTo
+	}
+	block := m.op(convert, declare(class, m.blockOf(t, v.Flags)), place)
 	return m.element(class, t, block, m.word(0))
+}
+
+// forwardPointerTo declares a pointer as GLSL's compiler does. SPIRV-Tools takes a cast
+// to any other pointer to a narrow integer for arithmetic on that integer.
+func (m *module) forwardPointerTo(class spv.StorageClass, pointee id) id {
+	pointer, isNew := m.lookUp(spv.OpTypePointer, []id{id(class), pointee})
+	if isNew {
+		m.declarations.add(spv.OpTypeForwardPointer, pointer, id(class))
+		m.declarations.add(spv.OpTypePointer, pointer, id(class), pointee)
+	}
+	return pointer
 }
 
 // blockOf returns a block whose one member is a t. Drivers expect a device
@@ -53,11 +68,34 @@ func (m *module) blockOf(t ir.Type, flags ir.Flags) id {
 }
 
 func (m *module) access(v *ir.Value, args []id) id {
-	if v.Op == ir.OpLoad {
-		return m.op(spv.OpLoad, m.typeOf(v.Type), m.withOperands(v, spv.MemoryAccessMakePointerVisible, m.pointer(v, v.Type, args[0]))...)
+	switch {
+	case v.Int != 0:
+		return m.narrowAccess(v, args)
+	case v.Op == ir.OpLoad:
+		return m.load(v, v.Type, args[0])
 	}
-	m.code.add(spv.OpStore, m.withOperands(v, spv.MemoryAccessMakePointerAvailable, m.pointer(v, v.Args[1].Type, args[0]), args[1])...)
+	m.store(v, v.Args[1].Type, args[0], args[1])
 	return 0
+}
+
+// narrowAccess uses a type that the device has only for storage, and so converts right beside the access.
+func (m *module) narrowAccess(v *ir.Value, args []id) id {
+	stored := ir.Int(int(v.Int))
+	// Declaring the type here keeps typeOf from asking for its arithmetic.
+	m.types[stored] = m.declareType(spv.OpTypeInt, id(stored.Bits), 0)
+	if v.Op == ir.OpLoad {
+		return m.op(spv.OpUConvert, m.typeOf(v.Type), m.load(v, stored, args[0]))
+	}
+	m.store(v, stored, args[0], m.op(spv.OpUConvert, m.typeOf(stored), args[1]))
+	return 0
+}
+
+func (m *module) load(v *ir.Value, t ir.Type, place id) id {
+	return m.op(spv.OpLoad, m.typeOf(t), m.withOperands(v, spv.MemoryAccessMakePointerVisible, m.pointer(v, t, place))...)
+}
+
+func (m *module) store(v *ir.Value, t ir.Type, place, value id) {
+	m.code.add(spv.OpStore, m.withOperands(v, spv.MemoryAccessMakePointerAvailable, m.pointer(v, t, place), value)...)
 }
 
 // withOperands appends an access's memory operands. Under the memory model,

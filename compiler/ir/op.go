@@ -73,10 +73,11 @@ const (
 
 	OpPtrAdd  // (pointer, I64 bytes)
 	OpInSpace // whether a Generic pointer points into the Space Int; null is in none
-	OpLoad    // (pointer) with Align
-	OpStore   // (pointer, value) with Align
-	OpCopy    // (to, from): Int bytes with Align; they are the same bytes or do not overlap
-	OpZero    // (pointer): Int bytes with Align
+	// In lowered code, a load or store of an I32 with an Int of 8 or 16 touches only that many bits. The load extends them with zeros.
+	OpLoad  // (pointer) with Align
+	OpStore // (pointer, value) with Align
+	OpCopy  // (to, from): Int bytes with Align; they are the same bytes or do not overlap
+	OpZero  // (pointer): Int bytes with Align
 
 	// OpAtomic is (pointer, order, scope, operand, comparand), cut to what the
 	// AtomicOp in Int needs. It gives the old value. Order and scope are I32
@@ -96,7 +97,7 @@ const (
 	OpImageRead   // (image, I32 coordinates), which must be in range
 	OpImageSample // (image, sampler, F32 coordinates), which are normalised whatever the sampler says
 	OpImageWrite  // (image, I32 coordinates, texel)
-	OpImageQuery  // (image): the ImageQuery in Int, as I32
+	OpImageQuery  // (image): the ImageQuery in Int
 
 	// Only passes make these.
 	OpInput // Aux is an *Input; Int, unless 0, has the bits that the value may have set
@@ -185,6 +186,9 @@ const (
 	ChannelType
 	// FiltersCoarsely is 1 if the device's linear filter may be too inexact for the image's format, else 0.
 	FiltersCoarsely
+	// ImageInMemory is 1 if the launch gives the image as plain memory, else 0. ImageAddress, an I64, is then where.
+	ImageInMemory
+	ImageAddress
 )
 
 type opTraits uint8

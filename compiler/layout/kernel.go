@@ -10,41 +10,58 @@ type Variant struct {
 	// AliasedPointers is needed when two pointer arguments are in one allocation.
 	// Without it, what a kernel does not write through one argument is constant.
 	AliasedPointers bool
-	// ImageFormats has one byte for each argument: the SPIR-V ImageFormat of a
-	// writable image, else 0. It is empty unless the target needs a format for
-	// one of the kernel's images.
+	// ImageFormats has one byte for each argument: InMemory, or the SPIR-V ImageFormat
+	// of an image that the target needs a format for, else 0. It is empty if all would be 0.
 	ImageFormats string
 	// GuardRange asks for Kernel.GuardsRange, of a kernel that ignores groups.
 	GuardRange bool
 	// CoarseFiltering is needed when an image that may be sampled has a format
-	// that samplers filter less exactly than OpenCL allows.
+	// that samplers cannot filter, or filter less exactly than OpenCL allows.
 	CoarseFiltering bool
 	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.
 	ExtraPrintf uint32
 }
 
-// ImageFormats returns Variant.ImageFormats for a kernel, given the format of each of its writable images.
+// InMemory, in Variant.ImageFormats, makes a kernel reach an image as plain memory. The image's
+// ArgMemory is then a Field, with the address of its pixels, which lie with no gaps.
+const InMemory = 0xff
+
+// ImageFormats returns Variant.ImageFormats for a kernel, given the byte of each of its images.
 func (t *Target) ImageFormats(s *Signature, formatOf func(arg int) byte) string {
-	if t.ReadWithoutFormat && t.WriteWithoutFormat {
+	if t.ReadWithoutFormat && t.WriteWithoutFormat && !t.ImagesInMemory {
 		return ""
 	}
 	var formats []byte
-	needed := false
+	crowded := t.ImagesInMemory && s.writableImages() > t.MaxStorageImages
 	for i := range s.Args {
 		arg := &s.Args[i]
-		if arg.Kind != Image || arg.Access&Write == 0 {
+		writes := arg.Access&Write != 0
+		if arg.Kind != Image || !writes && arg.Shape != Image1DBuffer {
+			continue
+		}
+		format := formatOf(i)
+		if writes && crowded {
+			format = InMemory
+		}
+		named := writes && !t.WriteWithoutFormat || arg.Access == ReadWrite && !t.ReadWithoutFormat
+		if format != InMemory && !named {
 			continue
 		}
 		if formats == nil {
 			formats = make([]byte, len(s.Args))
 		}
-		formats[i] = formatOf(i)
-		needed = needed || !t.WriteWithoutFormat || arg.Access == ReadWrite
-	}
-	if !needed {
-		return ""
+		formats[i] = format
 	}
 	return string(formats)
+}
+
+func (s *Signature) writableImages() (count uint32) {
+	for i := range s.Args {
+		if s.Args[i].Kind == Image && s.Args[i].Access&Write != 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // PointerAlignment is the alignment, in bytes, that kernels assume of their pointer arguments.
@@ -91,6 +108,8 @@ type Kernel struct {
 	// GuardsRange is set if, besides, work-items past the global size do nothing, so that
 	// one pipeline serves launches of any size. A huge kernel has it without being asked.
 	GuardsRange bool
+	// NearestSamplers is set if the kernel filters by itself, and wants every sampler bound without its linear filter.
+	NearestSamplers bool
 	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
 	UsesSubgroups bool
 	// FlatGroups is set if Vulkan sees each group as one row of work-items.

@@ -51,8 +51,12 @@ type Capabilities struct {
 	// ReadWithoutFormat and WriteWithoutFormat are about storage images. Without
 	// either, Variant.ImageFormats names the formats.
 	ReadWithoutFormat, WriteWithoutFormat bool
-	// SwappedBGRA is set where BGRA images are RGBA ones to Vulkan, so that kernels swap two channels.
+	// SwappedBGRA is set where BGRA images are RGBA ones to Vulkan, so that kernels swap two channels of storage images.
 	SwappedBGRA bool
+	// ImagesInMemory is set where Variant.ImageFormats may have InMemory: for an image that cannot be
+	// bound, and for all that a kernel writes if they are more than MaxStorageImages.
+	ImagesInMemory   bool
+	MaxStorageImages uint32
 	// PreciseFiltering means that the samplers' linear filter is within OpenCL's
 	// limits. Without it kernels filter by themselves.
 	PreciseFiltering Fact

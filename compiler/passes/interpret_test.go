@@ -145,9 +145,17 @@ func (fr frame) get(v *ir.Value) lanes {
 	return fr.values[v.ID]
 }
 
+// storedType is accessType, for lowered code too.
+func storedType(v *ir.Value) ir.Type {
+	if v.Op != ir.OpAtomic && v.Int != 0 {
+		return ir.Int(int(v.Int))
+	}
+	return accessType(v)
+}
+
 // memory returns the bytes of an access, and panics unless they are aligned as it claims.
 func (fr frame) memory(v *ir.Value, place lanes) []byte {
-	address, t := place[0], accessType(v)
+	address, t := place[0], storedType(v)
 	if a, ok := v.Aux.(*ir.Array); ok {
 		if fr.arrays[a] == 0 {
 			length := uint64(a.Length)
@@ -180,9 +188,9 @@ func (fr frame) execute(v *ir.Value) lanes {
 	case ir.OpCall:
 		return fr.call(v.Aux.(*ir.Func).Generate(), args...)
 	case ir.OpLoad:
-		return decode(v.Type, fr.memory(v, args[0]))
+		return decode(storedType(v), fr.memory(v, args[0]))
 	case ir.OpStore:
-		copy(fr.memory(v, args[0]), encode(v.Args[1].Type, args[1]))
+		copy(fr.memory(v, args[0]), encode(storedType(v), args[1]))
 	case ir.OpAtomic:
 		old := decode(v.Type, fr.memory(v, args[0]))
 		next, _ := evaluateInt(atomicArithmetic[ir.AtomicOp(v.Int)], v.Type, old[0], args[3][0])

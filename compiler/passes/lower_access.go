@@ -9,7 +9,7 @@ import (
 // integer. Without narrow storage, a narrow access goes through its word.
 func accessDevice(b *ir.Builder, v *ir.Value, target *layout.Target) *ir.Value {
 	t := accessType(v)
-	if t.Bits >= 32 || t == ir.I8 && target.Int8 && target.Storage8 || t == ir.I16 && target.Int16 && target.Storage16 {
+	if t.Bits >= 32 || t == ir.I8 && target.Storage8 || t == ir.I16 && target.Storage16 {
 		return nil
 	}
 	return accessThroughWord(b, v)

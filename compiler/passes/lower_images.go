@@ -22,6 +22,10 @@ func lowerImages(u *unit) bool {
 	if changed {
 		removeDeadCode(u)
 	}
+	// Later passes must not see the accesses to memory of images that are bound.
+	if changed && u.target.ImagesInMemory {
+		tidy(u)
+	}
 	return changed
 }
 
@@ -50,7 +54,14 @@ func (u *unit) imageInstruction(b *ir.Builder, v *ir.Value, args []*ir.Value) *i
 	}
 	index := int(args[0].Int)
 	if v.Op == ir.OpImageQuery {
-		return u.field(b, imageFields[v.Int], index, ir.I32)
+		return u.imageQuery(b, ir.ImageQuery(v.Int), index)
+	}
+	// These are on paths that the variant never takes, and must not get descriptors.
+	if u.inMemory(index) || v.Op == ir.OpImageSample && u.variant.CoarseFiltering && mayFilter(args[1]) {
+		if v.Op == ir.OpImageWrite {
+			return dropped
+		}
+		return b.Splat(b.Zero(v.Type.Scalar()), 4)
 	}
 	binding := u.imageBinding(index)
 	if v.Op == ir.OpImageSample {
@@ -64,6 +75,30 @@ func (u *unit) imageInstruction(b *ir.Builder, v *ir.Value, args []*ir.Value) *i
 	lowered := duplicate(u.f, v, v.Type, args[handles:]...)
 	lowered.Aux = binding
 	return b.Insert(lowered)
+}
+
+func mayFilter(sampler *ir.Value) bool {
+	return !sampler.IsConst() || layout.SamplerBits(sampler.Int)&layout.FilterLinear != 0
+}
+
+func (u *unit) inMemory(index int) bool {
+	return index < len(u.variant.ImageFormats) && u.variant.ImageFormats[index] == layout.InMemory
+}
+
+func (u *unit) imageQuery(b *ir.Builder, query ir.ImageQuery, index int) *ir.Value {
+	switch {
+	case query == ir.ImageInMemory:
+		return b.Resize(b.Bool(u.inMemory(index)), ir.I32, false)
+	case u.inMemory(index) && (query == ir.ChannelOrder || query == ir.ChannelType):
+		// As constants of the pipeline, they let the driver drop the other formats' code.
+		return u.specConstant(b, u.specID(inputOf(imageFields[query], index), 0))
+	case query != ir.ImageAddress:
+		return u.field(b, imageFields[query], index, ir.I32)
+	case !u.inMemory(index):
+		return b.Zero(ir.I64)
+	}
+	u.out.ArgAccess[index] |= u.signature.Args[index].Access
+	return u.field(b, layout.ArgMemory, index, ir.I64)
 }
 
 func (u *unit) imageBinding(index int) *ir.Binding {

@@ -86,6 +86,14 @@ func (n narrowLowering) lower(v *ir.Value) *ir.Value {
 		return b.Resize(n.wide(args[0]), t, false)
 	case ir.OpZExt, ir.OpSExt:
 		return b.Resize(n.clean(args[0], v.Op == ir.OpSExt), t, v.Op == ir.OpSExt)
+	case ir.OpLoad, ir.OpStore:
+		// The device has narrow storage, and no narrow values.
+		for i, a := range args {
+			args[i] = n.wide(a)
+		}
+		access := duplicate(b.Body, v, t, args...)
+		access.Int = uint64(accessType(v).Bits)
+		return b.Insert(access)
 	case ir.OpBitcast:
 		if t == ir.F16 {
 			return b.Extract(b.Bitcast(n.wide(args[0]), ir.F16.Vector(2)), 0)

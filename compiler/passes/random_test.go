@@ -40,7 +40,11 @@ var (
 		},
 	}
 	// phone has so few push constants that arguments spill.
-	phone    = layout.Target{Capabilities: layout.Capabilities{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}}
+	phone = layout.Target{Capabilities: layout.Capabilities{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, MaxPushConstants: 24, Float32: layout.Float{Supported: true}}}
+	// raspberry has narrow storage without narrow arithmetic.
+	raspberry = layout.Target{Capabilities: layout.Capabilities{
+		SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Storage8: true, Storage16: true, MaxPushConstants: 128,
+	}}
 	software = layout.Target{
 		Capabilities: layout.Capabilities{SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int64: true, MaxPushConstants: 256},
 		Tuning:       layout.Tuning{KeepDivisions: true, KeepAddresses: true, WholeRotations: true, CostlyDivergence: true, TestsAtEnd: true},
@@ -81,7 +85,7 @@ func TestLoweringKeepsTheMeaningOfRandomKernels(t *testing.T) {
 			want, args := randomArguments(m, seed)
 			m.call(source, decode(ir.I64, args[0]), lanes{m.allocate(args[1])}, decode(ir.I32, args[2]), decode(ir.I64, args[3]), lanes{m.allocate(args[4])})
 
-			for _, target := range []layout.Target{desktop, faulty, phone, software} {
+			for _, target := range []layout.Target{desktop, faulty, phone, raspberry, software} {
 				k, body := lower(t, kernel, target)
 				m := newMachine()
 				got, args := randomArguments(m, seed)

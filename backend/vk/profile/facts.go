@@ -95,6 +95,10 @@ func (f *facts) readProperties() {
 		// A limit that is no number is kept as an empty list, for checkLimits to find.
 		d.Properties[name] = v.numbers()
 	}
+	// Drivers that lack VK_KHR_maintenance4 leave this at zero.
+	if slices.Equal(d.Properties["maxBufferSize"], []uint64{0}) {
+		delete(d.Properties, "maxBufferSize")
+	}
 	for _, name := range []string{vulkan.SubgroupOperations, vulkan.DenormalIndependence, vulkan.RoundingIndependence} {
 		d.Properties[name] = []uint64{uint64(f.properties[name].flags(f.names))}
 	}
@@ -142,8 +146,8 @@ var leastLimits = []struct {
 	{"maxBufferSize", []uint64{leastHeap}},
 }
 
-// leastHeap is below the 1 GiB that Vulkan asks of an allocation, as some drivers are too.
-const leastHeap = 1 << 27
+// leastHeap is the smallest allocation that OpenCL's full profile allows for a limit.
+const leastHeap = 32 << 20
 
 func checkLimits(properties map[string][]uint64) error {
 	for _, limit := range leastLimits {

@@ -34,9 +34,12 @@ var subgroupCapabilities = [...]spv.Capability{
 	spv.CapabilityGroupNonUniformClustered, spv.CapabilityGroupNonUniformQuad,
 }
 
+// TolerateSubgroupOps lets shaders use operations that a view hides, for a workaround of the real driver.
+func (p *PhysicalDevice) TolerateSubgroupOps(ops uint32) { p.tolerated |= ops }
+
 func (m *imitation) offersCapability(c spv.Capability) bool {
 	bit := slices.Index(subgroupCapabilities[:], c)
-	return bit < 0 || m.view.SubgroupOps>>bit&1 != 0
+	return bit < 0 || (m.view.SubgroupOps|m.view.tolerated)>>bit&1 != 0
 }
 
 func (m *imitation) offersMode(mode spv.ExecutionMode, bits uint32) bool {

@@ -82,6 +82,8 @@ type PhysicalDevice struct {
 	real     *PhysicalDevice
 	imitated *Description
 	backings []backing
+	// tolerated has the sub-group operations that shaders may use although the view hides them.
+	tolerated uint32
 }
 
 // PhysicalDevices describes the devices that have Vulkan 1.1 and a compute queue.
@@ -148,8 +150,11 @@ func (p *PhysicalDevice) inCore(e Extension) bool {
 // FormatProperties are what images of each tiling, and texel buffers, can do with a format.
 type FormatProperties struct{ Optimal, Linear, Buffer FormatFeatures }
 
-// FormatProperties asks the driver about a format.
+// FormatProperties asks the driver about a format. A device with no driver behind it has no formats.
 func (p *PhysicalDevice) FormatProperties(f Format) FormatProperties {
+	if p.instance == nil {
+		return FormatProperties{}
+	}
 	out := C.svk_format(p.instance, p.handle, C.VkFormat(f))
 	return p.imitated.restrictFormat(f, FormatProperties{
 		FormatFeatures(out.optimalTilingFeatures), FormatFeatures(out.linearTilingFeatures), FormatFeatures(out.bufferFeatures),
