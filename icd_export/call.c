@@ -5,12 +5,14 @@
 #include <CL/cl.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 
 #include "_cgo_export.h"
 #include "shell.h"
 
-// A thread has a value for this key while Go knows it.
-static pthread_key_t attached;
+// Whether Go knows this thread.
+static SCORIA_THREAD_LOCAL bool attached;
+static pthread_key_t thread_end;
 static bool flushes_at_exit;
 
 // A thread that ends inside a call, by pthread_cancel or after a jump out of a signal handler, leaves
@@ -18,23 +20,25 @@ static bool flushes_at_exit;
 static void end_thread(void *unused) {
 	if (scoria_in_call())
 		scoria_abandon_goroutine();
+	attached = false;
 }
 
 // The key is made before Go's own, so that its destructor runs first.
-static void make_key(void) { pthread_key_create(&attached, end_thread); }
+static void make_key(void) { pthread_key_create(&thread_end, end_thread); }
 
 // Go gives a thread a signal stack and a mask of its own liking when it first meets it.
 void scoria_attach_thread(void) {
+	if (attached)
+		return;
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, make_key);
-	if (pthread_getspecific(attached))
-		return;
 	stack_t stack;
 	sigaltstack(NULL, &stack);
 	goAttach();
 	sigaltstack(&stack, NULL);
 	scoria_block_signals();
-	pthread_setspecific(attached, &attached);
+	pthread_setspecific(thread_end, &thread_end);
+	attached = true;
 }
 
 static bool is_cleanup(enum scoria_call kind) { return kind == SCORIA_CLEANUP || kind == SCORIA_FINISH; }
@@ -89,12 +93,16 @@ void scoria_leave(struct scoria_frame *frame, int32_t code) {
 
 void scoria_do_nothing(void *unused) {}
 
-void scoria_flush_at_exit(void) { flushes_at_exit = true; }
-
 __attribute__((destructor)) static void flush(void) {
 	struct scoria_frame frame;
 	if (flushes_at_exit && scoria_enter(&frame, SCORIA_CLEANUP)) {
 		goFlushAtExit();
 		scoria_leave(&frame, CL_SUCCESS);
 	}
+}
+
+// Android runs no library's destructors at exit.
+void scoria_flush_at_exit(void) {
+	flushes_at_exit = true;
+	atexit(flush);
 }

@@ -57,7 +57,8 @@ void x_cgo_bindm(void *g);
 extern char **environ;
 
 void scoria_get_version(char *version, size_t capacity) {
-	snprintf(version, capacity, "%.*s", (int)scoria_go->version->length, scoria_go->version->bytes);
+	struct go_string release = scoria_go ? *scoria_go->version : (struct go_string){""};
+	snprintf(version, capacity, "%.*s", (int)release.length, release.bytes);
 }
 
 void scoria_abandon_goroutine(void) { x_cgo_bindm(NULL); }

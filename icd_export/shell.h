@@ -63,7 +63,7 @@ void scoria_attach_thread(void);
 	pthread_cleanup_pop(0)
 void scoria_do_nothing(void *unused);
 
-// Has goFlushAtExit called when the library's destructors run.
+// Has goFlushAtExit called when the process exits.
 void scoria_flush_at_exit(void);
 
 // start.c
@@ -91,16 +91,6 @@ void scoria_abandon_goroutine(void);
 
 // Copies the driver's release, with a terminator.
 void scoria_get_version(char *version, size_t capacity);
-
-// threads.c
-
-// Makes threads that wait for Go to need them. It makes all or none, and returns an error number.
-int scoria_make_spare_threads(int count);
-
-// Runs a function on a spare thread or a new one, waiting for as long as the system refuses that.
-void scoria_run_on_thread(void *(*function)(void *), void *argument);
-
-size_t scoria_thread_stack_size(void);
 
 // platform.c
 

@@ -14,8 +14,8 @@ enum {
 	// One processor would be held up by each thread that sleeps in C, and the collector wants a thread for each.
 	MIN_PROCESSORS = 2,
 	MAX_PROCESSORS = 16,
-	// Go's own three, and those that wait for the device or run callbacks.
-	EXTRA_THREADS = 8,
+	// Go has two for itself, and some run callbacks or wait for a lock.
+	EXTRA_THREADS = 6 + SCORIA_FIRST_SLEEPERS,
 	// Go and the Vulkan loader open a few at a time, and drivers keep a few open.
 	DESCRIPTORS = 8,
 };
@@ -66,6 +66,10 @@ static void note_fork(void) {
 static void watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
 
 static bool try_to_start(void) {
+	if (!scoria_go) {
+		scoria_log_error("there is no OpenCL device: the library was called before its constructor had run");
+		return false;
+	}
 	const char *shortage = scoria_find_shortage();
 	if (shortage) {
 		scoria_log_error("there is no OpenCL device: the process is short of %s", shortage);

@@ -43,18 +43,24 @@ func beginWork() error {
 
 // handlerRoom is what the stack of a host's thread has to spare in Go. A fault on the host's memory
 // cannot be blocked, so the handler that mends it runs there.
-const handlerRoom = 120 << 10
+const handlerRoom = 500 << 10
 
 // goAttach is a thread's first call. A goroutine's stack doubles when it grows, and never shrinks.
 //
 //export goAttach
-func goAttach() { growStack(0) }
+func goAttach() { growStack(-1) }
 
+// growStack has a large frame, but touches none of its pages if the index is negative.
+//
 //go:noinline
 func growStack(index int) byte {
-	var frame [handlerRoom]byte
-	frame[index] = 1
-	return frame[index/2]
+	if index < 0 {
+		return 0
+	}
+	// The compiler would put a variable of over 128 KiB on the heap.
+	var a, b, c, d [handlerRoom / 4]byte
+	a[index], b[index], c[index], d[index] = 1, 1, 1, 1
+	return a[index/2] + b[index/2] + c[index/2] + d[index/2]
 }
 
 // needRoom comes before Go allocates a program of that size, or compiles one, since a failure would be fatal.

@@ -156,7 +156,7 @@ func TestHostThatIsShortOfSomething(t *testing.T) {
 			assert.Regexp(t, "there is no OpenCL device: .*"+reason, said)
 		}
 	})
-	runCases(t, nil, program, "addresses,later", "addresses long since,later", "descriptors,later", "threads,later")
+	runCases(t, standInLoader(t, "unruly_loader"), program, "addresses,later", "addresses long since,later", "descriptors,later", "threads,later")
 }
 
 func TestSettingAnArgumentStaysOutOfGo(t *testing.T) {

@@ -29,7 +29,7 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		blamed("short-branch-stack", &c.ShortBranchStack, d.turnip() && d.mesa < 2602,
 			"Halving the nesting that limit-barrier-groups allows; needed by Turnip 25.0, and assumed up to 26.1").needing(&c.SharedBranchStack),
 		blamed("short-forked-exit", &c.shortForkedExit, d.nvidia(),
-			"A forked child skips the exit handlers that are as old as the driver's. NVIDIA's tear down the parent's device and crash"),
+			"A forked child ends before the driver's destructors. NVIDIA's tear down the parent's device and crash"),
 
 		byName("array-copies", &c.arrayCopies, !d.nvidia(),
 			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),

@@ -78,10 +78,6 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 	return choose(all, names, o.Device)
 }
 
-// Drain is for the exit of the process: it lets running Vulkan calls and
-// kernels finish, and makes later calls fail. An exit handler calls it anyway.
-func Drain() { vulkan.Drain() }
-
 func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalDevice, error) {
 	instance, err := vulkan.NewInstance(version, validate)
 	if err != nil {

@@ -16,6 +16,9 @@ import (
 	"unsafe"
 )
 
+// onHostThread reports whether this goroutine is running a call of the host.
+func onHostThread() bool { return bool(C.scoria_in_call()) }
+
 // A futex is a word that threads can sleep on.
 type futex struct{ atomic.Uint32 }
 
@@ -33,7 +36,7 @@ func (f *futex) set(value uint32) {
 // Await returns when a channel is closed. The host may cancel the thread
 // meanwhile, so the caller holds no lock.
 func Await(done <-chan struct{}) {
-	if !C.scoria_in_call() {
+	if !onHostThread() {
 		<-done
 		return
 	}

@@ -75,6 +75,22 @@ void scoria_refuse_calls(void);
 // Tells whether a call must fail: for that reason, or because it interrupts another on the same thread.
 bool scoria_refuses_call(void);
 
+// spare_threads.c
+
+// That many of the first spare threads are for goroutines that sleep in C.
+enum { SCORIA_FIRST_SLEEPERS = 2 };
+
+// Tells whether Go takes its threads from here, which it does not in a program that is written in Go.
+bool scoria_is_library(void);
+
+// Makes threads that wait for Go to need them. It makes all or none, and returns an error number.
+int scoria_make_spare_threads(int count);
+
+// Runs a function on a spare thread or a new one, waiting for as long as the system refuses that.
+void scoria_run_on_thread(void *(*function)(void *), void *argument);
+
+size_t scoria_thread_stack_size(void);
+
 // faults.c
 
 struct sigaction;

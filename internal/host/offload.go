@@ -44,11 +44,11 @@ const linkerPatience = 250 * time.Millisecond
 // stalled counts the withdrawn jobs that still wait for that lock.
 var stalled atomic.Int32
 
-// glibc reserves 64 MiB for each thread that calls malloc. Under a limit that leaves less than this, the work needs them more.
-const arenaRoom = 1 << 30
+// glibc reserves 64 MiB for each thread that calls malloc. Under a tight limit, the work needs those addresses more.
+func hasArenaRoom() bool { return bool(C.scoria_has_addresses(1 << 30)) }
 
 func offload(work func()) {
-	if !C.scoria_in_call() || stalled.Load() > 0 || !C.scoria_has_addresses(arenaRoom) {
+	if !onHostThread() || stalled.Load() > 0 || !hasArenaRoom() || !reserveThread() {
 		work()
 		return
 	}
@@ -70,6 +70,7 @@ func offload(work func()) {
 }
 
 func (j *job) run() {
+	defer releaseThread()
 	C.scoria_await_dynamic_linker()
 	if !j.state.CompareAndSwap(offered, begun) {
 		stalled.Add(-1)

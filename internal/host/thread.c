@@ -12,11 +12,12 @@
 #include "host.h"
 
 #if defined(__x86_64__)
-enum { DEFAULT_FLOAT_MODE = 0x1f80 };
+// The low bits record past exceptions, and control nothing.
+enum { DEFAULT_FLOAT_MODE = 0x1f80, FLOAT_FLAGS = 0x3f };
 static uint64_t get_float_mode(void) { return __builtin_ia32_stmxcsr(); }
 static void set_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr((unsigned)mode); }
 #elif defined(__aarch64__)
-enum { DEFAULT_FLOAT_MODE = 0 };
+enum { DEFAULT_FLOAT_MODE = 0, FLOAT_FLAGS = 0 };
 static uint64_t get_float_mode(void) {
 	uint64_t mode;
 	__asm__ volatile("mrs %0, fpcr" : "=r"(mode));
@@ -27,12 +28,17 @@ static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : 
 #error "Scoria runs on x86-64 and AArch64"
 #endif
 
-// Writing the register is slow, so it is left alone if it has the value.
-static uint64_t swap_float_mode(uint64_t mode) {
-	uint64_t old = get_float_mode();
-	if (old != mode)
+// Writing the register is slow, so the host's flags stay in it while Go runs.
+static uint64_t use_default_float_mode(void) {
+	uint64_t mode = get_float_mode();
+	if ((mode & ~(uint64_t)FLOAT_FLAGS) != DEFAULT_FLOAT_MODE)
+		set_float_mode(DEFAULT_FLOAT_MODE);
+	return mode;
+}
+
+static void restore_float_mode(uint64_t mode) {
+	if (get_float_mode() != mode)
 		set_float_mode(mode);
-	return old;
 }
 
 // Android cannot cancel threads.
@@ -100,7 +106,7 @@ struct scoria_thread scoria_take_thread(enum scoria_cancel cancel) {
 	struct scoria_thread outer = thread;
 	thread = (struct scoria_thread){
 		.mask = mask,
-		.float_mode = swap_float_mode(DEFAULT_FLOAT_MODE),
+		.float_mode = use_default_float_mode(),
 		.cancel_state = disable_cancel(),
 		.cancel = cancel,
 		.in_call = true,
@@ -111,7 +117,7 @@ struct scoria_thread scoria_take_thread(enum scoria_cancel cancel) {
 void scoria_give_thread_back(const struct scoria_thread *outer) {
 	struct scoria_thread host = thread;
 	thread = *outer;
-	swap_float_mode(host.float_mode);
+	restore_float_mode(host.float_mode);
 	change_mask(SIG_SETMASK, host.mask);
 	restore_cancel(host.cancel_state);
 }
@@ -122,13 +128,13 @@ void scoria_lend_thread(void) {
 		return;
 	}
 	thread.lent = true;
-	swap_float_mode(thread.float_mode);
+	restore_float_mode(thread.float_mode);
 	change_mask(SIG_SETMASK, thread.mask);
 }
 
 void scoria_reclaim_thread(void) {
 	thread.mask = change_mask(SIG_BLOCK, thread.in_call ? blocked_in_go : write_signals);
-	thread.float_mode = swap_float_mode(DEFAULT_FLOAT_MODE);
+	thread.float_mode = use_default_float_mode();
 	thread.lent = false;
 }
 

@@ -50,7 +50,10 @@ func (d *Device) ResetFence(f Fence) error {
 // whether the fence is signalled.
 func (d *Device) WaitFence(f Fence, spin, sleep time.Duration) (signalled bool, err error) {
 	err = try("vkWaitForFences", func() C.VkResult {
-		result := C.svk_wait_fence(d.c, C.VkFence(f), C.uint64_t(spin), C.uint64_t(sleep))
+		var result C.VkResult
+		host.Sleep(sleep, func(limit time.Duration) {
+			result = C.svk_wait_fence(d.c, C.VkFence(f), C.uint64_t(spin), C.uint64_t(limit))
+		})
 		signalled = result == C.VK_SUCCESS
 		return result
 	})

@@ -17,7 +17,6 @@ import (
 	"unsafe"
 
 	"scoria/backend"
-	_ "scoria/internal/host" // For its C functions.
 )
 
 // Error is a VkResult that reports a failure.
@@ -127,14 +126,10 @@ func enumerate[T any](name string, call func(*C.uint32_t, *T) C.VkResult) ([]T, 
 func first[To, From any](list []From) *To { return (*To)(unsafe.Pointer(unsafe.SliceData(list))) }
 
 // GuardExit makes the process, when it exits, put off the drivers' exit handlers that
-// exist by now until the host's have run and Drain has been called. Drivers add handlers as
+// exist by now until the host's have run and the devices are idle. Drivers add handlers as
 // they go, so it is worth calling again after a driver has first compiled and run a shader.
 func GuardExit() { C.svk_guard_exit() }
 
 // ShortenForkedExit makes a forked child that calls exit flush its streams and
 // end ahead of the driver's destructors.
 func ShortenForkedExit() { C.svk_shorten_forked_exit() }
-
-// Drain waits, for a bounded time, until no Vulkan call is running and the
-// devices are idle. Later calls do nothing, and return ErrExiting if they can.
-func Drain() { C.svk_drain() }

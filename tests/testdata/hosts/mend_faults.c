@@ -2,7 +2,7 @@
 static _Atomic int faults;
 
 static void mend(int sig, siginfo_t *info, void *unused) {
-	volatile char large[64 << 10];
+	volatile char large[256 << 10];
 	for (size_t i = 0; i < sizeof large; i += 64)
 		large[i] = sig;
 	size_t page = sysconf(_SC_PAGESIZE);

@@ -78,6 +78,23 @@ static int work_hard(cl_kernel kernel) {
 	return errors;
 }
 
+// Many queues wait for the device in the background, under unruly_loader.c.
+static void wait_on_many_queues(cl_kernel kernel) {
+	enum { QUEUES = 40 };
+	unruly("wait", "stall");
+	sem_t calls;
+	sem_init(&calls, 0, 0);
+	for (int i = 0; i < QUEUES; i++) {
+		cl_event done;
+		OK(clEnqueueTask(clCreateCommandQueue(context, device, 0, NULL), kernel, 0, NULL, &done));
+		OK(clSetEventCallback(done, CL_COMPLETE, count_call, &calls));
+		usleep(2000);
+	}
+	unruly(NULL, NULL);
+	for (int i = 0; i < QUEUES; i++)
+		sem_wait(&calls);
+}
+
 int main(int argc, char **argv) {
 	find_platform();
 	if (strcmp(argv[2], "at first") == 0) {
@@ -92,6 +109,8 @@ int main(int argc, char **argv) {
 		OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
 		CHECK(read_word(counter) == 1);
 		use_up(argv[1]);
+		if (IS("threads"))
+			wait_on_many_queues(kernel);
 		CHECK((work_hard(kernel) > 0) == (IS("addresses") || IS("addresses long since")));
 		replenish();
 	}

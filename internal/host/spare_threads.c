@@ -1,8 +1,9 @@
 // Go's threads. Some are made before Go starts, because Go cannot take a refusal later.
 
+#include <pthread.h>
 #include <unistd.h>
 
-#include "shell.h"
+#include "host.h"
 
 struct job {
 	void *(*function)(void *);
@@ -13,6 +14,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t offered = PTHREAD_COND_INITIALIZER, taken = PTHREAD_COND_INITIALIZER;
 static int spares;
 static struct job offer;
+static _Atomic bool is_library;
+
+bool scoria_is_library(void) { return is_library; }
 
 static void *be_spare(void *unused) {
 	pthread_mutex_lock(&lock);
@@ -43,14 +47,17 @@ static bool give_to_spare(struct job job) {
 static void *end_at_once(void *unused) { return NULL; }
 
 // A thread inherits its maker's mask, so it takes none of the host's signals.
+// Only the first call may ask for several, since a failure ends whichever spares there are.
 int scoria_make_spare_threads(int count) {
 	pthread_t threads[count];
 	int made = 0, error = 0;
 	while (made < count && !(error = pthread_create(&threads[made], NULL, be_spare, NULL)))
 		made++;
-	spares = made;
-	while (error && give_to_spare((struct job){end_at_once})) {
-	}
+	pthread_mutex_lock(&lock);
+	spares += made;
+	pthread_mutex_unlock(&lock);
+	for (int i = 0; error && i < made; i++)
+		give_to_spare((struct job){end_at_once});
 	for (int i = 0; i < made; i++)
 		if (error)
 			pthread_join(threads[i], NULL);
@@ -60,6 +67,7 @@ int scoria_make_spare_threads(int count) {
 }
 
 void scoria_run_on_thread(void *(*function)(void *), void *argument) {
+	is_library = true;
 	if (give_to_spare((struct job){function, argument}))
 		return;
 	pthread_t thread;
