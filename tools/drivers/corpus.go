@@ -45,10 +45,10 @@ var corpora = []corpus{
 	{"operations", ownKernels("operations"), 16},
 	{"faults", ownKernels("faults"), 16},
 	{"bench", benchKernels, 16},
-	{"random", randomKernels, 10},
 	{"darktable", darktable, 4},
 	{"clblast", clblast, 4},
 	{"hashcat", hashcat, 1},
+	{"random", randomKernels, 4},
 }
 
 //go:embed kernels

@@ -41,6 +41,9 @@ type plan struct {
 
 // measure lowers the kernels of programs, and has the driver make their pipelines.
 func (d *driver) measure(ctx context.Context, programs []program) ([]measurement, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	p := plan{driver: d}
 	c := compiler.New(d.info.Target, compiler.Config{})
 	for _, source := range programs {

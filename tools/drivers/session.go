@@ -55,14 +55,12 @@ func (s *session) check(ctx context.Context, g *gpu) error {
 		fmt.Printf("%s: this is %s, and the record is of %s\n", g.name, device, r.device)
 	}
 	r.device = device
-	// All corpora start at once, so that a slow kernel in one leaves no processor idle.
-	pending := make([]func() ([]measurement, error), len(s.corpora))
-	for i, c := range s.corpora {
-		pending[i] = s.start(ctx, d, c)
-	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	outcomes := s.start(ctx, d)
 	faults := 0
 	for i, c := range s.corpora {
-		measurements, err := pending[i]()
+		measurements, err := collect(outcomes[i])
 		if err != nil {
 			return err
 		}
@@ -80,29 +78,45 @@ func (s *session) check(ctx context.Context, g *gpu) error {
 	return nil
 }
 
-// start begins to measure a corpus, and returns a function that waits for the end.
-func (s *session) start(ctx context.Context, d *driver, c loadedCorpus) func() ([]measurement, error) {
-	measurements := make([][]measurement, len(c.batches))
-	errs := make(chan error, len(c.batches))
-	for i, batch := range c.batches {
-		go func() {
-			s.slots <- struct{}{}
-			var err error
-			if err = ctx.Err(); err == nil {
-				measurements[i], err = d.measure(ctx, batch)
-			}
-			<-s.slots
-			errs <- err
-		}()
-	}
-	return func() ([]measurement, error) {
-		for range c.batches {
-			if err := <-errs; err != nil {
-				return nil, err
-			}
+// An outcome is what became of one batch.
+type outcome struct {
+	measurements []measurement
+	err          error
+}
+
+// start measures the batches in order, as slots become free. It returns a channel for each batch of each corpus.
+func (s *session) start(ctx context.Context, d *driver) [][]chan outcome {
+	outcomes := make([][]chan outcome, len(s.corpora))
+	var tasks []func()
+	for i, c := range s.corpora {
+		for _, batch := range c.batches {
+			done := make(chan outcome, 1)
+			outcomes[i] = append(outcomes[i], done)
+			tasks = append(tasks, func() {
+				measurements, err := d.measure(ctx, batch)
+				done <- outcome{measurements, err}
+				<-s.slots
+			})
 		}
-		return slices.Concat(measurements...), nil
 	}
+	go func() {
+		for _, task := range tasks {
+			s.slots <- struct{}{}
+			go task()
+		}
+	}()
+	return outcomes
+}
+
+func collect(batches []chan outcome) (measurements []measurement, err error) {
+	for _, done := range batches {
+		o := <-done
+		if o.err != nil {
+			return nil, o.err
+		}
+		measurements = append(measurements, o.measurements...)
+	}
+	return measurements, nil
 }
 
 // report prints how a corpus compares with the record, and returns the number of faults.
