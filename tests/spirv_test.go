@@ -102,6 +102,12 @@ func TestSPIRVInstructions(t *testing.T) {
 		"imported signed built-in":   {fmt.Sprintf(importF, "_Z10atomic_minPU3AS1Vii"), declareF, callF, -7},
 		"imported unsigned built-in": {fmt.Sprintf(importF, "_Z10atomic_minPU3AS1Vjj"), declareF, callF, 3},
 		"copy of a variable size":    {body: "OpCopyMemorySized %q %p %y; %r = OpLoad %int %q", want: 0xfffff9},
+		// Rounding to double first would make a tie of this number, and round that down.
+		"initialiser rounded once": {
+			declarations: `%n = OpConstant %long 9007199791611905; %f = OpSpecConstantOp %float ConvertUToF %n
+				%toFloat = OpTypePointer UniformConstant %float; %variable = OpVariable %toFloat UniformConstant %f`,
+			body: "%loaded = OpLoad %float %variable; %r = OpBitcast %int %loaded", want: 0x5a000001,
+		},
 		"packed table": {
 			decorations: "OpDecorate %packed CPacked",
 			declarations: `%packed = OpTypeStruct %char %int; %n = OpSpecConstantOp %int IAdd %c1 %c3; %array = OpTypeArray %packed %n

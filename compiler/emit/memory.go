@@ -101,21 +101,21 @@ func (m *module) store(v *ir.Value, t ir.Type, place, value id) {
 // withOperands appends an access's memory operands. Under the memory model,
 // barriers publish what non-private accesses did, and volatile ones publish themselves.
 func (m *module) withOperands(v *ir.Value, publish spv.MemoryAccess, operands ...id) []id {
-	array, _ := v.Aux.(*ir.Array)
-	if array != nil && array.Space == ir.Private {
+	memory := v.Memory()
+	if memory == ir.PrivateMemory {
 		return operands
 	}
 	var mask spv.MemoryAccess
 	var extra []id
 	scope := spv.ScopeWorkgroup
-	if array == nil {
+	if memory == ir.DeviceMemory {
 		mask, extra, scope = spv.MemoryAccessAligned, []id{v.Align}, spv.ScopeDevice
 	}
 	volatile := v.Flags&ir.Volatile != 0
 	if volatile {
 		mask |= spv.MemoryAccessVolatile
 	}
-	if m.memoryModel && (array != nil || volatile || v.Flags&ir.Coherent != 0) {
+	if m.memoryModel && (memory == ir.LocalMemory || volatile || v.Flags&ir.Coherent != 0) {
 		mask |= spv.MemoryAccessNonPrivatePointer
 		if volatile {
 			mask |= publish

@@ -56,12 +56,9 @@ func (m *module) scope(scope *ir.Value, onlyLocal bool) id {
 
 func (m *module) atomic(v *ir.Value, args []id) id {
 	const memory = spv.MemorySemanticsUniformMemory | spv.MemorySemanticsWorkgroupMemory
-	op, t := ir.AtomicOp(v.Int), v.Type
-	if op == ir.AtomicStore {
-		t = v.Args[3].Type
-	}
+	op, t := ir.AtomicOp(v.Int), v.AccessType()
 	m.needAtomic(t)
-	pointer, scope, order := m.pointer(v, t, args[0]), m.scope(v.Args[2], v.Aux != nil), m.orderingOf(v.Args[1])
+	pointer, scope, order := m.pointer(v, t, args[0]), m.scope(v.Args[2], v.Memory() == ir.LocalMemory), m.orderingOf(v.Args[1])
 	if order.acquire && order.release && !v.Args[1].Is(ir.AcqRel) {
 		// Vulkan has no sequential consistency; a full fence first gives it on real hardware.
 		m.code.add(spv.OpMemoryBarrier, scope, m.semantics(order, memory))

@@ -5,6 +5,7 @@ import "slices"
 // Body is the code of a function.
 type Body struct {
 	Func   *Func
+	Stage  Stage
 	Params []*Value
 	Blocks []*Block // the first is the entry, which has no predecessors
 
@@ -106,6 +107,16 @@ func (f *Body) Values(yield func(*Value) bool) {
 			}
 		}
 	}
+}
+
+// Contains reports whether any instruction satisfies match.
+func (f *Body) Contains(match func(*Value) bool) bool {
+	for v := range f.Values {
+		if match(v) {
+			return true
+		}
+	}
+	return false
 }
 
 // Settle drops replaced values from their blocks and redirects their uses.

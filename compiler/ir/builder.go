@@ -40,7 +40,7 @@ func (b *Builder) Op(op Op, t Type, args ...*Value) *Value { return b.OpFlags(op
 func (b *Builder) OpFlags(op Op, flags Flags, t Type, args ...*Value) *Value {
 	v := b.NewValue(op, t, args...)
 	v.Flags = flags
-	if OpFAdd <= op && op <= OpMad {
+	if op.Class() == FloatArithmetic {
 		v.Flags |= b.FloatFlags
 	}
 	return b.Insert(v)
@@ -67,6 +67,9 @@ func (b *Builder) Bits(t Type, bits uint64) *Value {
 
 // Int returns the integer constant n of type t, in every lane.
 func (b *Builder) Int(t Type, n int64) *Value { return b.Bits(t, uint64(n)) }
+
+// Word returns the I32 constant n.
+func (b *Builder) Word(n int) *Value { return b.Int(I32, int64(n)) }
 
 // Float returns x rounded to type t, in every lane.
 func (b *Builder) Float(t Type, x float64) *Value { return b.Bits(t, FloatBits(t, x)) }
@@ -113,6 +116,12 @@ func (b *Builder) Resize(x *Value, t Type, signed bool) *Value {
 	}
 	return b.Op(OpZExt, t, x)
 }
+
+// ResizeUnsigned truncates an integer to type t, or extends it or a Bool with zeros.
+func (b *Builder) ResizeUnsigned(x *Value, t Type) *Value { return b.Resize(x, t, false) }
+
+// ResizeSigned truncates an integer to type t, or extends it or a Bool with its sign.
+func (b *Builder) ResizeSigned(x *Value, t Type) *Value { return b.Resize(x, t, true) }
 
 // Bitcast gives x's bits the type t, which has the same Size.
 func (b *Builder) Bitcast(x *Value, t Type) *Value {

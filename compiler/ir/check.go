@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Check reports the first way in which f is malformed: in its edges, its types
-// or the dominance of its definitions. It leaves f unchanged.
+// Check reports the first way in which f is malformed: in its edges, its types, the
+// dominance of its definitions, or what its stage allows. It leaves f unchanged.
 func Check(f *Body) error {
 	for _, b := range f.Blocks {
 		if err := checkEdges(f, b); err != nil {
@@ -126,14 +126,14 @@ func (c *checker) value(b *Block, v *Value, index, phis int) error {
 		}
 		return fmt.Errorf("is ill-typed, with arguments %v", types)
 	}
-	return nil
+	return checkStage(c.f.Stage, v)
 }
 
 func (c *checker) available(v *Value, b *Block, before int) bool {
 	switch {
 	case v.Replaced() || int(v.ID) >= len(c.place):
 		return false
-	case v.Op <= OpGlobal:
+	case v.Op.Class() == Leaf:
 		return true
 	case v.Block == nil || c.place[v.ID] == 0 || !c.reached[v.Block.ID]:
 		return false

@@ -13,25 +13,30 @@ func wellTyped(v *Value) bool {
 		return false
 	}
 	t := v.Type
-	switch op := v.Op; {
-	case op == OpPhi:
-		return allAre(t, v.Args...)
-	case op == OpAnd || op == OpOr || op == OpXor:
+	switch class := v.Op.Class(); class {
+	case Leaf:
+		return false
+	case Bitwise:
 		return allAre(t, v.Args...) && (t.Kind == KindInt || t.Kind == KindBool)
-	case OpAdd <= op && op <= OpAShr:
+	case IntArithmetic, Shift:
 		return allAre(t, v.Args...) && t.Kind == KindInt
-	case OpFAdd <= op && op <= OpMad:
+	case FloatArithmetic:
 		return allAre(t, v.Args...) && t.Kind == KindFloat
-	case op.IsComparison():
+	case IntComparison, FloatComparison:
 		x := v.Args[0].Type
-		return allAre(x, v.Args...) && t == Bool.Vector(int(x.Lanes)) && (x.Kind == KindFloat) == (op >= OpFEq)
-	case OpTrunc <= op && op <= OpSpaceCast:
-		return converts(op, v.Args[0].Type, t)
-	case OpPtrAdd <= op && op <= OpAtomic:
-		return wellTypedAccess(v)
+		return allAre(x, v.Args...) && t == Bool.Vector(int(x.Lanes)) && (x.Kind == KindFloat) == (class == FloatComparison)
+	case BitConversion, FloatConversion, PointerConversion:
+		return converts(v.Op, v.Args[0].Type, t)
+	case Access:
+		return v.Memory() != NoMemory && wellTypedAccess(v)
+	case Bulk:
+		return isAligned(v) && !slices.ContainsFunc(v.Args, func(a *Value) bool { return !a.IsPointer() })
+	default:
+		return wellTypedOther(v)
 	}
-	return wellTypedOther(v)
 }
+
+func isAligned(v *Value) bool { return bits.OnesCount32(v.Align) == 1 }
 
 func allAre(t Type, values ...*Value) bool {
 	return !slices.ContainsFunc(values, func(v *Value) bool { return v.Type != t })
@@ -41,7 +46,6 @@ func converts(op Op, from, to Type) bool {
 	if op != OpBitcast && from.Lanes != to.Lanes {
 		return false
 	}
-	number := func(t Type) bool { return t.Kind == KindInt || t.Kind == KindFloat }
 	switch op {
 	case OpTrunc:
 		return from.Kind == KindInt && to.Kind == KindInt && to.Bits < from.Bits
@@ -54,7 +58,7 @@ func converts(op Op, from, to Type) bool {
 	case OpSToF, OpUToF:
 		return from.Kind == KindInt && to.Kind == KindFloat
 	case OpBitcast:
-		return number(from) && number(to) && from.Size() == to.Size()
+		return from.IsNumber() && to.IsNumber() && from.Size() == to.Size()
 	case OpPtrToInt:
 		return from.Kind == KindPointer && to == I64
 	case OpIntToPtr:
@@ -64,26 +68,9 @@ func converts(op Op, from, to Type) bool {
 }
 
 func wellTypedAccess(v *Value) bool {
-	if len(v.Args) == 0 {
-		return false
-	}
-	p := v.Args[0].Type
-	pointer := p.Kind == KindPointer
-	address := pointer || p == I64 || p == I32.Vector(2) || p == I32 && v.Aux != nil
-	aligned := bits.OnesCount32(v.Align) == 1
-	switch v.Op {
-	case OpPtrAdd:
-		return pointer && v.Type == p && v.Args[1].Type == I64
-	case OpInSpace:
-		return pointer && v.Type == Bool
-	case OpLoad:
-		return address && aligned && v.Type.Kind > KindBool
-	case OpStore:
-		return address && aligned && v.Args[1].Type.Kind > KindBool
-	case OpCopy:
-		return pointer && aligned && v.Args[1].Type.Kind == KindPointer
-	case OpZero:
-		return pointer && aligned
+	if v.Op != OpAtomic {
+		t := v.AccessType()
+		return isAligned(v) && (t.IsNumber() || t.IsHandle())
 	}
 	want := 4
 	switch AtomicOp(v.Int) {
@@ -93,7 +80,7 @@ func wellTypedAccess(v *Value) bool {
 		want = 5
 	default:
 	}
-	if len(v.Args) != want || !address || !allAre(I32, v.Args[1:3]...) {
+	if len(v.Args) != want || !allAre(I32, v.Args[1:3]...) {
 		return false
 	}
 	t := v.Type
@@ -106,6 +93,12 @@ func wellTypedAccess(v *Value) bool {
 func wellTypedOther(v *Value) bool {
 	t := v.Type
 	switch v.Op {
+	case OpPhi:
+		return allAre(t, v.Args...)
+	case OpPtrAdd:
+		return v.IsPointer() && v.Args[0].Type == t && v.Args[1].Type == I64
+	case OpInSpace:
+		return v.Args[0].IsPointer() && t == Bool
 	case OpSelect:
 		cond := v.Args[0].Type
 		return (cond == Bool || cond == Bool.Vector(int(t.Lanes))) && allAre(t, v.Args[1:]...)
@@ -124,5 +117,5 @@ func wellTypedOther(v *Value) bool {
 	case OpImageRead, OpImageSample, OpImageWrite, OpImageQuery:
 		return v.Args[0].Type == Image
 	}
-	return v.Op > OpGlobal
+	return v.Op != OpInvalid
 }

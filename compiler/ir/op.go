@@ -156,7 +156,7 @@ const (
 // Query says what an OpWorkItem asks for.
 type Query uint8
 
-// The work-item queries. From WorkDim on, the dimension is ignored.
+// The work-item queries.
 const (
 	GlobalID Query = iota
 	LocalID
@@ -172,6 +172,19 @@ const (
 	SubgroupCount
 	SubgroupSize // the work-items in this one
 )
+
+// HasDimensions reports whether q has an answer for each dimension. The others ignore theirs.
+func (q Query) HasDimensions() bool { return q != WorkDim && !q.IsAboutSubgroups() }
+
+// IsAboutSubgroups reports whether q asks about the work-item's sub-group.
+func (q Query) IsAboutSubgroups() bool {
+	return q == SubgroupID || q == SubgroupLocalID || q == SubgroupCount || q == SubgroupSize
+}
+
+// IsSize reports whether q counts work-items or groups, so that it is 1 and not 0 in a dimension that a launch lacks.
+func (q Query) IsSize() bool {
+	return q == GlobalSize || q == LocalSize || q == EnqueuedLocalSize || q == GroupCount
+}
 
 // ImageQuery says what an OpImageQuery asks for.
 type ImageQuery uint8
@@ -190,69 +203,3 @@ const (
 	ImageInMemory
 	ImageAddress
 )
-
-type opTraits uint8
-
-const (
-	pure        opTraits = 1 << iota // the result depends on the arguments alone
-	reads                            // no effect, but the result depends on memory
-	commutative                      // in its first two arguments
-	lanewise
-)
-
-const (
-	arithmetic = pure | lanewise
-	symmetric  = arithmetic | commutative
-	anyArgs    = -1
-)
-
-var opTable = [opCount]struct {
-	name   string
-	args   int8
-	traits opTraits
-}{
-	OpInvalid: {"invalid", 0, 0}, OpConst: {"const", 0, pure}, OpParam: {"param", 0, pure}, OpGlobal: {"global", 0, pure},
-	OpPhi: {"phi", anyArgs, reads}, OpAlloca: {"alloca", 0, reads},
-
-	OpAdd: {"add", 2, symmetric}, OpSub: {"sub", 2, arithmetic}, OpMul: {"mul", 2, symmetric},
-	OpUMulHi: {"umulhi", 2, symmetric}, OpSMulHi: {"smulhi", 2, symmetric},
-	OpUDiv: {"udiv", 2, arithmetic}, OpSDiv: {"sdiv", 2, arithmetic}, OpURem: {"urem", 2, arithmetic}, OpSRem: {"srem", 2, arithmetic},
-	OpAnd: {"and", 2, symmetric}, OpOr: {"or", 2, symmetric}, OpXor: {"xor", 2, symmetric},
-	OpShl: {"shl", 2, arithmetic}, OpLShr: {"lshr", 2, arithmetic}, OpAShr: {"ashr", 2, arithmetic},
-
-	OpFAdd: {"fadd", 2, symmetric}, OpFSub: {"fsub", 2, arithmetic}, OpFMul: {"fmul", 2, symmetric},
-	OpFDiv: {"fdiv", 2, arithmetic}, OpFNeg: {"fneg", 1, arithmetic}, OpMad: {"mad", 3, symmetric},
-
-	OpEq: {"eq", 2, symmetric}, OpNe: {"ne", 2, symmetric},
-	OpULt: {"ult", 2, arithmetic}, OpULe: {"ule", 2, arithmetic}, OpSLt: {"slt", 2, arithmetic}, OpSLe: {"sle", 2, arithmetic},
-	OpFEq: {"feq", 2, symmetric}, OpFNe: {"fne", 2, symmetric}, OpFLt: {"flt", 2, arithmetic}, OpFLe: {"fle", 2, arithmetic},
-
-	OpTrunc: {"trunc", 1, arithmetic}, OpZExt: {"zext", 1, arithmetic}, OpSExt: {"sext", 1, arithmetic},
-	OpFConvert: {"fconvert", 1, arithmetic}, OpFToS: {"ftos", 1, arithmetic}, OpFToU: {"ftou", 1, arithmetic},
-	OpSToF: {"stof", 1, arithmetic}, OpUToF: {"utof", 1, arithmetic}, OpBitcast: {"bitcast", 1, pure},
-	OpPtrToInt: {"ptrtoint", 1, pure}, OpIntToPtr: {"inttoptr", 1, pure}, OpSpaceCast: {"spacecast", 1, pure},
-
-	OpSelect: {"select", 3, arithmetic}, OpConstruct: {"construct", anyArgs, pure}, OpExtract: {"extract", 1, pure},
-
-	OpPtrAdd: {"ptradd", 2, pure}, OpInSpace: {"inspace", 1, pure},
-	OpLoad: {"load", 1, reads}, OpStore: {"store", 2, 0}, OpCopy: {"copy", 2, 0}, OpZero: {"zero", 1, 0},
-	OpAtomic: {"atomic", anyArgs, 0}, OpFence: {"fence", 3, 0}, OpBarrier: {"barrier", 2, 0},
-
-	OpCall: {"call", anyArgs, 0}, OpNative: {"native", anyArgs, pure}, OpWorkItem: {"workitem", 1, pure}, OpPrintf: {"printf", anyArgs, 0},
-
-	OpImageRead: {"imageread", 2, reads}, OpImageSample: {"imagesample", 3, reads},
-	OpImageWrite: {"imagewrite", 3, 0}, OpImageQuery: {"imagequery", 1, pure},
-
-	OpInput: {"input", 0, pure}, OpGet: {"get", 0, reads}, OpSet: {"set", 1, 0},
-}
-
-func (op Op) String() string { return opTable[op].name }
-
-// Commutative reports whether the first two arguments can be swapped.
-func (op Op) Commutative() bool { return opTable[op].traits&commutative != 0 }
-
-// Lanewise reports whether op acts on each lane of a vector by itself.
-func (op Op) Lanewise() bool { return opTable[op].traits&lanewise != 0 }
-
-// IsComparison reports whether op compares two values.
-func (op Op) IsComparison() bool { return OpEq <= op && op <= OpFLe }

@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	flagNames = [...]string{"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly"}
+	flagNames = [...]string{"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly", "runtime"}
 	exitNames = [...]string{Open: "open", Jump: "jump", If: "if", Switch: "switch", Return: "return", Unreachable: "unreachable"}
 )
 
@@ -32,7 +32,7 @@ func (f *Body) String() string {
 	for i, v := range f.Params {
 		params[i] = fmt.Sprintf("p%d %s", i, v.Type)
 	}
-	fmt.Fprintf(&p, "func %s(%s) %s\n", f.Func.Name, strings.Join(params, ", "), f.Func.Result)
+	fmt.Fprintf(&p, "%s func %s(%s) %s\n", f.Stage, f.Func.Name, strings.Join(params, ", "), f.Func.Result)
 	for _, b := range f.Blocks {
 		p.block(b)
 	}
@@ -54,13 +54,16 @@ func (p *printer) block(b *Block) {
 	if b.Continue != nil {
 		p.labels(" continue", b.Continue)
 	}
+	if b.Unroll != 0 {
+		fmt.Fprintf(p, " unroll %d", b.Unroll)
+	}
 	for _, v := range b.Values {
 		p.WriteString("\n  ")
 		p.instruction(v)
 	}
 	p.WriteString("\n  " + exitNames[b.Exit])
 	if b.Control != nil {
-		p.WriteString(" " + p.operand(b.Control))
+		p.WriteString(" " + p.operand(b.Control, Void))
 	}
 	if b.Exit == Switch {
 		for _, c := range b.Cases {
@@ -86,7 +89,7 @@ func (p *printer) instruction(v *Value) {
 	if v.Type == Void {
 		p.WriteString(v.Op.String())
 	} else {
-		fmt.Fprintf(p, "%s = %s %s", p.operand(v), v.Op, v.Type)
+		fmt.Fprintf(p, "%s = %s %s", p.operand(v, v.Type), v.Op, v.Type)
 	}
 	if v.Aux != nil {
 		p.WriteString(" @" + v.Aux.auxName())
@@ -95,7 +98,7 @@ func (p *printer) instruction(v *Value) {
 		fmt.Fprintf(p, " #%d", v.Int)
 	}
 	for _, a := range v.Args {
-		p.WriteString(" " + p.operand(a))
+		p.WriteString(" " + p.operand(a, v.Type))
 	}
 	if v.Align != 0 {
 		fmt.Fprintf(p, " align %d", v.Align)
@@ -107,7 +110,8 @@ func (p *printer) instruction(v *Value) {
 	}
 }
 
-func (p *printer) operand(v *Value) string {
+// operand gives a constant its type, unless that is Bool or the implied one.
+func (p *printer) operand(v *Value, implied Type) string {
 	switch {
 	case v == nil:
 		return "nil"
@@ -120,10 +124,15 @@ func (p *printer) operand(v *Value) string {
 			return fmt.Sprint("v", n)
 		}
 		return fmt.Sprint("%", v.ID)
-	case v.Type.Kind == KindFloat:
-		return fmt.Sprintf("%#g", FloatValue(v.Type, v.Int))
-	case v.Type.Kind == KindBool:
+	case v.Type == Bool:
 		return fmt.Sprint(v.Int != 0)
 	}
-	return fmt.Sprint(v.Signed())
+	text := fmt.Sprint(v.Signed())
+	if v.Type.Kind == KindFloat {
+		text = fmt.Sprintf("%#g", FloatValue(v.Type, v.Int))
+	}
+	if v.Type != implied {
+		text += ":" + v.Type.String()
+	}
+	return text
 }

@@ -97,6 +97,15 @@ func (t Type) Size() int { return t.ElemSize() * int(t.Lanes) }
 // Mask has the low t.Bits bits set.
 func (t Type) Mask() uint64 { return ^uint64(0) >> (64 - t.Bits) }
 
+// SignBit has the top one of t.Bits bits set.
+func (t Type) SignBit() uint64 { return 1 << (t.Bits - 1) }
+
+// IsNumber reports whether t's elements are integers or floating point.
+func (t Type) IsNumber() bool { return t.Kind == KindInt || t.Kind == KindFloat }
+
+// IsHandle reports whether t is a pointer or an image, which passes trace to its source.
+func (t Type) IsHandle() bool { return t.Kind == KindPointer || t.Kind == KindImage }
+
 // SignExtend returns the signed value of the low t.Bits bits.
 func (t Type) SignExtend(bits uint64) int64 { return int64(bits) << (64 - t.Bits) >> (64 - t.Bits) }
 

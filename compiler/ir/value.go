@@ -20,7 +20,7 @@ type Value struct {
 }
 
 // Aux is the part of an instruction that is not a value: a *Func, *Global,
-// *Native, *Input, *Register or *Array.
+// *Native, *Input, *Register, *Array or *Binding.
 type Aux interface{ auxName() string }
 
 // Flags qualify an instruction.
@@ -41,7 +41,12 @@ const (
 	Coherent
 	// ReadOnly marks a load from memory that the kernel never writes. Passes set it.
 	ReadOnly
+	// RuntimeBuffer marks an IntToPtr that makes the address of a buffer of the runtime's own, such as printf's.
+	RuntimeBuffer
 )
+
+// Distinguishing are the flags that make two instructions different ones. The others only permit or promise.
+const Distinguishing = Raw | RuntimeBuffer
 
 // Position is a place in a source file.
 type Position struct {

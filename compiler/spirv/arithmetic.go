@@ -64,7 +64,7 @@ var arithmeticExpressions = map[spv.Op]expression{
 func binaryOp(op ir.Op) expression {
 	return func(r *reader, in spv.Inst, t *typ) *ir.Value {
 		var flags ir.Flags
-		if op <= ir.OpMul && r.decoration(in.Result(), spv.DecorationNoSignedWrap) != nil {
+		if op.MayWrap() && r.decoration(in.Result(), spv.DecorationNoSignedWrap) != nil {
 			flags = ir.NoSignedWrap
 		}
 		return r.OpFlags(op, flags, t.ir, r.arg(in, 3), r.arg(in, 4))

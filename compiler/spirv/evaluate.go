@@ -70,70 +70,21 @@ func (e evaluation) run(v *ir.Value) []known {
 
 // fold computes one lane of v from those of its first and last arguments.
 func fold(v *ir.Value, x, y known) known {
-	from := v.Args[0].Type
-	var bits uint64
 	switch op := v.Op; {
-	case op == ir.OpBitcast || op == ir.OpSpaceCast || op == ir.OpPtrToInt || op == ir.OpIntToPtr:
+	case op == ir.OpBitcast || op.Class() == ir.PointerConversion:
 		return x
 	case (op == ir.OpPtrAdd || op == ir.OpAdd) && y.base == nil:
 		return known{(x.bits + y.bits) & v.Type.Mask(), x.base}
 	case x.base != nil || y.base != nil:
 		failf("a constant expression applies %v to an address", op)
-	case unsignedFolds[op] != nil:
-		bits = unsignedFolds[op](x.bits, y.bits)
-	case signedFolds[op] != nil:
-		bits = uint64(signedFolds[op](from.SignExtend(x.bits), from.SignExtend(y.bits)))
-	case floatFolds[op] != nil:
-		bits = ir.FloatBits(v.Type, floatFolds[op](ir.FloatValue(from, x.bits), ir.FloatValue(from, y.bits)))
-	case op == ir.OpSToF:
-		bits = ir.FloatBits(v.Type, float64(from.SignExtend(x.bits)))
-	case op == ir.OpUToF:
-		bits = ir.FloatBits(v.Type, float64(x.bits))
-	case op == ir.OpFToS:
-		bits = uint64(int64(ir.FloatValue(from, x.bits)))
-	case op == ir.OpFToU:
-		bits = uint64(ir.FloatValue(from, x.bits))
-	default:
-		failf("a constant expression with %v cannot be computed", op)
 	}
-	return known{bits: bits & v.Type.Mask()}
-}
-
-// divisor makes division by zero, whose result is unspecified, harmless.
-func divisor[T int64 | uint64](y T) T { return y | T(bit(y == 0)) }
-
-var unsignedFolds = map[ir.Op]func(x, y uint64) uint64{
-	ir.OpSub:   func(x, y uint64) uint64 { return x - y },
-	ir.OpMul:   func(x, y uint64) uint64 { return x * y },
-	ir.OpUDiv:  func(x, y uint64) uint64 { return x / divisor(y) },
-	ir.OpURem:  func(x, y uint64) uint64 { return x % divisor(y) },
-	ir.OpAnd:   func(x, y uint64) uint64 { return x & y },
-	ir.OpOr:    func(x, y uint64) uint64 { return x | y },
-	ir.OpXor:   func(x, y uint64) uint64 { return x ^ y },
-	ir.OpShl:   func(x, y uint64) uint64 { return x << y },
-	ir.OpLShr:  func(x, y uint64) uint64 { return x >> y },
-	ir.OpEq:    func(x, y uint64) uint64 { return bit(x == y) },
-	ir.OpNe:    func(x, y uint64) uint64 { return bit(x != y) },
-	ir.OpULt:   func(x, y uint64) uint64 { return bit(x < y) },
-	ir.OpULe:   func(x, y uint64) uint64 { return bit(x <= y) },
-	ir.OpTrunc: func(x, _ uint64) uint64 { return x },
-	ir.OpZExt:  func(x, _ uint64) uint64 { return x },
-}
-
-var signedFolds = map[ir.Op]func(x, y int64) int64{
-	ir.OpSDiv: func(x, y int64) int64 { return x / divisor(y) },
-	ir.OpSRem: func(x, y int64) int64 { return x % divisor(y) },
-	ir.OpAShr: func(x, y int64) int64 { return x >> uint64(y) },
-	ir.OpSLt:  func(x, y int64) int64 { return int64(bit(x < y)) },
-	ir.OpSLe:  func(x, y int64) int64 { return int64(bit(x <= y)) },
-	ir.OpSExt: func(x, _ int64) int64 { return x },
-}
-
-var floatFolds = map[ir.Op]func(x, y float64) float64{
-	ir.OpFAdd:     func(x, y float64) float64 { return x + y },
-	ir.OpFSub:     func(x, y float64) float64 { return x - y },
-	ir.OpFMul:     func(x, y float64) float64 { return x * y },
-	ir.OpFDiv:     func(x, y float64) float64 { return x / y },
-	ir.OpFNeg:     func(x, _ float64) float64 { return -x },
-	ir.OpFConvert: func(x, _ float64) float64 { return x },
+	bits, ok := ir.Evaluate(v, [3]uint64{x.bits, y.bits})
+	switch {
+	case len(v.Args) <= 2 && ok:
+		return known{bits: bits}
+	case v.Op.Class() != ir.FloatConversion:
+		failf("a constant expression with %v cannot be computed", v.Op)
+	}
+	// The integer cannot hold the number, so any value will do.
+	return known{}
 }
