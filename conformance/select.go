@@ -12,7 +12,7 @@ import (
 )
 
 // SubsetNames lists the built-in subsets, shortest first.
-var SubsetNames = []string{"smoke", "quick", "wimpy", "full"}
+var SubsetNames = []string{"images", "smoke", "quick", "wimpy", "full"}
 
 //go:embed subsets/*.txt
 var subsetFiles embed.FS

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"scoria/backend/vk/profile"
 	"scoria/conformance"
 	"scoria/internal/icd"
 	"scoria/internal/settings"
@@ -23,10 +24,11 @@ func init() { register(newConformanceCommand) }
 
 // timeLimits holds each subset's default limit for one test.
 var timeLimits = map[string]time.Duration{
-	"smoke": time.Minute,
-	"quick": 2 * time.Minute,
-	"wimpy": time.Hour,
-	"full":  24 * time.Hour,
+	"images": 2 * time.Minute,
+	"smoke":  time.Minute,
+	"quick":  2 * time.Minute,
+	"wimpy":  time.Hour,
+	"full":   24 * time.Hour,
 }
 
 type conformanceOptions struct {
@@ -46,6 +48,7 @@ func newConformanceCommand() *cobra.Command {
 		Long: `Run tests of the Khronos OpenCL CTS or of piglit, each in its own process.
 
 Patterns choose among the subset's tests, and may use * and ?. The subsets are:
+  images  a sample of the CTS's image suites, in the formats where devices differ
   smoke   a little of everything; about 2 minutes on lavapipe
   quick   most tests, without the slowest; under 20 minutes (the default)
   wimpy   every test, with the CTS's reduced inputs (the default with patterns)
@@ -76,7 +79,7 @@ The exit status is 1 if a test fails, crashes or times out; with --expect or
 	// The manual is read on other machines than the one that wrote it.
 	flags.Lookup("jobs").DefValue = "one for each processor"
 	flags.Lookup("piglit-dir").DefValue = "Debian's"
-	flags.DurationVar(&o.timeout, "timeout", 0, "the time limit of one test (default 1m, 2m, 1h or 24h, by subset)")
+	flags.DurationVar(&o.timeout, "timeout", 0, "the time limit of one test (default 1m to 24h, by subset)")
 	flags.IntVar(&o.memoryMiB, "memory", 8192, "the memory limit of one test, in `MiB`; 0 for none")
 	flags.BoolVar(&o.restart, "restart", false, "discard an interrupted run")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "show no progress")
@@ -192,17 +195,40 @@ func (o *conformanceOptions) setup(library string, device identity) conformance.
 	if code, err := os.ReadFile(library); err == nil {
 		setup.Build = fmt.Sprintf("%.8x", sha256.Sum256(code))
 	}
+	if file := profileFile(); file != "" {
+		// The library has just read the file, so it is a report of a bounded size.
+		if report, err := os.ReadFile(file); err == nil {
+			setup.Settings += fmt.Sprintf(" (report %.8x)", sha256.Sum256(report))
+		}
+	}
 	if o.cts != "" {
 		setup.CTSCommit = conformance.CTSCommit(o.cts)
 	}
 	return setup
 }
 
+// profileFile returns the file that the profile setting names, if any, by a path that holds in each test's own folder.
+func profileFile() string {
+	name := settings.Profile.Get()
+	if name == "" || profile.IsBuiltIn(name) {
+		return ""
+	}
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return name
+	}
+	return path
+}
+
 // activeSettings returns "NAME=value" for each of the driver's settings that has a value.
 func activeSettings() []string {
 	var variables []string
 	for _, setting := range settings.All() {
-		if value := setting.Get(); value != "" {
+		value := setting.Get()
+		if setting == settings.Profile {
+			value = cmp.Or(profileFile(), value)
+		}
+		if value != "" {
 			variables = append(variables, setting.Name+"="+value)
 		}
 	}

@@ -67,7 +67,7 @@ The exit status is 1 if the replay differs or fails.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&r.library, "icd", "", "another OpenCL driver: its library or .icd file")
-	flags.StringVar(&r.device, "device", "0", "the device: an index, or part of its name")
+	flags.StringVar(&r.device, "device", "0", "the device: an index, or part of its name or its driver's")
 	flags.StringVar(&r.compiler, "compiler", "", "as "+settings.Compiler.Name)
 	flags.StringVar(&r.profile, "profile", "", "as "+settings.Profile.Name)
 	flags.StringVar(&r.features, "features", "", "switches to add to "+settings.Features.Name)
@@ -142,7 +142,8 @@ func (r *replayer) findDevice(ctx context.Context) (int, identity, error) {
 	index, err := strconv.Atoi(r.device)
 	if err != nil {
 		index = slices.IndexFunc(devices, func(id identity) bool {
-			return strings.Contains(strings.ToLower(id.Device), strings.ToLower(r.device))
+			// Under a profile, only the driver's name tells the real devices apart.
+			return strings.Contains(strings.ToLower(id.Device+"\n"+id.Driver), strings.ToLower(r.device))
 		})
 	}
 	if index < 0 || index >= len(devices) {

@@ -22,10 +22,13 @@ type Profile struct {
 	Device vulkan.Description
 }
 
+// IsBuiltIn reports whether a name, in any case, is that of a built-in profile.
+func IsBuiltIn(name string) bool { return slices.Contains(Names(), strings.ToLower(name)) }
+
 // Find returns the built-in profile of a name, or else the one in the file of that name.
 func Find(name string) (*Profile, error) {
-	if lower := strings.ToLower(name); slices.Contains(Names(), lower) {
-		return builtIn(lower)
+	if IsBuiltIn(name) {
+		return builtIn(strings.ToLower(name))
 	}
 	p, err := readFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
