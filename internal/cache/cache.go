@@ -10,12 +10,13 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"scoria/internal/host"
 )
 
 // DefaultLimit is a size in bytes that holds the kernels of many large applications.
@@ -85,7 +86,7 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 		return nil, false
 	}
 	path := c.path(key)
-	data, err := readFile(path)
+	data, err := host.ReadFile(path)
 	if err != nil || len(data) < headerSize || !bytes.Equal(data[:headerSize], header(key, data[headerSize:])) {
 		return nil, false
 	}
@@ -105,31 +106,12 @@ func (c *Cache) Put(key Key, value []byte) {
 	}
 }
 
-// openFile is os.OpenFile without Go's poller. That keeps descriptors of its own, and ends the process if the host
-// closes them, as it may until it makes a context.
-func openFile(path string, flags int) (*os.File, error) {
-	fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	return os.NewFile(uintptr(fd), path), nil
-}
-
-func readFile(path string) ([]byte, error) {
-	f, err := openFile(path, syscall.O_RDONLY)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return io.ReadAll(f)
-}
-
 func writeAtomically(path string, data []byte) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	f, err := openFile(filepath.Join(dir, fmt.Sprint("partial-", rand.Uint64())), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL)
+	f, err := host.OpenFile(filepath.Join(dir, fmt.Sprint("partial-", rand.Uint64())), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_EXCL)
 	if err != nil {
 		return err
 	}

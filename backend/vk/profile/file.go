@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/host"
 )
 
 // MaxFileSize is far above the largest reports, which have about 2 MiB in UTF-16.
@@ -23,13 +24,14 @@ func readFile(path string) (*Profile, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, err
+		// The caller names the file.
+		return nil, errors.Unwrap(err)
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
 	case info.Size() > MaxFileSize:
 		return nil, fmt.Errorf("the file has %d bytes, and a report may have at most %d MiB", info.Size(), MaxFileSize>>20)
 	}
-	data, err := os.ReadFile(path)
+	data, err := host.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +39,7 @@ func readFile(path string) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Profile{Name: filepath.Base(path), Device: *device}, nil
+	return &Profile{Name: printable(filepath.Base(path)), Device: *device}, nil
 }
 
 // report is one of the forms of file.
