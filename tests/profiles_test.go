@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,11 @@ import (
 	"scoria/internal/cltest"
 )
 
-func builtInProfiles(t *testing.T) (names []string) {
+// profilesToTry returns every built-in profile, unless the whole run is under one.
+func profilesToTry(t *testing.T) (names []string) {
+	if given := os.Getenv("SCORIA_PROFILE"); given != "" {
+		return []string{given}
+	}
 	files, err := os.ReadDir("../backend/vk/profile/devices")
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
@@ -26,16 +31,14 @@ func builtInProfiles(t *testing.T) (names []string) {
 
 // underProfile runs a test with the device's own filters in use, as they are on a GPU.
 func underProfile(t *testing.T, profile string, body func(*cltest.Session)) {
-	if given := os.Getenv("SCORIA_PROFILE"); given != "" && given != profile {
-		t.Skip("this is for a run with no profile")
-	}
-	result := cltest.InChild(t, []string{"SCORIA_PROFILE=" + profile, "SCORIA_FEATURES=+precise-filtering"}, func() { body(cltest.Open(t)) })
+	env := []string{"SCORIA_PROFILE=" + profile, "SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",+precise-filtering"}
+	result := cltest.InChild(t, env, func() { body(cltest.Open(t)) })
 	assert.NotContains(t, result.Stderr, "imitated device")
 }
 
 func TestImagesUnderEachProfile(t *testing.T) {
-	for _, profile := range builtInProfiles(t) {
-		t.Run(profile, func(t *testing.T) {
+	for _, profile := range profilesToTry(t) {
+		t.Run(filepath.Base(profile), func(t *testing.T) {
 			underProfile(t, profile, func(s *cltest.Session) {
 				assert.EqualValues(t, cl.DEVICE_TYPE_GPU, cltest.Info[uint64](s, s.Device, cl.DEVICE_TYPE))
 				checkMandatoryFormats(s)
