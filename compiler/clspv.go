@@ -34,7 +34,10 @@ func newClspvToolchain(c *Compiler) *clspvToolchain {
 	if t.driver, err = clspv.Find(c.config.ClspvPath); err != nil {
 		t.unavailable = errorf(NotAvailable, "%v", err)
 	}
-	t.caps = clspvCapabilities(&c.target)
+	// A device without a compiler has the embedded profile, where long is an extension.
+	reported := c.target
+	reported.Embedded = reported.Embedded || err != nil
+	t.caps = clspvCapabilities(&reported)
 	t.caps.Available = err == nil
 	return t
 }

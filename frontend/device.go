@@ -39,7 +39,10 @@ func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*D
 
 func (d *Device) destroy() {}
 
-func (d *Device) embedded() bool { return d.Limits.Target.Embedded }
+// embedded is also true of a device without a compiler, which the full profile demands.
+func (d *Device) embedded() bool {
+	return d.Limits.Target.Embedded || !d.compiler.Capabilities().Available
+}
 
 func profileName(embedded bool) Answer {
 	if embedded {

@@ -79,3 +79,12 @@ func TestSmallDevicesReportTheEmbeddedProfile(t *testing.T) {
 	}`, 1)
 	assert.Equal(t, map[int32]string{0: "FULL_PROFILE", 1: "EMBEDDED_PROFILE"}[macros[0]], profile)
 }
+
+func TestADeviceWithoutACompilerReportsTheEmbeddedProfile(t *testing.T) {
+	env := []string{"SCORIA_PROFILE=", "SCORIA_FEATURES=-device-addresses", "SCORIA_CLSPV=" + filepath.Join(t.TempDir(), "absent")}
+	cltest.InChild(t, env, func() {
+		s := cltest.Open(t)
+		assert.Zero(t, cltest.Info[uint32](s, s.Device, cl.DEVICE_COMPILER_AVAILABLE))
+		assert.Equal(t, "EMBEDDED_PROFILE", cltest.InfoString(s, s.Device, cl.DEVICE_PROFILE))
+	})
+}
