@@ -177,7 +177,7 @@ func (p *Program) Info(name enum.ProgramInfo) (Answer, error) {
 	kernels, err := p.KernelNames()
 	switch name {
 	case enum.ProgramNumKernels:
-		return count(kernels), err
+		return u64(len(kernels)), err
 	case enum.ProgramKernelNames:
 		return text(strings.Join(kernels, ";")), err
 	case enum.ProgramScopeGlobalCtorsPresent, enum.ProgramScopeGlobalDtorsPresent:

@@ -98,6 +98,16 @@ func (w *world) words(values ...any) []uintptr {
 	return array
 }
 
+// function returns an entry point of the core or of an extension.
+func (w *world) function(name string) cl.Func {
+	f, err := cl.Lookup(name)
+	if err != nil {
+		f, err = w.Platform.Extension(name)
+	}
+	require.NoError(w.t, err)
+	return f
+}
+
 // with names arguments and gives their values.
 type with map[string]any
 
@@ -136,11 +146,7 @@ func (a *attempt) invoke(changes with) (uintptr, error) {
 		require.GreaterOrEqual(a.t, i, 0, "%s has no parameter %s", a.name, name)
 		args[i] = a.word(value)
 	}
-	f, err := cl.Lookup(a.name)
-	if err != nil {
-		f, err = a.Platform.Extension(a.name)
-	}
-	require.NoError(a.t, err)
+	f := a.function(a.name)
 	if a.creates {
 		return f.Create(args...)
 	}

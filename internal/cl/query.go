@@ -17,6 +17,14 @@ type Query struct {
 	subject  []uintptr
 }
 
+// A Result is the type that the specification gives a query's value.
+type Result struct {
+	Function, Name string
+	Param          uint32
+	// Size is that of an element. Count is their number, or 0 if that varies.
+	Size, Count int
+}
+
 func newQuery(function string, subject ...uintptr) Query { return Query{function, subject} }
 
 // Query returns q.

@@ -1,4 +1,5 @@
-// Gen writes package cl's constants from the Khronos API registry, cl.xml.
+// Gen writes package cl's constants from the Khronos API registry, cl.xml, and
+// the types of queries from the specification that lies beside it in OpenCL-Docs.
 package main
 
 import (
@@ -9,6 +10,7 @@ import (
 	"go/format"
 	"log"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +18,7 @@ import (
 )
 
 type registry struct {
+	Types      []cType   `xml:"types>type"`
 	Enums      []enum    `xml:"enums>enum"`
 	Features   []feature `xml:"feature"`
 	Extensions []feature `xml:"extensions>extension"`
@@ -94,11 +97,23 @@ func generate(in, out string) error {
 	if err := xml.Unmarshal(data, &reg); err != nil {
 		return fmt.Errorf("%s: %w", in, err)
 	}
-	source, err := format.Source(render(reg.constants()))
+	constants := reg.constants()
+	if err := write(out, render(constants)); err != nil {
+		return err
+	}
+	results, err := reg.renderResults(filepath.Join(filepath.Dir(in), "..", "api"), constants)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(out, source, 0o644)
+	return write(filepath.Join(filepath.Dir(out), "results_gen.go"), results)
+}
+
+func write(path string, source []byte) error {
+	formatted, err := format.Source(source)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, formatted, 0o644)
 }
 
 // values returns the Go expression of each integer constant.
