@@ -1,18 +1,19 @@
 package frontend
 
 import (
-	"slices"
+	"sync"
 	"unsafe"
 
 	"scoria/backend"
 	enum "scoria/packedenums"
 )
 
-// A mapping is a part of a memory object that the host is looking at.
-type mapping struct {
-	pointer unsafe.Pointer
-	// writeBack is what unmapping has to do.
-	writeBack Op
+// mappings are the parts of a memory object that the host is looking at.
+type mappings struct {
+	mu sync.Mutex
+	// writeBacks has what unmapping must do for each mapping at a pointer, oldest first.
+	writeBacks map[unsafe.Pointer][]Op
+	count      uint32
 }
 
 // inPlace is the operation of mapping or unmapping where nothing is copied.
@@ -82,37 +83,47 @@ func (q *Queue) mapMemory(kind enum.CommandType, m *Memory, flags enum.MapBits, 
 	if err := q.Enqueue(kind, fetch, order); err != nil {
 		return nil, err
 	}
-	m.addMapping(mapping{pointer, writeBack})
+	m.mappings.add(pointer, writeBack)
 	return pointer, nil
 }
 
-func (m *Memory) addMapping(added mapping) {
+func (m *mappings) add(pointer unsafe.Pointer, writeBack Op) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.mappings = append(m.mappings, added)
+	if m.writeBacks == nil {
+		m.writeBacks = map[unsafe.Pointer][]Op{}
+	}
+	m.writeBacks[pointer] = append(m.writeBacks[pointer], writeBack)
+	m.count++
 }
 
-func (m *Memory) takeMapping(pointer unsafe.Pointer) (mapping, bool) {
+// take ends the latest mapping at a pointer, if there is one.
+func (m *mappings) take(pointer unsafe.Pointer) (writeBack Op, found bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for i, found := range slices.Backward(m.mappings) {
-		if found.pointer == pointer {
-			m.mappings = slices.Delete(m.mappings, i, i+1)
-			return found, true
-		}
+	list := m.writeBacks[pointer]
+	last := len(list) - 1
+	switch {
+	case last < 0:
+		return nil, false
+	case last == 0:
+		delete(m.writeBacks, pointer)
+	default:
+		m.writeBacks[pointer] = list[:last]
 	}
-	return mapping{}, false
+	m.count--
+	return list[last], true
 }
 
 // Unmap ends the mapping at a pointer.
 func (q *Queue) Unmap(kind enum.CommandType, m *Memory, pointer unsafe.Pointer, order Order) error {
-	ended, ok := m.takeMapping(pointer)
+	writeBack, ok := m.mappings.take(pointer)
 	if !ok {
 		return enum.InvalidValue.Errorf("%p is not a pointer that mapping this object returned", pointer)
 	}
-	err := q.Enqueue(kind, ended.writeBack, order)
+	err := q.Enqueue(kind, writeBack, order)
 	if err != nil {
-		m.addMapping(ended)
+		m.mappings.add(pointer, writeBack)
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"sync"
 	"unsafe"
 
 	"scoria/backend"
@@ -43,8 +42,7 @@ type Memory struct {
 	// borrowed is set if the object does not hold its context.
 	borrowed bool
 
-	mu       sync.Mutex
-	mappings []mapping
+	mappings mappings
 }
 
 // newMemory returns an object that has taken over a hold on store.
@@ -126,9 +124,9 @@ func (m *Memory) deviceAddresses() (addresses []uint64) {
 }
 
 func (m *Memory) mapCount() Answer {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return count(m.mappings)
+	m.mappings.mu.Lock()
+	defer m.mappings.mu.Unlock()
+	return u32(m.mappings.count)
 }
 
 var memoryQueries = queries[*Memory]{
