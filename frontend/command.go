@@ -68,7 +68,7 @@ func (u *usage) tryAccess(m *Memory, writes bool) bool {
 // release lets go of everything. No lock must be held.
 func (u *usage) release() {
 	for _, l := range u.holds {
-		l.drop()
+		l.dropAfterUse()
 	}
 	clear(u.holds)
 	clear(u.uses)

@@ -34,7 +34,6 @@ type Context struct {
 	// members has an element for each device.
 	members   []member
 	callbacks dispatcher
-	output    output
 	// extraPrintf is how far CL_PRINTF_BUFFERSIZE_ARM exceeds the usual size.
 	extraPrintf uint32
 	svm         addressMap

@@ -30,7 +30,9 @@ type Event struct {
 	// chainable says that the device alone can wait for ticket: nothing before it is left to the host.
 	chainable  bool
 	dependants []*command
-	callbacks  []eventCallback
+	// sequels are Scoria's own work, and callbacks the application's.
+	sequels   []func(failure enum.Code)
+	callbacks []eventCallback
 	// done is made by the first goroutine that has to sleep, and closed on completion.
 	done chan struct{}
 }
@@ -50,6 +52,12 @@ func newEvent(c *Context, q *Queue, kind enum.CommandType, status enum.Execution
 
 // newGate returns an event that the host completes.
 func newGate(c *Context) *Event { return newEvent(c, nil, enum.CommandUser, enum.Submitted) }
+
+// open completes a gate that nothing else completes, and lets go of it.
+func (e *Event) open(failure enum.Code) {
+	_ = e.SetStatus(failure)
+	e.drop()
+}
 
 // NewUserEvent returns an event that the application completes.
 func NewUserEvent(c *Context) (*Event, error) { return published(newGate(c), c.handles) }
@@ -132,11 +140,31 @@ func (e *Event) complete(failure enum.Code) bool {
 
 func (e *Event) wakeDependants() {
 	e.mu.Lock()
-	dependants := e.dependants
-	e.dependants = nil
+	dependants, sequels, failure := e.dependants, e.sequels, e.failure
+	e.dependants, e.sequels = nil, nil
 	e.mu.Unlock()
 	for _, c := range dependants {
 		c.queue.unblock(c)
+	}
+	for _, sequel := range sequels {
+		sequel(failure)
+	}
+}
+
+// then has some work done once the event is complete, with no lock held. Unlike
+// a callback it waits for no other callback, and so must not block.
+func (e *Event) then(sequel func(failure enum.Code)) {
+	e.mu.Lock()
+	status, failure, ticket := e.status, e.failure, e.ticket
+	if status != enum.Complete {
+		e.sequels = append(e.sequels, sequel)
+	}
+	e.mu.Unlock()
+	switch {
+	case status == enum.Complete:
+		sequel(failure)
+	case status == enum.Submitted && e.Queue != nil:
+		e.Queue.watch(ticket)
 	}
 }
 

@@ -56,7 +56,7 @@ func (q *Queue) poll() { q.retire(q.stream.Poll()) }
 // retire completes the commands up to a ticket. If the stream is lost, it fails the rest.
 func (q *Queue) retire(done backend.Ticket, lost error) {
 	if print := q.Context.hooks.Print; print != nil {
-		q.Context.output.deliver(print)
+		q.output.deliver(print)
 	}
 	finished, failed := q.takeFinished(done, lost)
 	if failed {

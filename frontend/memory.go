@@ -74,12 +74,23 @@ func inherit(flags, parent enum.MemBits) enum.MemBits {
 
 // abandon sees to it that destructor callbacks come even if the application calls nothing more.
 func (m *Memory) abandon() {
-	if m.holds.Load() > 1 && (m.hasDestructors() || m.Parent != nil && m.Parent.hasDestructors()) {
+	if m.holds.Load() > 1 && m.announcesEnd() {
 		m.Context.eachQueue(func(q *Queue) { q.watch(q.stream.Ticket()) })
 	}
 }
 
+// announcesEnd reports whether the end of m may call the application.
+func (m *Memory) announcesEnd() bool {
+	return m.hasDestructors() || m.Parent != nil && m.Parent.announcesEnd()
+}
+
 func (m *Memory) destroy() {
+	m.free()
+	m.end()
+}
+
+// free gives up the object's handle and memory.
+func (m *Memory) free() {
 	m.unpublish()
 	if m.Image != nil {
 		m.Image.release()
@@ -90,6 +101,10 @@ func (m *Memory) destroy() {
 		}
 	}
 	m.store.drop()
+}
+
+// end follows free.
+func (m *Memory) end() {
 	m.runDestructors()
 	if m.Parent != nil {
 		m.Parent.drop()

@@ -55,6 +55,20 @@ func (l *lifetime) drop() {
 	}
 }
 
+// dropAfterUse is drop for a command's hold. Other commands may be waiting for this
+// goroutine, so the destructors of a memory object are left to the context's callbacks.
+func (l *lifetime) dropAfterUse() {
+	if l.holds.Add(-1) != 0 {
+		return
+	}
+	if m, ok := l.owner.(*Memory); ok && m.announcesEnd() {
+		m.free()
+		m.Context.callbacks.post(m.end)
+		return
+	}
+	l.owner.destroy()
+}
+
 // Object is the part that all objects with a handle share. The handle stays
 // valid for as long as the object lives, even at a reference count of zero,
 // since queries and callbacks can hand it out again.

@@ -35,16 +35,19 @@ type Queue struct {
 	// tracking guards the commands that the stream has been given.
 	tracking sync.Mutex
 	flight   flight
+
+	output output
 }
 
 // NewQueue makes a queue. The property list is kept only for queries.
 func NewQueue(c *Context, d *Device, flags enum.QueueBits, props Properties) (*Queue, error) {
 	index := c.index(d)
-	stream, err := c.members[index].NewStream(backend.StreamOptions{Print: c.printer()})
+	q := &Queue{Context: c, Device: d, properties: props}
+	stream, err := c.members[index].NewStream(backend.StreamOptions{Print: q.printer()})
 	if err != nil {
 		return nil, coded(err)
 	}
-	q := &Queue{Context: c, Device: d, properties: props, stream: stream}
+	q.stream = stream
 	q.target = target{Commands: stream, stream: stream, device: index}
 	q.flags.Store(uint64(flags))
 	if trace.Enabled() {
@@ -59,13 +62,13 @@ func NewQueue(c *Context, d *Device, flags enum.QueueBits, props Properties) (*Q
 }
 
 // printer returns the function that takes kernels' output, or nil for standard output.
-func (c *Context) printer() func([]byte, bool) {
-	if c.hooks.Print == nil {
+func (q *Queue) printer() func([]byte, bool) {
+	if q.Context.hooks.Print == nil {
 		return nil
 	}
 	// Streams print with their lock held, and output must have arrived when a
 	// wait returns. So the text is kept until the queue next retires commands.
-	return c.output.add
+	return q.output.add
 }
 
 // abandon finishes what it can when the application lets go of the queue, since
@@ -152,6 +155,9 @@ func traceSince(start uint64, category, name string, args map[string]string) {
 
 // output keeps the text that kernels have printed until the application can be given it.
 type output struct {
+	// delivering keeps a wait from returning while another goroutine still has its text.
+	delivering host.Mutex
+
 	mu    sync.Mutex
 	texts []printed
 }
@@ -168,6 +174,8 @@ func (o *output) add(text []byte, complete bool) {
 }
 
 func (o *output) deliver(print func([]byte, bool)) {
+	o.delivering.Lock()
+	defer o.delivering.Unlock()
 	o.mu.Lock()
 	texts := o.texts
 	o.texts = nil

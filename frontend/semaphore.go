@@ -60,8 +60,7 @@ func (s *Semaphore) abandon() {
 	s.waiters = nil
 	s.mu.Unlock()
 	for _, gate := range waiters {
-		_ = gate.SetStatus(enum.InvalidSemaphoreKHR) // Nothing else has the gate.
-		gate.drop()
+		gate.open(enum.InvalidSemaphoreKHR)
 	}
 }
 
@@ -112,10 +111,7 @@ func (q *Queue) Signal(semaphores []*Semaphore, order Order) error {
 	defer signal.drop()
 	for _, s := range semaphores {
 		if gate := s.offer(signal); gate != nil {
-			signal.OnStatus(enum.Complete, func(status int32) {
-				_ = gate.SetStatus(enum.Code(status)) // Nothing else has the gate.
-				gate.drop()
-			})
+			signal.then(gate.open)
 		}
 	}
 	return nil

@@ -82,12 +82,14 @@ func (q *Queue) EnqueueCall(kind enum.CommandType, call func(), order Order) err
 	returned := newGate(q.Context)
 	order.Wait = []*Event{returned}
 	err := q.Enqueue(kind, nil, order)
-	due.OnStatus(enum.Complete, func(status int32) {
-		if status == 0 && err == nil {
-			call()
-		}
-		_ = returned.SetStatus(enum.Code(status)) // Nothing else sets it.
-		returned.drop()
+	due.then(func(failure enum.Code) {
+		// The function may be the application's, and may block.
+		spawn(func() {
+			defer returned.open(failure)
+			if failure == enum.Success && err == nil {
+				call()
+			}
+		})
 	})
 	return err
 }

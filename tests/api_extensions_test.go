@@ -110,9 +110,9 @@ func TestCommandBufferReplaysWhatWasRecorded(t *testing.T) {
 func TestSemaphoreOrdersQueuesWhicheverIsEnqueuedFirst(t *testing.T) {
 	w := newWorld(t)
 	k, m, producer := w.Kernel(appendDigit, ""), cltest.Zeros[uint32](w.Session, 1), w.NewQueue(0)
-	s := w.do("clCreateSemaphoreWithPropertiesKHR context list ERR", w.Context, w.words(cl.SEMAPHORE_TYPE_KHR, cl.SEMAPHORE_TYPE_BINARY_KHR, 0))
+	s := w.newSemaphore()
 	consume := func() {
-		w.do("clEnqueueWaitSemaphoresKHR queue count list payloads WAIT", w.Queue, 1, w.words(s), nil)
+		w.await(w.Queue, s)
 		enqueueDigit(w.Session, w.Queue, k, m, 2)
 	}
 	for round, waitFirst := range []bool{true, false} {
@@ -121,14 +121,13 @@ func TestSemaphoreOrdersQueuesWhicheverIsEnqueuedFirst(t *testing.T) {
 			consume()
 		}
 		enqueueDigit(w.Session, producer, k, m, 1, gate)
-		w.do("clEnqueueSignalSemaphoresKHR queue count list payloads WAIT", producer, 1, w.words(s), nil)
+		w.signal(producer, s)
 		if !waitFirst {
 			consume()
 		}
 		require.NoError(t, gate.SetStatus(cl.COMPLETE))
 		assert.Equal(t, [][]uint32{{12}, {1212}}[round], cltest.Read[uint32](w.Session, m))
 	}
-	w.do("clReleaseSemaphoreKHR semaphore", s)
 }
 
 func TestTraceHasCallsCompilationAndDeviceWork(t *testing.T) {

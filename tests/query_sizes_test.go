@@ -25,19 +25,15 @@ func querySubjects(w *world) map[string][]any {
 	var marked cl.Event
 	require.NoError(w.t, w.NewQueue(cl.QUEUE_PROFILING_ENABLE).Marker(cl.Signal(&marked)))
 	w.Own(marked, cl.Wait(marked))
-	s := w.do("clCreateSemaphoreWithPropertiesKHR context list ERR", w.Context, w.words(cl.SEMAPHORE_TYPE_KHR, cl.SEMAPHORE_TYPE_BINARY_KHR, 0))
 	commands := w.do("clCreateCommandBufferKHR count queues list ERR", 1, w.words(w.Queue), nil)
-	w.t.Cleanup(func() {
-		w.do("clReleaseSemaphoreKHR semaphore", s)
-		w.do("clReleaseCommandBufferKHR commands", commands)
-	})
+	w.t.Cleanup(func() { w.do("clReleaseCommandBufferKHR commands", commands) })
 	return map[string][]any{
 		"clGetPlatformInfo": {w.Platform}, "clGetDeviceInfo": {w.Device}, "clGetContextInfo": {w.Context},
 		"clGetCommandQueueInfo": {w.Queue}, "clGetMemObjectInfo": {w.buffer}, "clGetImageInfo": {image},
 		"clGetSamplerInfo": {sampler}, "clGetProgramInfo": {p}, "clGetProgramBuildInfo": {p, w.Device},
 		"clGetKernelInfo": {k}, "clGetKernelArgInfo": {k, 0}, "clGetKernelWorkGroupInfo": {k, w.Device},
 		"clGetKernelSubGroupInfo": {k, w.Device}, "clGetEventInfo": {marked}, "clGetEventProfilingInfo": {marked},
-		"clGetSemaphoreInfoKHR": {s}, "clGetCommandBufferInfoKHR": {commands},
+		"clGetSemaphoreInfoKHR": {w.newSemaphore()}, "clGetCommandBufferInfoKHR": {commands},
 		"clGetPipeInfo": nil, "clGetImageRequirementsInfoEXT": nil,
 	}
 }
