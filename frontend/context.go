@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"scoria/backend"
 	"scoria/compiler/layout"
@@ -37,6 +38,8 @@ type Context struct {
 	// extraPrintf is how far CL_PRINTF_BUFFERSIZE_ARM exceeds the usual size.
 	extraPrintf uint32
 	svm         addressMap
+	// closedGates counts the events that the host has yet to complete.
+	closedGates atomic.Int64
 
 	mu     sync.Mutex
 	queues map[*Queue]struct{}

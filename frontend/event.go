@@ -51,7 +51,10 @@ func newEvent(c *Context, q *Queue, kind enum.CommandType, status enum.Execution
 }
 
 // newGate returns an event that the host completes.
-func newGate(c *Context) *Event { return newEvent(c, nil, enum.CommandUser, enum.Submitted) }
+func newGate(c *Context) *Event {
+	c.closedGates.Add(1)
+	return newEvent(c, nil, enum.CommandUser, enum.Submitted)
+}
 
 // open completes a gate that nothing else completes, and lets go of it.
 func (e *Event) open(failure enum.Code) {
@@ -173,6 +176,7 @@ func (e *Event) SetStatus(code enum.Code) error {
 	if !e.complete(code) {
 		return enum.InvalidOperation.Errorf("the user event's status has been set before")
 	}
+	e.Context.closedGates.Add(-1)
 	e.wakeDependants()
 	return nil
 }

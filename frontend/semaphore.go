@@ -4,8 +4,10 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"scoria/backend"
+	"scoria/internal/host"
 	enum "scoria/packedenums"
 )
 
@@ -18,7 +20,8 @@ var semaphoreKinds = map[enum.SemaphoreHandleType]backend.HandleKind{
 
 // Semaphore is a binary semaphore. Within the context it is a matter of events:
 // a wait follows the event of the signal that it consumes. One that is shared
-// with another API has a semaphore of the back end as well.
+// with another API has a semaphore of the back end as well. The device waits for
+// that only if a signal is known to be on its way, or may come from the other API.
 type Semaphore struct {
 	Object
 	Context *Context
@@ -33,6 +36,10 @@ type Semaphore struct {
 	signals []*Event
 	// waiters has a held gate for each wait that came before its signal.
 	waiters []*Event
+	// foreign says that another API has the semaphore, and may signal it at any time.
+	foreign bool
+	// imported says that the semaphore has the state of a sync file, which one wait consumes.
+	imported bool
 }
 
 // NewSemaphore makes a semaphore.
@@ -48,6 +55,7 @@ func NewSemaphore(c *Context, props Properties) (*Semaphore, error) {
 			return nil, coded(err)
 		}
 	}
+	s.foreign, s.imported = desc.Import.Kind == backend.OpaqueFD, desc.Import.Kind == backend.SyncFD
 	s.begin(s)
 	c.hold()
 	return published(s, c.handles)
@@ -158,7 +166,8 @@ func (s *Semaphore) consume() *Event {
 	switch {
 	case len(s.signals) > 0:
 		return shift(&s.signals)
-	case s.shared != nil:
+	case s.foreign || s.imported:
+		s.imported = false
 		return nil
 	}
 	gate := newGate(s.Context)
@@ -186,16 +195,50 @@ func (q *Queue) Await(semaphores []*Semaphore, order Order) error {
 // ExportHandle returns a new file descriptor for the semaphore.
 func (s *Semaphore) ExportHandle() (int, error) {
 	if s.Export == enum.SemaphoreHandleSyncFDKHR {
-		// A sync file stands for a signal that the device has been given.
-		if signal := s.lastSignal(); signal != nil {
-			if status, _ := signal.state(); status == enum.Queued {
-				signal.wait()
-			}
-		}
-		s.forgetConsumed()
+		return s.exportSignal()
 	}
-	fd, err := s.shared.Export(semaphoreKinds[s.Export])
+	fd, err := s.shared.Export(backend.OpaqueFD)
+	if err != nil {
+		return 0, coded(err)
+	}
+	s.mu.Lock()
+	waiters := s.waiters
+	s.waiters, s.foreign = nil, true
+	s.mu.Unlock()
+	for _, gate := range waiters {
+		gate.open(enum.Success)
+	}
+	return fd, nil
+}
+
+// exportSignal returns a sync file. That stands for a signal that the device has been given, and consumes it.
+func (s *Semaphore) exportSignal() (int, error) {
+	signal := s.lastSignal()
+	if signal == nil {
+		return 0, enum.InvalidOperation.Errorf("a sync file stands for a signal, and the semaphore has none pending")
+	}
+	defer signal.drop()
+	if !awaitSubmission(signal) || signal.Failed() {
+		return 0, enum.InvalidOperation.Errorf("the semaphore's signal has failed, or waits for a user event or a semaphore")
+	}
+	s.forgetConsumed()
+	fd, err := s.shared.Export(backend.SyncFD)
 	return fd, coded(err)
+}
+
+// exportPatience is how long another thread has to let a signal go, since the caller may be the one to do so.
+const exportPatience = time.Second
+
+// awaitSubmission reports whether a command has left the host.
+func awaitSubmission(e *Event) bool {
+	for start := time.Now(); ; host.Nap(time.Millisecond) {
+		if status, _ := e.state(); status != enum.Queued {
+			return true
+		}
+		if time.Since(start) > exportPatience && e.Context.closedGates.Load() > 0 {
+			return false
+		}
+	}
 }
 
 // TakesSyncFD reports whether the semaphore was made from a sync file.
@@ -212,21 +255,38 @@ func (s *Semaphore) ImportSyncFD(fd int) error {
 	} else if err != nil {
 		return coded(err)
 	}
+	if gate := s.offerImport(); gate != nil {
+		gate.open(enum.Success)
+	}
 	return nil
 }
 
+// offerImport returns the gate of the wait that a sync file is for, or keeps the file for a later one.
+func (s *Semaphore) offerImport() *Event {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.waiters) > 0 {
+		return shift(&s.waiters)
+	}
+	s.imported = true
+	return nil
+}
+
+// lastSignal returns a held event, or nil.
 func (s *Semaphore) lastSignal() *Event {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.signals) == 0 {
 		return nil
 	}
-	return s.signals[len(s.signals)-1]
+	signal := s.signals[len(s.signals)-1]
+	signal.hold()
+	return signal
 }
 
 func (s *Semaphore) payload() Answer {
 	signal := s.lastSignal()
-	if signal == nil || !signal.tryHold() {
+	if signal == nil {
 		return u64(0)
 	}
 	defer signal.drop()

@@ -13,6 +13,7 @@ import "C"
 
 import (
 	"sync/atomic"
+	"time"
 	"unsafe"
 )
 
@@ -48,4 +49,11 @@ func Await(done <-chan struct{}) {
 	for closed.Load() == 0 {
 		C.scoria_sleep_for_event(closed.word(), 0)
 	}
+}
+
+// Nap is time.Sleep, in the manner of [Await].
+func Nap(d time.Duration) {
+	over := make(chan struct{})
+	time.AfterFunc(d, func() { close(over) })
+	Await(over)
 }
