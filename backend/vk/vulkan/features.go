@@ -8,23 +8,25 @@ type Extension string
 
 // The extensions that are used.
 const (
-	extStorage8      Extension = C.VK_KHR_8BIT_STORAGE_EXTENSION_NAME
-	extNarrowTypes   Extension = C.VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME
-	extAddresses     Extension = C.VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME
-	extUniformLayout Extension = C.VK_KHR_UNIFORM_BUFFER_STANDARD_LAYOUT_EXTENSION_NAME
-	extMemoryModel   Extension = C.VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME
-	extAtomics64     Extension = C.VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME
-	extFloatAtomics  Extension = C.VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME
-	extDotProduct    Extension = C.VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME
-	extSubgroupTypes Extension = C.VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME
-	extSubgroupSize  Extension = C.VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME
-	extMaintenance4  Extension = C.VK_KHR_MAINTENANCE_4_EXTENSION_NAME
-	extExecutables   Extension = C.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
-	extDriver        Extension = C.VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME
-	extPCI           Extension = C.VK_EXT_PCI_BUS_INFO_EXTENSION_NAME
-	extNVIDIACores   Extension = C.VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME
-	extAMDCores      Extension = C.VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME
-	extARMCores      Extension = C.VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME
+	extStorage8       Extension = C.VK_KHR_8BIT_STORAGE_EXTENSION_NAME
+	extNarrowTypes    Extension = C.VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME
+	extAddresses      Extension = C.VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME
+	extUniformLayout  Extension = C.VK_KHR_UNIFORM_BUFFER_STANDARD_LAYOUT_EXTENSION_NAME
+	extMemoryModel    Extension = C.VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME
+	extAtomics64      Extension = C.VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME
+	extFloatAtomics   Extension = C.VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME
+	extDotProduct     Extension = C.VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME
+	extSubgroupTypes  Extension = C.VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME
+	extSubgroupSize   Extension = C.VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME
+	extMaintenance4   Extension = C.VK_KHR_MAINTENANCE_4_EXTENSION_NAME
+	extExecutables    Extension = C.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
+	extDriver         Extension = C.VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME
+	extPCI            Extension = C.VK_EXT_PCI_BUS_INFO_EXTENSION_NAME
+	extNVIDIACores    Extension = C.VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME
+	extAMDCores       Extension = C.VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME
+	extARMCores       Extension = C.VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME
+	extFMA            Extension = C.VK_KHR_SHADER_FMA_EXTENSION_NAME
+	extFloatControls2 Extension = C.VK_KHR_SHADER_FLOAT_CONTROLS_2_EXTENSION_NAME
 	// extCore stands for what every Vulkan 1.1 device has.
 	extCore Extension = ""
 
@@ -59,6 +61,9 @@ type Features struct {
 	SubgroupExtendedTypes, SubgroupSizeControl         bool
 	FullSubgroups                                      bool
 	ExtendedFormats, ReadUnformatted, WriteUnformatted bool
+	FloatControls2                                     bool
+	// FMA is for 16, 32 and 64 bits.
+	FMA [3]bool
 }
 
 // link is one structure of a pNext chain, and the extension that defines it.
@@ -109,6 +114,10 @@ func (f *Features) groups(c *C.features) []featureGroup {
 		{link{extFloatAtomics, &c.float_atomics.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT}, members{
 			&f.AtomicAddFloat32: &c.float_atomics.shaderBufferFloat32AtomicAdd,
 			&f.AtomicAddFloat64: &c.float_atomics.shaderBufferFloat64AtomicAdd}},
+		{link{extFloatControls2, &c.float_controls2.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT_CONTROLS_2_FEATURES_KHR},
+			members{&f.FloatControls2: &c.float_controls2.shaderFloatControls2}},
+		{link{extFMA, &c.fma.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FMA_FEATURES_KHR}, members{
+			&f.FMA[0]: &c.fma.shaderFmaFloat16, &f.FMA[1]: &c.fma.shaderFmaFloat32, &f.FMA[2]: &c.fma.shaderFmaFloat64}},
 		{link{extDotProduct, &c.dot.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES},
 			members{&f.DotProduct: &c.dot.shaderIntegerDotProduct}},
 		{link{extSubgroupTypes, &c.subgroup_types.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES},

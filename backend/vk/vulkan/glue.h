@@ -15,6 +15,27 @@
 
 #include "../../../internal/host/host.h"
 
+// These extensions are newer than the oldest headers that we build with. See recent.go.
+#ifndef VK_KHR_shader_float_controls2
+#define VK_KHR_SHADER_FLOAT_CONTROLS_2_EXTENSION_NAME "VK_KHR_shader_float_controls2"
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT_CONTROLS_2_FEATURES_KHR 1000528000
+typedef struct {
+  VkStructureType sType;
+  void *pNext;
+  VkBool32 shaderFloatControls2;
+} VkPhysicalDeviceShaderFloatControls2FeaturesKHR;
+#endif
+
+#ifndef VK_KHR_shader_fma
+#define VK_KHR_SHADER_FMA_EXTENSION_NAME "VK_KHR_shader_fma"
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FMA_FEATURES_KHR 1000579000
+typedef struct {
+  VkStructureType sType;
+  void *pNext;
+  VkBool32 shaderFmaFloat16, shaderFmaFloat32, shaderFmaFloat64;
+} VkPhysicalDeviceShaderFmaFeaturesKHR;
+#endif
+
 #define INTERNAL __attribute__((visibility("hidden")))
 
 // RESULT_EXITING stands in for the result of a call that was not made.
@@ -26,7 +47,7 @@
   X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties)                   \
   X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties)                   \
   X(GetPhysicalDeviceExternalBufferProperties) X(GetPhysicalDeviceExternalSemaphoreProperties)     \
-  X(CreateDevice) X(GetDeviceProcAddr)
+  X(CreateDevice) X(GetDeviceProcAddr) X(EnumerateDeviceLayerProperties)
 
 #define DEVICE_CALLS(X)                                                                            \
   X(DestroyDevice) X(GetDeviceQueue) X(QueueSubmit) X(QueueWaitIdle)                               \
@@ -115,6 +136,8 @@ typedef struct {
   VkPhysicalDeviceShaderIntegerDotProductFeatures dot;
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
   VkPhysicalDeviceSubgroupSizeControlFeatures subgroup_size;
+  VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls2;
+  VkPhysicalDeviceShaderFmaFeaturesKHR fma;
 } features;
 
 typedef struct {
@@ -139,6 +162,7 @@ INTERNAL VkResult svk_create_instance(instance *in, uint32_t version, const char
 INTERNAL void svk_destroy_instance(instance *in);
 INTERNAL VkResult svk_physical_devices(instance *in, uint32_t *count, VkPhysicalDevice *list);
 INTERNAL VkResult svk_extensions(instance *in, VkPhysicalDevice p, uint32_t *count, VkExtensionProperties *list);
+INTERNAL VkResult svk_layers(instance *in, VkPhysicalDevice p, uint32_t *count, VkLayerProperties *list);
 INTERNAL uint32_t svk_device_version(instance *in, VkPhysicalDevice p);
 INTERNAL void svk_describe(instance *in, VkPhysicalDevice p, properties *props, features *feats);
 INTERNAL void svk_queue_families(instance *in, VkPhysicalDevice p, uint32_t *count, VkQueueFamilyProperties *list);

@@ -54,6 +54,8 @@ func (m *imitation) offersMode(mode spv.ExecutionMode, bits uint32) bool {
 		return offered.Denormals
 	case spv.ExecutionModeRoundingModeRTE:
 		return offered.RoundToEven
+	case spv.ExecutionModeRoundingModeRTZ:
+		return offered.RoundToZero
 	default:
 		return true
 	}

@@ -51,6 +51,11 @@ VkResult svk_extensions(instance *in, VkPhysicalDevice p, uint32_t *count, VkExt
   return in->EnumerateDeviceExtensionProperties(p, NULL, count, list);
 }
 
+VkResult svk_layers(instance *in, VkPhysicalDevice p, uint32_t *count, VkLayerProperties *list) {
+  ENTER(RESULT_EXITING);
+  return in->EnumerateDeviceLayerProperties(p, count, list);
+}
+
 uint32_t svk_device_version(instance *in, VkPhysicalDevice p) {
   ENTER(0);
   VkPhysicalDeviceProperties props;
@@ -73,7 +78,7 @@ static void chain(void *const *list, bool link) {
 static void chain_features(features *f, bool link) {
   chain((void *[]){&f->core, &f->storage16, &f->pointers, &f->storage8, &f->narrow, &f->addresses, &f->uniforms,
                    &f->model, &f->atomics64, &f->float_atomics, &f->dot, &f->subgroup_types, &f->subgroup_size,
-                   &f->executables, NULL},
+                   &f->executables, &f->float_controls2, &f->fma, NULL},
         link);
 }
 

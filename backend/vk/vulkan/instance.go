@@ -105,6 +105,9 @@ func (in *Instance) PhysicalDevices() ([]*PhysicalDevice, error) {
 		if err := p.listExtensions(); err != nil {
 			return nil, err
 		}
+		if err := p.hideFromOldValidation(); err != nil {
+			return nil, err
+		}
 		p.describe()
 		devices = append(devices, p)
 	}

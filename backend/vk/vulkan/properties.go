@@ -53,7 +53,7 @@ type Limits struct {
 }
 
 // FloatControls are the execution modes offered for one width.
-type FloatControls struct{ SignedZeroInfNaN, Denormals, RoundToEven bool }
+type FloatControls struct{ SignedZeroInfNaN, Denormals, RoundToEven, RoundToZero bool }
 
 // MemoryType is a kind of memory, and the size of the heap that it comes from.
 type MemoryType struct {
@@ -128,9 +128,12 @@ func (p *Properties) readIdentity(c *C.properties) {
 func (p *Properties) readShading(c *C.properties) {
 	f := &c.floats
 	p.Floats = [3]FloatControls{
-		{f.shaderSignedZeroInfNanPreserveFloat16 != 0, f.shaderDenormPreserveFloat16 != 0, f.shaderRoundingModeRTEFloat16 != 0},
-		{f.shaderSignedZeroInfNanPreserveFloat32 != 0, f.shaderDenormPreserveFloat32 != 0, f.shaderRoundingModeRTEFloat32 != 0},
-		{f.shaderSignedZeroInfNanPreserveFloat64 != 0, f.shaderDenormPreserveFloat64 != 0, f.shaderRoundingModeRTEFloat64 != 0},
+		{f.shaderSignedZeroInfNanPreserveFloat16 != 0, f.shaderDenormPreserveFloat16 != 0,
+			f.shaderRoundingModeRTEFloat16 != 0, f.shaderRoundingModeRTZFloat16 != 0},
+		{f.shaderSignedZeroInfNanPreserveFloat32 != 0, f.shaderDenormPreserveFloat32 != 0,
+			f.shaderRoundingModeRTEFloat32 != 0, f.shaderRoundingModeRTZFloat32 != 0},
+		{f.shaderSignedZeroInfNanPreserveFloat64 != 0, f.shaderDenormPreserveFloat64 != 0,
+			f.shaderRoundingModeRTEFloat64 != 0, f.shaderRoundingModeRTZFloat64 != 0},
 	}
 	p.DenormalIndependence = Independence(f.denormBehaviorIndependence)
 	p.RoundingIndependence = Independence(f.roundingModeIndependence)

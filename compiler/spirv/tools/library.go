@@ -37,6 +37,9 @@ func Validate(words []uint32, env Env) error {
 	if err := spv.CheckFraming(words); err != nil {
 		return err
 	}
+	if env != Universal {
+		words = withoutRecentExtensions(words)
+	}
 	context := C.spvContextCreate(environments[env])
 	defer C.spvContextDestroy(context)
 	options := C.spvValidatorOptionsCreate()
