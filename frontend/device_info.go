@@ -93,11 +93,9 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceHalfFPConfig: func(d *Device) Answer {
 		return u64(when(d.Has("cl_khr_fp16"), fpConfig(d.Limits.Target.Float16)))
 	},
-	enum.DeviceSingleFPConfig: func(d *Device) Answer {
-		return u64(fpConfig(d.Limits.Target.Float32) | when(d.hasAddresses(), enum.FPCorrectlyRoundedDivideSqrt))
-	},
+	enum.DeviceSingleFPConfig: (*Device).singleFPConfig,
 	enum.DeviceDoubleFPConfig: func(d *Device) Answer {
-		return u64(when(d.Has("cl_khr_fp64"), fpConfig(d.Limits.Target.Float64)|enum.FPDenorm|enum.FPRoundToZero|enum.FPRoundToInf))
+		return u64(when(d.Has("cl_khr_fp64"), requiredOfDoubles))
 	},
 
 	enum.DeviceGlobalMemSize:          func(d *Device) Answer { return u64(d.Limits.MemorySize) },
@@ -248,8 +246,20 @@ func (d *Device) Info(name enum.DeviceInfo) (Answer, error) {
 }
 
 func fpConfig(f layout.Float) enum.FPBits {
-	return enum.FPRoundToNearest | enum.FPInfNaN | when(f.PreserveDenormals, enum.FPDenorm) | enum.FPFMA
+	rounding := enum.FPRoundToNearest
+	if f.Truncates.Holds() {
+		rounding = enum.FPRoundToZero
+	}
+	return rounding | enum.FPInfNaN | when(f.PreserveDenormals, enum.FPDenorm) | enum.FPFMA
 }
+
+func (d *Device) singleFPConfig() Answer {
+	float := d.Limits.Target.Float32
+	return u64(fpConfig(float) | when(d.hasAddresses() && !float.Truncates.Holds(), enum.FPCorrectlyRoundedDivideSqrt))
+}
+
+// requiredOfDoubles is what a device with doubles must report to satisfy every version of OpenCL.
+const requiredOfDoubles = enum.FPRoundToNearest | enum.FPRoundToZero | enum.FPRoundToInf | enum.FPInfNaN | enum.FPDenorm | enum.FPFMA
 
 func (d *Device) maxSubgroups() uint32 {
 	if !d.HasSubgroups() {

@@ -43,7 +43,7 @@ func newAdapter(p *vulkan.PhysicalDevice, imitated *profile.Profile, s switches,
 	a.describeHardware()
 	a.describeMemory()
 	a.describeImages()
-	a.info.Target.Embedded = belowFullProfile(&a.info)
+	a.info.Target.Embedded = a.config.Embedded || belowFullProfile(&a.info)
 	a.describeSharing()
 	return a
 }

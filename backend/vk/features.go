@@ -1,6 +1,7 @@
 package vk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,13 +43,19 @@ type feature struct {
 	// A row that may be probed has a fact instead. With probes, it is wanted as they say.
 	fact   *layout.Fact
 	probes []string
-	// promise, if it is true once the earlier rows are decided, makes the row usual or not without probes.
-	promise func() bool
+	// The first of promises that holds, once the earlier rows are decided, stands for the probes.
+	promises []promise
 	// known is set for a fault that this driver is known to have, though a probe may miss it.
 	known bool
 
 	// cautious is the state that is right whatever the driver does.
 	cautious bool
+}
+
+// promise is the state of a row wherever a condition holds.
+type promise struct {
+	state bool
+	holds func() bool
 }
 
 // offered returns a row that is on wherever Vulkan offers what it requires.
@@ -106,7 +113,7 @@ func (f feature) provided(condition func() bool) feature {
 
 // settled gives a row a state without its probes, where what Vulkan says is enough.
 func (f feature) settled(state bool, where func() bool) feature {
-	f.usual, f.promise = state, where
+	f.promises = append(f.promises, promise{state, where})
 	return f
 }
 
@@ -121,7 +128,7 @@ func (c *config) table(p *vulkan.PhysicalDevice, d driver) []feature {
 	var rows []feature
 	add := func(group backend.FeatureGroup, tables ...[]feature) {
 		for _, f := range slices.Concat(tables...) {
-			f.group = group
+			f.group = cmp.Or(f.group, group)
 			rows = append(rows, f)
 		}
 	}
@@ -182,8 +189,10 @@ func (f *feature) apply(p *prober) {
 	if f.basis == backend.ByVulkan && f.usualIf != nil {
 		f.usual = f.usualIf()
 	}
-	if f.basis == "" && f.promise != nil && f.promise() {
-		f.basis = backend.ByVulkan
+	for _, promised := range f.promises {
+		if f.basis == "" && promised.holds() {
+			f.usual, f.basis = promised.state, backend.ByVulkan
+		}
 	}
 	switch {
 	case f.probed():

@@ -16,6 +16,8 @@ const (
 	towardZero
 	upward
 	downward
+	// byDefault is how the device's arithmetic rounds to the type in question. The sources never see it.
+	byDefault
 )
 
 var roundings = [...]struct{ suffix, function string }{
@@ -46,7 +48,7 @@ func conversionFamilies(name string) []*family {
 		return nil
 	}
 	toFloat := slices.ContainsFunc([]string{"half", "float", "double"}, func(t string) bool { return strings.HasPrefix(spec, t) })
-	spec, mode := cutRounding(spec, choose(toFloat, nearestEven, towardZero))
+	spec, mode := cutRounding(spec, choose(toFloat, byDefault, towardZero))
 	spec, saturated := strings.CutSuffix(spec, "_sat")
 	baseName, lanes := splitLanes(spec)
 	c := conversion{baseNames[baseName], saturated, mode}
@@ -115,13 +117,12 @@ func (c conversion) floatToNarrow(e *emitter, x *ir.Value) *ir.Value {
 		x = e.Select(e.isNaN(x), e.Zero(t), x)
 	}
 	x = e.call("clamp", x, e.Float(t, float64(least)), e.Float(t, float64(greatest)))
-	switch c.mode {
-	case nearestEven:
+	if c.mode == nearestEven && !e.lib.truncates(t) {
 		// The sum has the rounded integer in its low bits, which spares two slow instructions.
 		return e.Resize(e.asInt(e.fadd(x, e.Float(t, 0x1.8p23))), to, false)
-	case upward, downward:
+	}
+	if c.mode != towardZero {
 		x = e.call(roundings[c.mode].function, x)
-	case towardZero:
 	}
 	return e.Resize(e.Op(ir.OpFToS, ir.I32, x), to, false)
 }
@@ -131,7 +132,7 @@ func precision(t ir.Type) int { return choose(t.Bits == 16, 11, choose(t.Bits ==
 
 // integerToFloat converts x, which was widened from so many bits.
 func (e *emitter) integerToFloat(x *ir.Value, bits int, to ir.Type, mode rounding) *ir.Value {
-	if mode == nearestEven || bits <= precision(to) {
+	if bits <= precision(to) || e.lib.instructionsRound(to, mode) {
 		return e.Op(choose(e.signed(), ir.OpSToF, ir.OpUToF), to, x)
 	}
 	return e.roundInteger(x, e.signed(), to, mode)
@@ -149,7 +150,7 @@ func (e *emitter) fromBits(bits *ir.Value, t ir.Type) *ir.Value {
 	return e.Bitcast(e.Resize(bits, t.AsInt(), false), t)
 }
 
-// convertFloat converts between floating-point types, to the nearest value.
+// convertFloat converts between floating-point types, with the default rounding.
 func (e *emitter) convertFloat(x *ir.Value, to ir.Type) *ir.Value {
 	if x.Type == to {
 		return x
@@ -158,15 +159,29 @@ func (e *emitter) convertFloat(x *ir.Value, to ir.Type) *ir.Value {
 }
 
 func (e *emitter) roundFloat(x *ir.Value, to ir.Type, mode rounding) *ir.Value {
-	if mode == nearestEven || to.Bits >= x.Type.Bits {
+	if to.Bits >= x.Type.Bits || e.lib.instructionsRound(to, mode) {
 		return e.convertFloat(x, to)
 	}
-	return e.fromBits(e.narrowedBits(x, to, mode), to)
+	return e.vector(to.Lanes, func(i int) *ir.Value {
+		return e.fromBits(e.narrowedBits(e.Extract(x, i), to.Scalar(), mode), to.Scalar())
+	})
 }
 
-// narrowedBits rounds x to a narrower floating-point type with integer
-// arithmetic alone, and returns the bits as an I32.
+// narrowResult rounds a function's result to half, if that is its type. Where arithmetic
+// truncates, the specification has only fdim, fract and fma do likewise.
+func (e *emitter) narrowResult(x *ir.Value, to ir.Type) *ir.Value {
+	if to.Kind != ir.KindFloat || e.Func.Name == "fdim" || e.Func.Name == "fract" {
+		return e.narrow(x, to)
+	}
+	return e.roundFloat(x, to, nearestEven)
+}
+
+// narrowedBits rounds x to a narrower floating-point type without
+// the driver's conversion, and returns the bits as an I32.
 func (e *emitter) narrowedBits(x *ir.Value, to ir.Type, mode rounding) *ir.Value {
+	if x.Type == ir.F32 && mode == nearestEven {
+		return e.callSource("half.cl", 32, "float_to_half", x)
+	}
 	return e.callSource("round.cl", to.Bits, choose(x.Type == ir.F64, "from_double", "from_float"), e.asInt(x), e.i32(int(mode)))
 }
 

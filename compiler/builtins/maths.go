@@ -18,7 +18,6 @@ var (
 	ceil        = glsl("Ceil", spv.GLSLCeil)
 	trunc       = glsl("Trunc", spv.GLSLTrunc)
 	roundEven   = glsl("RoundEven", spv.GLSLRoundEven)
-	fusedMad    = glsl("Fma", spv.GLSLFma)
 	squareRoot  = glsl("Sqrt", spv.GLSLSqrt)
 	inverseRoot = glsl("InverseSqrt", spv.GLSLInverseSqrt)
 
@@ -46,7 +45,7 @@ func inFloat(b body) body {
 			}
 			return e.convertFloat(x, ir.F32.Vector(int(x.Type.Lanes)))
 		})...)
-		return e.narrow(result, e.Func.Result)
+		return e.narrowResult(result, e.Func.Result)
 	}
 }
 
@@ -77,7 +76,7 @@ func mathsFamilies() []family {
 		maths("sqrt", "T(T)", unary(sqrt)),
 		maths("rsqrt", "T(T)", unary(rsqrt)),
 		maths("clamp", "T(T, T, T); T(T, S, S)", ternary(func(e *emitter, x, low, high *ir.Value) *ir.Value {
-			return e.Native(minimum, x.Type, e.Native(maximum, x.Type, x, low), high)
+			return e.Native(minimum, x.Type, e.ignoringNaN(maximum, x, low), high)
 		})),
 
 		maths("round logb", "T(T)", inSource("basic.cl")),
@@ -85,7 +84,7 @@ func mathsFamilies() []family {
 		maths("fmod remainder", "T(T, T)", inSource("remainder.cl")),
 		maths("ilogb", "intn(T)", inSource("basic.cl")),
 		maths("ldexp", "T(T, intn); T(T, int)", func(e *emitter, a []*ir.Value) *ir.Value {
-			return inSource(choose(e.lib.emulatesDenormals(a[0].Type), "gradual.cl", "basic.cl"))(e, a)
+			return inSource(choose(e.lib.emulatesDenormals(a[0].Type) || e.lib.truncates(a[0].Type), "gradual.cl", "basic.cl"))(e, a)
 		}),
 
 		maths("degrees radians sign", "T(T)", inSource("common.cl")),
@@ -102,16 +101,42 @@ func fabs(e *emitter, x *ir.Value) *ir.Value {
 	return e.Native(absolute, x.Type, x)
 }
 
-// toWhole rounds to a whole number by an instruction, or with integer arithmetic where the
-// driver gets that wrong for doubles, or would take a denormal for zero and so not round it away.
+// toWhole rounds to a whole number by an instruction, or else with integer arithmetic.
 func toWhole(n *ir.Native, mode rounding) body {
 	return unary(func(e *emitter, x *ir.Value) *ir.Value {
-		directed := mode == upward || mode == downward
-		if directed && e.lib.emulatesDenormals(x.Type) || x.Type == ir.F64 && e.lib.target.FaultyDoubleRounding.Holds() {
+		if !e.lib.roundsToWhole(x.Type, mode) {
 			return e.callSource("round.cl", x.Type.Bits, "to_whole", x, e.i32(int(mode)))
 		}
 		return e.Native(n, x.Type, x)
 	})
+}
+
+// roundsToWhole reports whether the driver's instruction for a mode is right. Floor and Ceil must round a denormal away.
+func (l *Library) roundsToWhole(t ir.Type, mode rounding) bool {
+	directed := mode == upward || mode == downward
+	if t == ir.F64 {
+		return (!directed || !l.emulatesDenormals(t)) && !l.target.FaultyDoubleRounding.Holds()
+	}
+	return (!directed || !l.losesDenormals()) && !l.losesSpecialValues()
+}
+
+// losesSpecialValues reports whether GLSL's instructions may mistreat NaN, infinities or the sign of zero, and that matters.
+func (l *Library) losesSpecialValues() bool {
+	return !l.opts.FiniteMath && !l.target.SpecialValues.Holds()
+}
+
+// losesDenormals reports whether float denormals count, and the instructions that Vulkan lets flush them may do so.
+func (l *Library) losesDenormals() bool {
+	return l.keepsDenormals() && !l.target.DenormalFunctions.Holds()
+}
+
+// ignoringNaN applies NMin or NMax, which should give the other operand if one is NaN.
+func (e *emitter) ignoringNaN(n *ir.Native, x, y *ir.Value) *ir.Value {
+	result := e.Native(n, x.Type, x, y)
+	if e.lib.losesSpecialValues() {
+		return e.Select(e.isNaN(x), y, e.Select(e.isNaN(y), x, result))
+	}
+	return result
 }
 
 // extreme is fmin or fmax. A faulty driver compares two denormals as zeros and
@@ -121,7 +146,7 @@ func extreme(n *ir.Native) body {
 		if e.lib.emulatesDenormals(x.Type) {
 			return e.callSource("gradual.cl", x.Type.Bits, e.Func.Name, x, y)
 		}
-		result := e.Native(n, x.Type, x, y)
+		result := e.ignoringNaN(n, x, y)
 		if !e.lib.opts.UnsafeMath && e.lib.target.UnflushedExtremes.Holds() {
 			return e.flushed(result)
 		}
@@ -139,26 +164,6 @@ func nextAfter(e *emitter, x, y *ir.Value) *ir.Value {
 	return e.Bitcast(e.Select(e.isNaN(x), from, e.Select(e.or(equal, e.isNaN(y)), to, next)), x.Type)
 }
 
-func fma(e *emitter, x, y, z *ir.Value) *ir.Value {
-	t := x.Type
-	switch {
-	case e.lib.target.FloatOf(int(t.Bits)).FusedFMA.Holds():
-		return e.Native(fusedMad, t, x, y, z)
-	case t == ir.F16:
-		return e.narrow(e.callSource("half.cl", 32, "half_fma", e.widen(x), e.widen(y), e.widen(z)), t)
-	}
-	return e.callSource("fma.cl", t.Bits, "fma", x, y, z)
-}
-
-// nearFMA is fma for the library's own use, where an error far below the last
-// place does no harm and the exact emulation would be long.
-func nearFMA(e *emitter, x, y, z *ir.Value) *ir.Value {
-	if e.lib.target.FloatOf(int(x.Type.Bits)).FusedFMA.Holds() {
-		return e.Native(fusedMad, x.Type, x, y, z)
-	}
-	return e.callSource("fma.cl", x.Type.Bits, "near_fma", x, y, z)
-}
-
 func sqrt(e *emitter, x *ir.Value) *ir.Value {
 	if e.lib.needsExactDivision(x.Type) {
 		return e.callSource("divide.cl", x.Type.Bits, "sqrt", x)
@@ -166,12 +171,22 @@ func sqrt(e *emitter, x *ir.Value) *ir.Value {
 	if x.Type == ir.F64 && e.lib.refinesDoubleRoots() {
 		return e.callSource("root64.cl", x.Type.Bits, "sqrt", x)
 	}
+	if x.Type == ir.F32 && e.lib.guardsRoots() {
+		return e.callSource("root.cl", x.Type.Bits, "sqrt", x)
+	}
 	return e.Native(squareRoot, x.Type, x)
+}
+
+// guardsRoots reports whether float roots need more than the driver's instruction.
+func (l *Library) guardsRoots() bool {
+	return !l.opts.UnsafeMath && (l.losesSpecialValues() || l.losesDenormals())
 }
 
 func rsqrt(e *emitter, x *ir.Value) *ir.Value {
 	switch {
-	case x.Type != ir.F64:
+	case x.Type == ir.F32 && e.lib.guardsRoots():
+		return e.callSource("root.cl", x.Type.Bits, "rsqrt", x)
+	case x.Type == ir.F32:
 		return e.Native(inverseRoot, x.Type, x)
 	case e.lib.target.Float64.ExactDivision.Holds() && !e.lib.refinesDoubleRoots():
 		return e.Binary(ir.OpFDiv, e.Float(x.Type, 1), sqrt(e, x))
@@ -227,7 +242,7 @@ func twoResults(one body) body {
 		first := e.vector(out.Lanes, func(i int) *ir.Value {
 			result := one(e, append(mapped(e.lane(a[:last], i), e.widen), cell))
 			seconds = append(seconds, e.narrow(e.Load(wide, cell, wide.Size()), out.Scalar()))
-			return e.narrow(result, e.result())
+			return e.narrowResult(result, e.result())
 		})
 		e.Store(a[last], e.Construct(seconds...), paddedSize(out))
 		return first

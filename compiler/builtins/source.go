@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"strconv"
+	"strings"
 	"sync"
 
 	"scoria/compiler/ir"
@@ -50,10 +51,6 @@ func (e *emitter) callSource(file string, width uint8, name string, args ...*ir.
 
 // compile panics on an error, which no user's program can cause.
 func (l *Library) compile(key sourceKey) *ir.Module {
-	flag := func(name string, on bool) openclc.Macro {
-		return openclc.Macro{Name: name, Value: choose(on, "1", "0")}
-	}
-	float := l.target.FloatOf(int(key.width))
 	m, log, err := openclc.Compile(key.file, readSource(key.file), &openclc.Config{
 		Library:    inside{l},
 		Version:    openclc.CL30,
@@ -61,20 +58,48 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 		NoWarnings: true,
 		Extensions: append(Extensions(l.target), Features(l.target)...),
 		Headers:    headers(),
-		Macros: []openclc.Macro{
-			{Name: "WIDTH", Value: strconv.Itoa(int(key.width))},
-			flag("FUSED_FMA", float.FusedFMA.Holds()),
-			flag("ACCURATE_NATIVE", float.AccurateNative.Holds()),
-			flag("DENORMALS", l.keepsDenormals()),
-			flag("EMULATED_DENORMALS", key.width == 64 && l.emulatesDenormals(ir.F64)),
-			flag("FINITE", l.opts.FiniteMath),
-			flag("COSTLY_DIVERGENCE", l.target.CostlyDivergence),
-		},
+		Macros:     l.macros(key),
 	})
 	if err != nil {
 		panic(fmt.Sprintf("builtins: %v\n%s", err, log))
 	}
 	return m
+}
+
+// macros defines the width, and the flags that a file or its headers name. Asking for another might run a probe for nothing.
+func (l *Library) macros(key sourceKey) []openclc.Macro {
+	t := ir.Type{Kind: ir.KindFloat, Bits: key.width, Lanes: 1}
+	float, text := l.target.FloatOf(int(key.width)), withHeaders(key.file)
+	macros := []openclc.Macro{{Name: "WIDTH", Value: strconv.Itoa(int(key.width))}}
+	flag := func(name string, on func() bool) {
+		if strings.Contains(text, name) {
+			macros = append(macros, openclc.Macro{Name: name, Value: choose(on(), "1", "0")})
+		}
+	}
+	flag("FUSED_FMA", float.FusedFMA.Holds)
+	flag("ACCURATE_NATIVE", float.AccurateNative.Holds)
+	flag("TRUNCATES", float.Truncates.Holds)
+	flag("COMPARES_NAN", func() bool { return l.classifiesByComparing(t) })
+	flag("SPECIAL_VALUES", func() bool { return !l.losesSpecialValues() })
+	flag("DENORMALS", l.keepsDenormals)
+	// The mode stays on in a program that lets denormals count as zero.
+	flag("DENORMAL_MODE", func() bool { return float.PreserveDenormals })
+	flag("EMULATED_DENORMALS", func() bool { return l.emulatesDenormals(t) })
+	flag("FINITE", func() bool { return l.opts.FiniteMath })
+	flag("COSTLY_DIVERGENCE", func() bool { return l.target.CostlyDivergence })
+	return macros
+}
+
+// withHeaders returns the text of a file, and of each header that it may include.
+func withHeaders(file string) string {
+	text := readSource(file)
+	all := text
+	for name := range headers() {
+		if strings.Contains(text, `#include "`+name+`"`) {
+			all += withHeaders(name)
+		}
+	}
+	return all
 }
 
 var headers = sync.OnceValue(func() map[string]string {

@@ -28,9 +28,10 @@ func transcendentalFamilies() []family {
 		maths("asinpi lgamma", "T(T)", borrowed),
 		maths("acospi atanpi tanpi", "T(T)", perLane(correctedLibclc)),
 		maths("atan2pi", "T(T, T)", borrowed),
-		maths("rootn", "T(T, intn)", borrowed),
+		maths("rootn", "T(T, intn)", perLane(generalPower)),
 
 		define(privatePrefix+"near_fma", "T(T, T, T)", wideFloats, anyLanes, ternary(nearFMA)),
+		define(privatePrefix+"cancelling_fma", "T(T, T, T)", wideFloats, scalar, ternary(nearFMA)),
 		define(privatePrefix+"divide", "T(T, T)", wideFloats, scalar, binary((*emitter).rawDivide)),
 		define(privatePrefix+"sqrt", "T(T)", wideFloats, scalar, instruction(squareRoot)),
 		define(privatePrefix+"saturate", "T(T)", onlyFloat, scalar, unary(func(e *emitter, x *ir.Value) *ir.Value {
@@ -46,12 +47,20 @@ func inSourceByWidth(name string) body {
 	}
 }
 
-// wholePower leaves to libclc the powers that a few multiplications cannot give.
+// generalPower is pown or rootn for any integer.
+func generalPower(e *emitter, a []*ir.Value) *ir.Value {
+	if a[0].Type == ir.F64 {
+		return callLibclc(e, a)
+	}
+	return e.callSource("power.cl", 32, e.Func.Name, a...)
+}
+
+// wholePower takes the powers that it can by a few multiplications.
 func wholePower(e *emitter, a []*ir.Value) *ir.Value {
 	t := a[0].Type
 	result := e.Alloca(t.Size(), t.Size())
 	done := e.callSource("power.cl", t.Bits, "small_power", a[0], a[1], result)
-	e.If(e.Not(done), func() { e.Store(result, callLibclc(e, a), t.Size()) }, nil)
+	e.If(e.Not(done), func() { e.Store(result, generalPower(e, a), t.Size()) }, nil)
 	return e.Load(t, result, t.Size())
 }
 

@@ -62,7 +62,11 @@ func vloadHalf(aligned bool) body {
 
 func vstoreHalf(aligned bool) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value {
-		_, mode := cutRounding(e.Func.Name, nearestEven)
+		_, mode := cutRounding(e.Func.Name, byDefault)
+		if mode == byDefault {
+			// It is the rounding of the type that is stored from, as the device may have no halves.
+			mode = e.lib.defaultRounding(a[0].Type)
+		}
 		address, t, align := e.halfAddress(a[2], a[1], aligned)
 		halves := mapped(e.Lanes(a[0]), func(x *ir.Value) *ir.Value {
 			if t.Kind == ir.KindFloat {

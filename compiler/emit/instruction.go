@@ -102,25 +102,15 @@ func (m *module) compute(v *ir.Value, args []id) id {
 		return m.op(spv.OpCompositeExtract, t, m.op(spv.OpSMulExtended, m.declareType(spv.OpTypeStruct, t, t), args...), 1)
 	case op == ir.OpExtract:
 		return m.op(spv.OpCompositeExtract, t, args[0], id(v.Int))
-	case op == ir.OpMad && m.target.FloatOf(int(v.Type.Bits)).FusedFMA.Holds():
-		return m.exact(v, m.op(spv.OpExtInst, t, m.glsl, id(spv.GLSLFma), args[0], args[1], args[2]))
 	case op == ir.OpMad:
-		return m.exact(v, m.op(spv.OpFAdd, t, m.exact(v, m.op(spv.OpFMul, t, args[0], args[1])), args[2]))
+		// The driver fuses this or not, whichever is cheaper, and still may not move it past its neighbours.
+		return m.exact(v, m.op(spv.OpExtInst, t, m.glsl, id(spv.GLSLFma), args[0], args[1], args[2]))
 	case ir.OpFAdd <= op && op <= ir.OpFNeg, ir.OpFEq <= op && op <= ir.OpFLe, ir.OpFConvert <= op && op <= ir.OpUToF:
 		return m.exact(v, m.op(direct[op], t, args...))
 	case direct[op] == 0:
 		m.fail("%s was not lowered", v)
 	}
 	return m.op(direct[v.Op], t, args...)
-}
-
-// exact forbids the driver to rearrange an operation, which Vulkan otherwise
-// allows freely, unless the program asked for that.
-func (m *module) exact(v *ir.Value, result id) id {
-	if v.Flags&ir.Fast == 0 {
-		m.decorate(result, spv.DecorationNoContraction)
-	}
-	return result
 }
 
 func (m *module) native(v *ir.Value, n *ir.Native, args []id) id {
@@ -131,6 +121,9 @@ func (m *module) native(v *ir.Value, n *ir.Native, args []id) id {
 		args = slices.Insert(args, n.LiteralAfter, n.Literal)
 	}
 	t := m.typeOf(v.Type)
+	if spv.Op(n.Opcode) == spv.OpFmaKHR {
+		return m.exact(v, m.op(spv.OpFmaKHR, t, args...))
+	}
 	if n.Opcode != 0 {
 		return m.op(spv.Op(n.Opcode), t, args...)
 	}

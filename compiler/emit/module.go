@@ -117,30 +117,6 @@ func (m *module) declareGroupSize(shader Shader) {
 	m.decorate(size, spv.DecorationBuiltIn, id(spv.BuiltInWorkgroupSize))
 }
 
-// floatControls asks for IEEE behaviour, as far as the device offers it, at each width in use.
-func (m *module) floatControls(entry id, modes *section) {
-	for _, bits := range [...]id{16, 32, 64} {
-		if m.declared[declaration{op: spv.OpTypeFloat, operands: [7]id{bits}}] == 0 {
-			continue
-		}
-		offer := m.target.FloatOf(int(bits))
-		for _, control := range [...]struct {
-			offered    bool
-			capability spv.Capability
-			mode       spv.ExecutionMode
-		}{
-			{offer.PreserveSignedZeroInfNaN, spv.CapabilitySignedZeroInfNanPreserve, spv.ExecutionModeSignedZeroInfNanPreserve},
-			{offer.PreserveDenormals, spv.CapabilityDenormPreserve, spv.ExecutionModeDenormPreserve},
-			{offer.RoundToEven, spv.CapabilityRoundingModeRTE, spv.ExecutionModeRoundingModeRTE},
-		} {
-			if control.offered {
-				m.need(control.capability, "SPV_KHR_float_controls")
-				modes.add(spv.OpExecutionMode, entry, id(control.mode), bits)
-			}
-		}
-	}
-}
-
 func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	entry, void := m.newID(), m.typeOf(ir.Void)
 	signature := m.declareType(spv.OpTypeFunction, void)

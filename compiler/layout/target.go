@@ -46,6 +46,14 @@ type Capabilities struct {
 	Float16, Float32, Float64 Float
 	// ComparesNaN holds where comparisons of floats and doubles honour infinities and NaN.
 	ComparesNaN Fact
+	// FastMathModes is SPV_KHR_float_controls2, whose modes cover GLSL's instructions too.
+	FastMathModes bool
+	// SpecialValues holds where NMin, NMax, Sqrt, InverseSqrt and the instructions that round
+	// to whole numbers give IEEE's results for NaN, infinities and zeros.
+	SpecialValues Fact
+	// DenormalFunctions holds where float division, Sqrt, InverseSqrt, Floor and Ceil
+	// keep denormals, which Float32.PreserveDenormals does not promise.
+	DenormalFunctions Fact
 
 	Images bool
 	// ReadWithoutFormat and WriteWithoutFormat are about storage images. Without
@@ -80,17 +88,42 @@ type Capabilities struct {
 // Float describes one floating-point width.
 type Float struct {
 	Supported bool
-	// The execution modes that the device offers.
-	PreserveSignedZeroInfNaN, PreserveDenormals, RoundToEven bool
+	// The execution modes that the device offers. Rounding chooses between the last two.
+	PreserveSignedZeroInfNaN, PreserveDenormals, RoundToEven, RoundToZero bool
 	// Truncates means that arithmetic may round toward zero, and not to the nearest.
 	Truncates Fact
-	// FusedFMA means that the Fma instruction rounds once.
-	FusedFMA Fact
+	// EmulateTruncation makes the compiler truncate for a driver that cannot, to imitate one that must.
+	EmulateTruncation bool
+	// FusedFMA means that an instruction multiplies and adds with one rounding:
+	// that of SPV_KHR_fma with ExactFMAInstruction, else GLSL's Fma.
+	FusedFMA            Fact
+	ExactFMAInstruction bool
 	// ExactDivision means that division and square root are correctly rounded.
 	ExactDivision Fact
 	// AccurateNative means that Exp2, Log2, Sin, Cos, Sqrt and InverseSqrt stay within
 	// Vulkan's limits over their whole range, and give IEEE's results for special arguments.
 	AccurateNative Fact
+}
+
+// Rounding is an execution mode for the rounding of one width.
+type Rounding uint8
+
+// The roundings. With AnyRounding, the driver chooses.
+const (
+	AnyRounding Rounding = iota
+	ToNearestEven
+	TowardZero
+)
+
+// Rounding returns the mode that shaders ask for.
+func (f Float) Rounding() Rounding {
+	switch {
+	case f.RoundToZero && f.Truncates.Holds():
+		return TowardZero
+	case f.RoundToEven:
+		return ToNearestEven
+	}
+	return AnyRounding
 }
 
 // SubgroupOps is a set of sub-group instruction families, numbered as VkSubgroupFeatureFlagBits.

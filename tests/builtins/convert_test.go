@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -57,6 +58,11 @@ func toSaturatedInteger(from, to number, mode big.RoundingMode) func(triple) (ui
 func TestConversions(t *testing.T) {
 	forEach(t, slices.Concat(integerTypes, floatTypes), func(_ *testing.T, s *cltest.Session, from number) {
 		var cases []exact
+		for _, to := range floatTypes {
+			if to.on(s) {
+				cases = append(cases, exact{expression{"convert_" + to.name + "(x)", to}, toFloat(from, to, to.rounding(s))})
+			}
+		}
 		for suffix, mode := range roundings {
 			for _, to := range floatTypes {
 				if to.on(s) {
@@ -79,7 +85,9 @@ func TestStoreHalf(t *testing.T) {
 		stored := halfType
 		stored.name = "ushort"
 		var cases []exact
-		for suffix, mode := range roundings {
+		modes := maps.Clone(roundings)
+		modes[""] = from.rounding(s)
+		for suffix, mode := range modes {
 			text := "i = 0, vstore_half" + suffix + "(x, 1, (half *)&i), i >> 16"
 			cases = append(cases, exact{expression{text, stored}, toFloat(from, halfType, mode)})
 		}

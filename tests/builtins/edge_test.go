@@ -14,6 +14,13 @@ func TestPrescribedResults(t *testing.T) {
 	prescribed := map[string][]point{
 		"acospi(x)":         {{1, 0, 0}, {2, 0, nan}},
 		"cosh(x) + sinh(x)": {{nan, 0, nan}, {inf, 0, inf}},
+		"tanh(x)":           {{inf, 0, 1}, {-inf, 0, -1}},
+		"erf(x)":            {{inf, 0, 1}, {-inf, 0, -1}},
+		"erfc(x)":           {{inf, 0, 0}, {-inf, 0, 2}},
+		"expm1(x)":          {{inf, 0, inf}, {1000, 0, inf}, {-inf, 0, -1}},
+		"exp(x)":            {{inf, 0, inf}, {1000, 0, inf}, {-inf, 0, 0}, {0, 0, 1}},
+		"pow(x, y)":         {{10, 400, inf}, {-10, 401, -inf}, {1, math.MaxFloat32, 1}, {2, 10, 1024}},
+		"tgamma(x)":         {{200, 0, inf}},
 		"maxmag(x, y)":      {{-2, 1, -2}, {-2, 2, 2}, {nan, 1, 1}, {1, nan, 1}},
 		"minmag(x, y)":      {{-2, 1, 1}, {2, -2, -2}, {nan, 1, 1}, {1, nan, 1}},
 		"asinpi(x)":         {{minusZero, 0, minusZero}, {-2, 0, nan}},

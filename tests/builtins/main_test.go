@@ -60,6 +60,20 @@ func (n number) on(s *cltest.Session) bool {
 	return strings.Contains(cltest.InfoString(s, s.Device, cl.DEVICE_EXTENSIONS), n.extension)
 }
 
+// reports says whether a floating-point type's configuration has a flag.
+func (n number) reports(s *cltest.Session, flag uint64) bool {
+	query := map[int]uint32{16: cl.DEVICE_HALF_FP_CONFIG, 32: cl.DEVICE_SINGLE_FP_CONFIG, 64: cl.DEVICE_DOUBLE_FP_CONFIG}[n.bits]
+	return cltest.Info[uint64](s, s.Device, query)&flag != 0
+}
+
+// rounding is how the device says that its arithmetic rounds.
+func (n number) rounding(s *cltest.Session) big.RoundingMode {
+	if n.reports(s, cl.FP_ROUND_TO_NEAREST) {
+		return big.ToNearestEven
+	}
+	return big.ToZero
+}
+
 // forEach runs a subtest for each type, which it skips if the device lacks the type.
 func forEach(t *testing.T, types []number, test func(t *testing.T, s *cltest.Session, n number)) {
 	t.Helper()

@@ -52,6 +52,7 @@ func ignoringNaN(f func(x, y float64) float64) realFunction {
 
 func TestExactMaths(t *testing.T) {
 	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+		mode := n.rounding(s)
 		checkExact(s, n, "", exactReals(n, map[string]realFunction{
 			"fabs(x)": of1(math.Abs), "floor(x)": of1(math.Floor), "ceil(x)": of1(math.Ceil), "trunc(x)": of1(math.Trunc),
 			"rint(x)": of1(math.RoundToEven), "round(x)": of1(math.Round), "logb(x)": of1(math.Logb),
@@ -67,13 +68,13 @@ func TestExactMaths(t *testing.T) {
 				if x <= y {
 					return 0
 				}
-				return x - y
+				return n.fused(x, 1, -y, mode)
 			},
 			"fract(x, &t)": func(x, _, _ float64) float64 {
 				if x == 0 || math.IsInf(x, 0) {
 					return math.Copysign(0, x)
 				}
-				return min(x-math.Floor(x), 1-math.Ldexp(1, -n.precision))
+				return min(n.fused(x, 1, -math.Floor(x), mode), 1-math.Ldexp(1, -n.precision))
 			},
 			"isnan(x)":            func(x, _, _ float64) float64 { return truth(math.IsNaN(x)) },
 			"isinf(x)":            func(x, _, _ float64) float64 { return truth(math.IsInf(x, 0)) },
@@ -134,23 +135,5 @@ func TestCorrectlyRoundedDivideAndSqrt(t *testing.T) {
 			"x / y":   func(x, y, _ float64) float64 { return x / y },
 			"sqrt(x)": of1(math.Sqrt),
 		}), n.inputs(20000))
-	})
-}
-
-func TestFMAIsFused(t *testing.T) {
-	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
-		inputs := n.inputs(10000)
-		for _, in := range inputs {
-			// The sum cancels, and what is left is the product's rounding error.
-			inputs = append(inputs, triple{in[0], in[1], n.nearest(-n.real(in[0]) * n.real(in[1]))})
-		}
-		checkExact(s, n, "", exactReals(n, map[string]realFunction{"fma(x, y, z)": func(x, y, z float64) float64 {
-			rough := math.FMA(x, y, z)
-			if n == doubleType || rough == 0 || math.IsNaN(rough-rough) {
-				return rough
-			}
-			sum := new(big.Float).SetPrec(1000).Add(big.NewFloat(x*y), big.NewFloat(z))
-			return n.real(n.round(sum, big.ToNearestEven))
-		}}), inputs)
 	})
 }

@@ -3,6 +3,7 @@ package builtins
 import (
 	"flag"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -86,7 +87,26 @@ var sampled = []approximation{
 	{"pown(x, 12)", 16, of1(func(x float64) float64 { return math.Pow(x, 12) })},
 	{"pown(x, -12)", 16, of1(func(x float64) float64 { return math.Pow(x, -12) })},
 	{"pown(x, 13)", 16, of1(func(x float64) float64 { return math.Pow(x, 13) })},
+	{"pown(x, 6)", 16, of1(func(x float64) float64 { return math.Pow(x, 6) })},
+	{"pown(x, -6)", 16, of1(func(x float64) float64 { return math.Pow(x, -6) })},
 	{"rootn(x, 3)", 16, of1(math.Cbrt)},
+	{"rootn(x, -1)", 16, of1(func(x float64) float64 { return 1 / x })},
+	{"asinpi(x)", 5, of1(func(x float64) float64 { return math.Asin(x) / math.Pi })},
+	{"acospi(x)", 5, of1(func(x float64) float64 { return math.Acos(x) / math.Pi })},
+	{"atanpi(x)", 5, of1(func(x float64) float64 { return math.Atan(x) / math.Pi })},
+	{"atan2pi(x, y)", 6, of2(func(y, x float64) float64 { return math.Atan2(y, x) / math.Pi })},
+}
+
+// limitOn returns the function's limit on a device. One that truncates is held to those of the
+// embedded profile, which are 3 for division and else at least 4.
+func (a approximation) limitOn(s *cltest.Session, n number) float64 {
+	switch {
+	case n.rounding(s) == big.ToNearestEven:
+		return a.limit
+	case a.text == "x / y":
+		return 3
+	}
+	return max(a.limit, 4)
 }
 
 // ulps is the error of got. NaN, infinities and the sign of a zero must be
@@ -140,7 +160,7 @@ func checkSamples(t *testing.T, s *cltest.Session, n number, functions []approxi
 		for i, got := range results {
 			w.see(n, functions[k], n.real(inputs[i][0]), n.real(inputs[i][1]), n.real(got))
 		}
-		w.check(t, functions[k], functions[k].limit+slack)
+		w.check(t, functions[k], functions[k].limitOn(s, n)+slack)
 	}
 }
 
@@ -233,6 +253,6 @@ func TestFloatSweeps(t *testing.T) {
 		})
 	}
 	for k, a := range swept {
-		errors[k].check(t, a, a.limit)
+		errors[k].check(t, a, a.limitOn(s, floatType))
 	}
 }

@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"fmt"
 	"math"
+	"math/big"
 	"math/bits"
 	"strings"
 
@@ -12,7 +14,8 @@ var arithmeticProbes = []*Probe{
 	fmaProbe(floatFormat, "fma", "fma rounds once", "fused-fma32"),
 	fmaProbe(doubleFormat, "fma-double", "Double fma rounds once", "fused-fma64"),
 	fmaProbe(halfFormat, "fma-half", "Half fma rounds once", "fused-fma16"),
-	roundingProbe,
+	roundingProbe(floatFormat, "rounding", "Floats round to the nearest, ties to even", "truncation32"),
+	roundingProbe(halfFormat, "rounding-half", "Halves round to the nearest, ties to even", "truncation16"),
 	unsignedConversionProbe,
 	divisionProbe(floatFormat, "division", "Division and square root are correctly rounded",
 		"Scoria corrects them under -cl-fp32-correctly-rounded-divide-sqrt (exact-division32 is off)."),
@@ -69,8 +72,15 @@ func (f *format) of2(op func(p, q float64) float64) func([]Lane, int) uint64 {
 // largest returns the exponent of the format's greatest power of two.
 func (f *format) largest() int { return 1<<(f.width-f.precision-1) - 1 }
 
+// truncatedFlag, in the result of a half or float fma, says that the device's sums truncate, and so should this.
+const truncatedFlag = 1 << 32
+
 func fmaProbe(f *format, name, title, feature string) *Probe {
+	special := [][3]float64{{infinity, 2, 1}, {infinity, 0, 1}, {1, 1, -infinity}, {nan, 0, 1}, {1, 1, nan}, {0, -1, minusZero}, {1, 1, -1}}
 	input := func(i uint32) Inputs {
+		if int(i) < len(special) {
+			return f.inputs(special[i][0], special[i][1], special[i][2])
+		}
 		p, q := f.unit(i, 0), f.unit(i, 1)
 		switch i % 4 {
 		case 0:
@@ -87,33 +97,61 @@ func fmaProbe(f *format, name, title, feature string) *Probe {
 		}
 		return f.inputs(p, -q, math.Ldexp(f.unit(i, 2), int(i/4%8)+2))
 	}
+	nearest := func(in Inputs) uint64 { return f.fma(in, big.ToNearestEven) }
+	accepts := func(in Inputs, got uint64) bool {
+		if f != doubleFormat && got&truncatedFlag != 0 {
+			if got ^= truncatedFlag; got == f.fma(in, big.ToZero) {
+				return true
+			}
+		}
+		return f.acceptsNaN(nearest)(in, got)
+	}
+	body, kernel := "%r = OpExtInst %real %glsl Fma %p %q %s", f.kernel("fma(p, q, s)")
+	if f != doubleFormat {
+		// Only truncation makes anything of taking one from so large a number.
+		large := 4 << f.precision
+		body += fmt.Sprintf(`
+			%%whole = OpIAdd %%uint %%lane %%u%d
+			%%large = OpConvertUToF %%real %%whole
+			%%one = OpConvertUToF %%real %%u1
+			%%less = OpFSub %%real %%large %%one
+			%%truncates = OpFOrdLessThan %%bool %%less %%large
+			%%flag = OpSelect %%uint %%truncates %%u1 %%u0
+			OpStore %%result_high %%flag`, large)
+		kernel.Body += fmt.Sprintf("\n%s large = lane + %d;\n*result |= (ulong)(large - 1 < large) << 32;", f.name, large)
+	}
 	return &Probe{
 		Name: name, Title: title, Workaround: "Scoria computes it in software (" + feature + " is off).",
-		groups: 2, input: input, want: each(f.fma),
-		shader: f.shader("%r = OpExtInst %real %glsl Fma %p %q %s"), Kernel: f.kernel("fma(p, q, s)"),
+		groups: 2, input: input, want: each(nearest), accepts: accepts, shader: f.shader(body), Kernel: kernel,
 	}
 }
 
-var roundingProbe = &Probe{
-	Name: "rounding", Title: "Floats round to the nearest, ties to even",
-	Workaround: "The built-in functions allow for truncation (truncation32 is on).",
-	groups:     3,
-	input: func(i uint32) Inputs {
-		in := floatFormat.inputs(floatFormat.unit(i, 0), floatFormat.unit(i, 1), 0)
-		switch in.C = uint64(i % 3); in.C {
-		case 0:
-			in.B = floatFormat.bits(float64(i/3%4) * 0x1p-25)
-		case 2:
-			in.A = 1<<26 + noise(i, 0)>>40
-		}
-		return in
-	},
-	want: each(func(in Inputs) uint64 {
-		p, q := floatFormat.value(in.A), floatFormat.value(in.B)
-		return floatFormat.bits([]float64{p + q, p * q, float64(in.A)}[in.C])
-	}),
-	shader: floatFormat.shader(choose("%real", "OpFAdd %real %p %q", "OpFMul %real %p %q", "OpConvertSToF %real %a")),
-	Kernel: Kernel{Body: floatFormat.kernel("c == 0 ? p + q : c == 1 ? p * q : (int)a").Body, Needs: "CL_FP_ROUND_TO_NEAREST"},
+// roundingProbe tries a sum, a product and a conversion from int.
+func roundingProbe(f *format, name, title, feature string) *Probe {
+	const sum, product, conversion = 0, 1, 2
+	p := &Probe{
+		Name: name, Title: title, Workaround: "Scoria reports rounding toward zero, and allows for it (" + feature + " is on).", groups: 3,
+		input: func(i uint32) Inputs {
+			in := f.inputs(f.unit(i, 0), f.unit(i, 1), 0)
+			switch in.C = uint64(i % 3); in.C {
+			case sum:
+				in.A, in.B = f.bits(math.Ldexp(f.unit(i, 0), f.precision)), f.bits(float64(i/3%4)/2)
+			case conversion:
+				in.A = 4<<f.precision + noise(i, 0)>>(64-f.precision)
+			}
+			return in
+		},
+		want: each(func(in Inputs) uint64 {
+			p, q := f.value(in.A), f.value(in.B)
+			return f.bits([]float64{sum: p + q, product: p * q, conversion: float64(in.A)}[in.C])
+		}),
+		shader: f.shader(choose("%real", "OpFAdd %real %p %q", "OpFMul %real %p %q", "OpConvertSToF %real %a")),
+	}
+	// A kernel can be made to depend only on what the device reports of floats.
+	if f == floatFormat {
+		p.Kernel = Kernel{Body: f.kernel("c == 0 ? p + q : c == 1 ? p * q : (int)a").Body, Needs: "CL_FP_ROUND_TO_NEAREST"}
+	}
+	return p
 }
 
 var unsignedConversionProbe = &Probe{

@@ -88,7 +88,7 @@ func (f *format) plain(body string) Source {
 	return s
 }
 
-// modes asks for the exact behaviour that kernels ask for.
+// modes asks for the exact behaviour that kernels ask for, but never for rounding toward zero, which a probe decides.
 func modes(offered layout.Float, width int) (s Source) {
 	for name, on := range map[string]bool{
 		"SignedZeroInfNanPreserve": offered.PreserveSignedZeroInfNaN,
@@ -147,14 +147,14 @@ func (f *format) unit(lane, stream uint32) float64 {
 	return math.Ldexp(float64(f.significand(lane, stream)), 1-f.precision)
 }
 
-// fma rounds once, as long as the result is not a denormal.
-func (f *format) fma(in Inputs) uint64 {
+// fma rounds once, as long as the result is not a denormal. Doubles always round to the nearest.
+func (f *format) fma(in Inputs, mode big.RoundingMode) uint64 {
 	p, q, s := f.value(in.A), f.value(in.B), f.value(in.C)
 	if f.width == 64 || p*q == 0 || math.IsInf(p*q+s, 0) || math.IsNaN(p*q+s) {
 		return f.bits(math.FMA(p, q, s))
 	}
 	// A double holds the product of two narrower numbers.
-	sum, _ := new(big.Float).SetPrec(uint(f.precision)).Add(big.NewFloat(p*q), big.NewFloat(s)).Float64()
+	sum, _ := new(big.Float).SetPrec(uint(f.precision)).SetMode(mode).Add(big.NewFloat(p*q), big.NewFloat(s)).Float64()
 	return f.bits(sum)
 }
 

@@ -3,6 +3,8 @@ package probe
 import (
 	"fmt"
 	"math"
+
+	"scoria/compiler/layout"
 )
 
 var functionProbes = []*Probe{
@@ -12,10 +14,13 @@ var functionProbes = []*Probe{
 	accuracyProbe("sin", "Sin", math.Sin, 4, func(t float64) float64 { return 1000 * t * t }),
 	wholeDoublesProbe,
 	extremesProbe,
+	specialValuesProbe,
+	denormalFunctionsProbe,
 }
 
 // A native is an instruction that the library uses on trust, with the error that it allows for.
 type native struct {
+	// instruction has its operand.
 	instruction string
 	exact       func(float64) float64
 	// argument spreads t, from 0 to 1, over the range. special has the arguments whose results must be exact.
@@ -34,19 +39,21 @@ func anyAngle(t float64) float64     { return 100 * math.Pow(2*t-1, 3) }
 func withinAngleLimit(_, got, exact float64) bool { return math.Abs(got-exact) <= 0x1p-11 }
 
 var (
-	infinity, nan = math.Inf(1), math.NaN()
+	infinity, nan, minusZero = math.Inf(1), math.NaN(), math.Copysign(0, -1)
 
 	// exp2 is listed twice: most uses reduce its argument, and need it more exact than Vulkan promises.
 	natives = []native{
-		{"Exp2", math.Exp2, func(t float64) float64 { return 2*t - 1 }, []float64{0}, withinULPs(2.2)},
-		{"Exp2", math.Exp2, func(t float64) float64 { return 252*t - 125 }, []float64{infinity, -infinity, nan, 128, 1e30, -1e30}, withinULPs(3)},
-		{"Log2", math.Log2, anyMagnitude, []float64{0, 1, infinity, -1, -infinity, nan}, func(x, got, exact float64) bool {
+		{"Exp2 %p", math.Exp2, func(t float64) float64 { return 2*t - 1 }, []float64{0}, withinULPs(2.2)},
+		{"Exp2 %p", math.Exp2, func(t float64) float64 { return 252*t - 125 }, []float64{infinity, -infinity, nan, 128, 1e30, -1e30}, withinULPs(3)},
+		{"Log2 %p", math.Log2, anyMagnitude, []float64{0, minusZero, 1, infinity, -1, -infinity, nan}, func(x, got, exact float64) bool {
 			return ulps(got, exact) <= 3 || 0.5 <= x && x <= 2 && math.Abs(got-exact) <= 0x1p-21
 		}},
-		{"Sin", math.Sin, anyAngle, nil, withinAngleLimit},
-		{"Cos", math.Cos, anyAngle, nil, withinAngleLimit},
-		{"Sqrt", math.Sqrt, anyMagnitude, []float64{0, infinity, -1, nan}, withinULPs(3)},
-		{"InverseSqrt", func(x float64) float64 { return 1 / math.Sqrt(x) }, anyMagnitude, []float64{0, infinity, -1, nan}, withinULPs(2)},
+		// The logarithms leave to this instruction the denormals that count as zero.
+		{"Log2 %unkept", func(float64) float64 { return -infinity }, func(t float64) float64 { return t * 0x1p-127 }, nil, nil},
+		{"Sin %p", math.Sin, anyAngle, nil, withinAngleLimit},
+		{"Cos %p", math.Cos, anyAngle, nil, withinAngleLimit},
+		{"Sqrt %p", math.Sqrt, anyMagnitude, []float64{0, infinity, -1, nan}, withinULPs(3)},
+		{"InverseSqrt %p", inverseRoot, anyMagnitude, []float64{0, infinity, -1, nan}, withinULPs(2)},
 	}
 )
 
@@ -56,7 +63,7 @@ func fraction(lane uint32) float64 { return doubleFormat.unit(lane, 0) - 1 }
 var nativeProbe = &Probe{
 	Name: "native", Title: "exp2, log2, sin, cos, sqrt and rsqrt are accurate over their whole range",
 	Workaround: "Scoria uses its own polynomials, and tests for special arguments (accurate-native is off).",
-	groups:     56,
+	groups:     64,
 	input: func(i uint32) Inputs {
 		which, nth := int(i)%len(natives), int(i)/len(natives)
 		x := natives[which].argument(fraction(i))
@@ -74,14 +81,20 @@ var nativeProbe = &Probe{
 		}
 		return natives[in.C].within(x, got, exact)
 	},
-	shader: floatFormat.shader(choose("%real", nativeInstructions()...)),
+	shader: nativeShader,
 }
 
-func nativeInstructions() (instructions []string) {
+func nativeShader(device *layout.Capabilities) (Source, error) {
+	var instructions []string
 	for _, n := range natives {
-		instructions = append(instructions, "OpExtInst %real %glsl "+n.instruction+" %p")
+		instructions = append(instructions, "OpExtInst %real %glsl "+n.instruction)
 	}
-	return instructions
+	// A device that keeps denormals is given zero, as q is.
+	unkept := "%unkept = OpCopyObject %real %p\n"
+	if device.Float32.PreserveDenormals {
+		unkept = "%unkept = OpFMul %real %p %q\n"
+	}
+	return floatFormat.shader(unkept + choose("%real", instructions...))(device)
 }
 
 // accuracyProbe holds an instruction to the limit of the OpenCL function of the same name.

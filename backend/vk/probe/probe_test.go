@@ -106,6 +106,14 @@ func TestProbesCatchNearMisses(t *testing.T) {
 	}
 }
 
+func TestFMAMayTruncateOnlyWhereSumsDo(t *testing.T) {
+	p := named(t, "fma")
+	for flag, verdict := range map[uint64]Verdict{0: Wrong, truncatedFlag: Right} {
+		lanes := run(p, each(func(in Inputs) uint64 { return floatFormat.fma(in, big.ToZero) | flag }))
+		assert.Equal(t, verdict, p.Judge(lanes).Verdict)
+	}
+}
+
 func TestHardCasesLieNextToTies(t *testing.T) {
 	wide := func(x float64) *big.Float { return big.NewFloat(x).SetPrec(256) }
 	for _, f := range []*format{floatFormat, doubleFormat} {

@@ -1,8 +1,15 @@
 // The maths functions whose results are exact.
 #include "format.h"
 
-// Adds the greatest number below 1/2. The sum then rounds up to an integer only from a half on.
-T lib_round(T x) { return trunc(x + signed_like(AS_T(AS_U((T)0.5f) - 1), x)); }
+T lib_round(T x) {
+#if TRUNCATES
+  T whole = trunc(x);
+  return fabs(x - whole) >= 0.5f ? whole + signed_like(1, x) : whole;
+#else
+  // Adds the greatest number below 1/2. The sum then rounds up to an integer only from a half on.
+  return trunc(x + signed_like(AS_T(AS_U((T)0.5f) - 1), x));
+#endif
+}
 
 T lib_fdim(T x, T y) { return isunordered(x, y) ? AS_T(NAN_BITS) : x > y ? x - y : 0; }
 
@@ -60,6 +67,6 @@ T lib_fract(T x, T *whole, T below_one) {
   *whole = floor(x);
   T rest = x - *whole;
   // Where comparisons honour NaN, this one passes it on.
-  if (ACCURATE_NATIVE) return isinf(x) | (x == 0) ? signed_like(0, x) : rest > below_one ? below_one : rest;
+  if (COMPARES_NAN) return isinf(x) | (x == 0) ? signed_like(0, x) : rest > below_one ? below_one : rest;
   return !is_special(x) ? fmin(rest, below_one) : isnan(x) ? x : signed_like(0, x);
 }

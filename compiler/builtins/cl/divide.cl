@@ -60,6 +60,14 @@ T lib_divide(T x, T y) {
   return is_special(x) | is_special(y) ? divide_special(x, y) : quotient;
 }
 
+#if WIDTH == 32
+// Vulkan's division, for a normal y. Neither its dividend nor its result is a denormal, which only a product is sure to keep.
+T lib_divide_gradually(T x, T y) {
+  bool small = fabs(x) < min(mad(fabs(y), 0x1p-100f, 0x1p-100f), 0x1p30f);
+  return __scoria_divide(small ? x * 0x1p32f : x, y) * (small ? 0x1p-32f : 1);
+}
+#endif
+
 T lib_sqrt(T x) {
   int e;
   U m = unpack(x, &e);

@@ -20,7 +20,7 @@
 #define LOG10_2_HIGH 0x1.3442p-2f
 #define LOG10_2_LOW -0x1.95ec10p-19f
 
-#define HARDWARE_EXP2 (ACCURATE_NATIVE && FUSED_FMA)
+#define HARDWARE_EXP2 (ACCURATE_NATIVE && FUSED_FMA && !TRUNCATES)
 
 // e^r - 1 for |r| <= 0.35, within 2^-28.
 static float expm1_reduced(float r) {
@@ -32,7 +32,7 @@ static float exp_reduced(float r) { return expm1_reduced(r) + 1; }
 
 // Returns the r for which x = r + n ln 2, with |r| <= 0.35 and *rounded = n + ROUNDER.
 static float exp_reduce(float x, float *rounded) {
-  *rounded = mad(x, LOG2E_HIGH, ROUNDER);
+  *rounded = rounded_product(x, LOG2E_HIGH);
   float n = *rounded - ROUNDER;
   return mad(n, -LN2_LOW, mad(n, -LN2_HIGH, x));
 }
@@ -40,7 +40,7 @@ static float exp_reduce(float x, float *rounded) {
 // x * 2^n for x near 1 and |n| <= 252, where rounded is n + ROUNDER.
 static float scale(float x, float rounded) {
   int n = as_int(rounded) - as_int(ROUNDER);
-  return x * power_of_two(n >> 1) * power_of_two(n - (n >> 1));
+  return overflowing_product(x * power_of_two(n >> 1), power_of_two(n - (n >> 1)));
 }
 
 // 2^(x * (high + low) - less). The exponent is kept in the normal range, by a clamp to [0, 1] that costs a GPU
@@ -54,7 +54,7 @@ static float exp_by_hardware(float x, float high, float low, float less) {
 
 // 2^(high + low), where low is a rounding error of high.
 static float exp2_of_sum(float high, float low) {
-  float bounded = clamp(high, -160.0f, 160.0f), rounded = bounded + ROUNDER;
+  float bounded = clamp(high, -160.0f, 160.0f), rounded = rounded_whole(bounded);
   float f = (bounded - (rounded - ROUNDER)) + (bounded == high ? low : 0);
   return scale(HARDWARE_EXP2 ? native_exp2(f) : exp_reduced(f * LN2), rounded);
 }
@@ -88,7 +88,7 @@ static bool counts_as_zero(float x) { return magnitude(x) < (DENORMALS ? 1 : HID
 static uint flushed_magnitude(float x) { return counts_as_zero(x) ? 0 : magnitude(x); }
 
 static float log_result(float x, float ordinary) {
-  if (ACCURATE_NATIVE && !DENORMALS) return has_logarithm(x) ? ordinary : native_log2(x);
+  if (ACCURATE_NATIVE && !DENORMAL_MODE) return has_logarithm(x) ? ordinary : native_log2(x);
   uint special = counts_as_zero(x) ? SIGN_BIT | INF_BITS : as_uint(x) == INF_BITS ? INF_BITS : NAN_BITS;
   return has_logarithm(x) ? ordinary : as_float(special);
 }

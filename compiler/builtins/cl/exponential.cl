@@ -15,7 +15,7 @@ float lib_exp10(float x) {
   return exp_by_hardware(x, LOG2_10_HIGH, LOG2_10_LOW, 0);
 #else
   float bounded = clamp(x, -48.0f, 40.0f);
-  float rounded = mad(bounded, LOG2_10_HIGH, ROUNDER), n = rounded - ROUNDER;
+  float rounded = rounded_product(bounded, LOG2_10_HIGH), n = rounded - ROUNDER;
   return unless_nan(x, scale(exp_reduced(LN10 * mad(n, -LOG10_2_LOW, mad(n, -LOG10_2_HIGH, bounded))), rounded));
 #endif
 }

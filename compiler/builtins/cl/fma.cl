@@ -28,10 +28,11 @@ static T round_wide(bool negative, int e, Wide x) {
   U high = far ? x.low : x.high, low = far ? 0 : x.low;
   int zeros = clz(high);
   U m = high << zeros | low >> 1 >> ~zeros | (low << zeros != 0);
-  return AS_T(pack(negative, e - zeros - (far ? U_BITS : 0), m, NEAREST_EVEN));
+  return AS_T(pack(negative, e - zeros - (far ? U_BITS : 0), m, TRUNCATES ? TOWARD_ZERO : NEAREST_EVEN));
 }
 
-T lib_fma(T a, T b, T c) {
+// This asks nothing of the device's rounding or denormals, and is long.
+static T fma_by_integers(T a, T b, T c) {
   if (is_special(a) | is_special(b)) {
     // The product is exact. Its operands are made normal so that the device flushes neither.
     T product = (is_special(a) ? a : copysign((T)1, a)) * (is_special(b) ? b : copysign((T)1, b));
@@ -56,19 +57,73 @@ T lib_fma(T a, T b, T c) {
   return (sum.high | sum.low) == 0 ? 0 : round_wide(negative != flipped, e + 3, negate_if(flipped, sum));
 }
 
-// The upper half of x's significand, rounded so that the rest fits in a half too.
-static T upper(T x) {
-  const U unit = (U)1 << (MANTISSA + 2) / 2;
-  return AS_T((AS_U(x) + unit / 2) & -unit);
+// The last place of the upper half of a significand.
+#define UPPER_UNIT ((U)1 << (MANTISSA + 2) / 2)
+
+static T upper(T x) { return AS_T(AS_U(x) & -UPPER_UNIT); }
+
+// A double has an odd number of bits. Rounding one factor's upper half leaves a rest that fits in a half too.
+static T rounded_upper(T x) { return upper(WIDTH == 64 ? AS_T(AS_U(x) + UPPER_UNIT / 2) : x); }
+
+// a * b + c for a c that nearly cancels the product, by Dekker's method. It is exact for the rounded
+// product, unless that underflows or b is about to overflow. Each partial product is exact, so mad may fuse or not.
+T lib_cancelling_fma(T a, T b, T c) {
+  T a1 = upper(a), a2 = a - a1, b1 = rounded_upper(b), b2 = b - b1;
+  return mad(a2, b2, mad(a2, b1, mad(a1, b2, mad(a1, b1, c))));
 }
 
-// Adds to the plain result the errors of its two roundings, which are found
-// exactly unless they underflow.
+// x + y - sum, where sum is the rounded x + y (Knuth's TwoSum).
+static T sum_error(T x, T y, T sum) {
+  T from_y = sum - x;
+  return (x - (sum - from_y)) + (y - from_y);
+}
+
+// Adds to the plain result the errors of its two roundings.
 T lib_near_fma(T a, T b, T c) {
-  T a1 = upper(a), a2 = a - a1, b1 = upper(b), b2 = b - b1;
   T product = a * b, sum = product + c;
-  T product_error = mad(a2, b2, mad(a2, b1, mad(a1, b2, mad(a1, b1, -product))));
-  T from_c = sum - product;
-  T error = (product - (sum - from_c)) + (c - from_c) + product_error;
+  T error = sum_error(product, c, sum) + lib_cancelling_fma(a, b, -product);
   return is_special(error) ? sum : sum + error;
+}
+
+// The bits of a power of two that takes a normal x to between 1 and 8, and a denormal to 2^-MANTISSA
+// or more. Its exponent field is even, so that the mean of two such powers is one too.
+static U normaliser(T x) { return max(~AS_U(x) & (INF_BITS - HIDDEN_BIT), 2 * HIDDEN_BIT); }
+
+static bool is_denormal(T x) { return magnitude(x) - 1 < HIDDEN_BIT - 1; }
+
+static T flushed(T x) { return !DENORMALS && fabs(x) < AS_T(HIDDEN_BIT) ? signed_like(0, x) : x; }
+
+// Boldo and Melquiond's method: the two rounding errors are found exactly, and their sum is rounded to odd,
+// which keeps the last addition from rounding twice. The operands are first scaled so that nothing overflows
+// or underflows. It has no branch but for denormal results, and needs arithmetic that rounds to the nearest.
+T lib_fma(T a, T b, T c) {
+  if (TRUNCATES) return flushed(fma_by_integers(flushed(a), flushed(b), flushed(c)));
+
+  U a_scale = normaliser(a), b_scale = normaliser(b), mean = (a_scale + b_scale) >> 1;
+  T up = AS_T(mean), down = AS_T(INF_BITS - HIDDEN_BIT - mean);
+  T x = a * AS_T(a_scale), y = b * AS_T(b_scale);
+  // An addend that is scaled to nothing still decides a tie, so a trace of it is kept.
+  const T trace = CONSTANT(0x1p-100) * (WIDTH == 64 ? 0x1p-100f : 1);
+  T z = mad(c * up, up, min(max(c, -trace), trace));
+
+  T product = x * y, sum = product + z;
+  T tail = add_to_odd(sum_error(product, z, sum), lib_cancelling_fma(x, y, -product));
+  T rounded = sum + tail, result = rounded * down * down;
+
+  bool is_tiny = fabs(result) <= AS_T(HIDDEN_BIT);
+#if EMULATED_DENORMALS
+  if (is_denormal(a) | is_denormal(b) | is_denormal(c) | (is_tiny & (rounded != 0))) return fma_by_integers(a, b, c);
+#elif WIDTH == 64 || DENORMALS
+  if (is_tiny) {
+    // Scaling has rounded again. That errs if it met a tie which only the first rounding had made one.
+    T lost = rounded - result * up * up, beyond = tail - (rounded - sum), neighbour = (rounded + lost) * down * down;
+    bool tie = neighbour * up * up == rounded + lost;
+    result = tie & (lost != 0) & (beyond != 0) & (is_negative(lost) == is_negative(beyond)) ? signed_like(neighbour, rounded) : result;
+  }
+#else
+  result = flushed(result);
+#endif
+  // The product may also be exact, or too small to count beside c, which may be infinite or NaN.
+  bool counts = fabs(z) < fabs(product) * power_of_two(MANTISSA + 5);
+  return is_special(product) ? product + c : counts ? result : c;
 }

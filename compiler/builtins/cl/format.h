@@ -4,6 +4,9 @@
 //
 // Adding ROUNDER to a small number rounds it to an integer, which then is in the low bits.
 //
+// A driver may fuse each mad or not, so what needs one rounding calls fma. Where TRUNCATES is
+// set, arithmetic may round toward zero or to the nearest, and code must be right for both.
+//
 // The sources join conditions with & and |, which unlike && and || make no branches.
 
 #if WIDTH == 64
@@ -73,6 +76,27 @@ static T signed_like(T value, T x) { return AS_T(AS_U(value) | (AS_U(x) & SIGN_B
 static bool is_special(T x) { return magnitude(x) - 1 >= INF_BITS - 1; }
 
 static T power_of_two(int n) { return AS_T((U)(n + BIAS) << MANTISSA); }
+
+// ROUNDER plus the integer nearest to x.
+static T rounded_whole(T x) { return (TRUNCATES ? rint(x) : x) + ROUNDER; }
+
+static T rounded_product(T x, T y) { return TRUNCATES ? rounded_whole(x * y) : mad(x, y, ROUNDER); }
+
+// x * y as a function's result. That overflows to infinity, where truncation stops at the greatest number.
+static T overflowing_product(T x, T y) {
+  return TRUNCATES && fabs(0.5f * x * y) >= power_of_two(BIAS) ? x * y * INFINITY : x * y;
+}
+
+// limit - gap as the result of a function that tends to limit, which truncation would never let it reach.
+static T approaching(T limit, T gap) { return TRUNCATES && gap < limit * power_of_two(-MANTISSA - 2) ? limit : limit - gap; }
+
+// x + y, or if that is inexact, whichever of its two neighbours is odd. Of the two terms of the
+// error, the greater operand's is exact, and the other has the same sign or is zero.
+static T add_to_odd(T x, T y) {
+  T sum = x + y, error = (y - (sum - x)) + (x - (sum - y));
+  I bits = AS_U(sum), toward_zero = (bits ^ (I)AS_U(error)) >> (U_BITS - 1);
+  return error != 0 ? AS_T((bits + toward_zero) | 1) : sum;
+}
 
 // Returns the m, with HIDDEN_BIT as its top bit, for which |x| = m * 2^(*e - MANTISSA).
 static U unpack(T x, int *e) {

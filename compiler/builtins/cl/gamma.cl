@@ -28,7 +28,7 @@ static T rising_product(T start, T f, int count) {
   T high = start, low = 0;
   for (int k = 1; k <= count; k++) {
     T factor = f + k, product = high * factor;
-    low = mad(low, factor, __scoria_near_fma(high, factor, -product));
+    low = mad(low, factor, __scoria_cancelling_fma(high, factor, -product));
     high = product;
   }
   return high + low;
@@ -45,7 +45,7 @@ T lib_tgamma(T x) {
   // Long products are scaled so that they cannot overflow.
   int scale = abs(n) > 1 ? BIAS / 2 : 0;
   T product = rising_product(power_of_two(-scale), n > 0 ? f : -f, n > 0 ? n - 1 : -n);
-  if (n > 0) return product / reciprocal_gamma(f) * power_of_two(scale);
+  if (n > 0) return overflowing_product(product / reciprocal_gamma(f), power_of_two(scale));
   bool odd = trunc(whole / 2) != whole / 2;
   return (odd ? -1 : 1) / (product * reciprocal_gamma(f) * f) * power_of_two(-scale);
 }

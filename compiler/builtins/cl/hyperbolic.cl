@@ -5,7 +5,8 @@
 float lib_expm1(float x) {
   float rounded, p = expm1_reduced(exp_reduce(clamp(x, -20.0f, 89.0f), &rounded));
   float half_power = power_of_two(as_int(rounded) - as_int(ROUNDER) - 1);
-  return unless_nan(x, signed_like(rounded == ROUNDER ? p : 2 * mad(half_power, p, half_power - 0.5f), x));
+  if (TRUNCATES && x < -17.0f) return -1;
+  return unless_nan(x, signed_like(rounded == ROUNDER ? p : overflowing_product(mad(half_power, p, half_power - 0.5f), 2), x));
 }
 
 // Takes the exponent from the rounded sum, and then reduces x itself to [-1/4, 1/2], which is exact.
@@ -45,6 +46,6 @@ float lib_tanh(float x) {
   float z = x * x, size = fabs(x);
   float p = mad(mad(mad(mad(-0x1.750ce2p-8f, z, 0x1.51f8cep-6f), z, -0x1.b835a4p-5f), z, 0x1.1106f6p-3f), z, -0x1.555532p-2f);
   float power = HARDWARE_EXP2 ? native_exp2(size * (2 * LOG2E_HIGH)) : exp(2 * fmin(size, 10.0f));
-  float far = mad(-2.0f, native_recip(power + 1), 1.0f);
+  float inverse = native_recip(power + 1), far = TRUNCATES ? approaching(1, 2 * inverse) : mad(-2.0f, inverse, 1.0f);
   return signed_like(size >= 0.625f ? far : mad(p * z, x, x), x);
 }

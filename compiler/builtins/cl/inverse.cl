@@ -26,7 +26,7 @@ static float atan_reduced(float t, bool steep) {
   float p = mad(mad(mad(mad(0x1.7ec704p-9f, z, -0x1.0c262ap-6f), z, 0x1.61f8bcp-5f), z, -0x1.355464p-4f), z, 0x1.b4dffep-4f);
   p = mad(mad(mad(p, z, -0x1.230ab2p-3f), z, 0x1.9978eep-3f), z, -0x1.5554dcp-2f);
   float r = mad(p * z, t, t);
-  return steep ? M_PI_2_F - r : r;
+  return steep ? approaching(M_PI_2_F, r) : r;
 }
 
 float lib_atan(float x) {
@@ -38,5 +38,5 @@ float lib_atan2(float y, float x) {
   uint rise = flushed_magnitude(y), run = flushed_magnitude(x);
   float ratio = half_divide(as_float(min(rise, run)), as_float(max(rise, run)));
   float angle = atan_reduced(rise != run ? ratio : rise == 0 ? 0 : 1, rise > run);
-  return isunordered(x, y) ? NAN : signed_like(is_negative(x) ? M_PI_F - angle : angle, y);
+  return isunordered(x, y) ? NAN : signed_like(is_negative(x) ? approaching(M_PI_F, angle) : angle, y);
 }

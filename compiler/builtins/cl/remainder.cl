@@ -38,10 +38,10 @@ static T divide_long(T x, T y, bool to_nearest, int *low_bits) {
 // a bias leaves a rest between -d/2 and d, which is exact.
 static T divide(T x, T y, bool to_nearest, int *low_bits) {
   T n = fabs(x), d = fabs(y), estimate = mad(n, reciprocal(d), (T)-0.25f);
-  bool is_short = (estimate < (WIDTH == 64 ? 0x1p48f : 0x1p19f)) & (d > 0x1p-100f) & (d < 0x1p100f);
+  bool is_short = (estimate < (WIDTH == 64 ? 0x1p48f : TRUNCATES ? 0x1p18f : 0x1p19f)) & (d > 0x1p-100f) & (d < 0x1p100f);
   if (!FUSED_FMA | !is_short) return divide_long(x, y, to_nearest, low_bits);
 
-  T rounded = estimate + ROUNDER, rest = rounded == ROUNDER ? n : mad(ROUNDER - rounded, d, n);
+  T rounded = rounded_whole(estimate), rest = rounded == ROUNDER ? n : fma(ROUNDER - rounded, d, n);
   uint q = AS_U(rounded);
   bool down = !to_nearest & (rest < 0), up = to_nearest & (q & 1 ? 2 * rest >= d : 2 * rest > d);
   q = (q + up - down) & 0x7f;
