@@ -109,7 +109,7 @@ func TestWrongDirectionsAreRefused(t *testing.T) {
 		{"backend/vk", "frontend"},
 		{"backend/vk", "compiler"},
 		{"backend/vk", "compiler/ir"},
-		{"compiler/passes", "backend"},
+		{"compiler/pipeline", "backend"},
 		{"internal/log", "frontend"},
 		{"unlisted", "backend"},
 	} {

@@ -9,7 +9,7 @@ import (
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/openclc"
-	"scoria/compiler/passes"
+	"scoria/compiler/pipeline"
 	"scoria/compiler/spirv/tools"
 )
 
@@ -21,8 +21,8 @@ type builtinExecutable struct {
 
 // linked is the IR of an executable.
 type linked struct {
-	module  *ir.Module
-	lowerer *passes.Lowerer
+	module   *ir.Module
+	pipeline *pipeline.Pipeline
 }
 
 func (t *builtinToolchain) link(kind Kind, units []*unit) (*Program, string, error) {
@@ -57,7 +57,7 @@ func (t *builtinToolchain) makeExecutable(p *Program) error {
 	for _, f := range l.module.Kernels() {
 		p.summary.Kernels = append(p.summary.Kernels, f.Kernel)
 	}
-	p.summary.Globals = l.lowerer.Globals()
+	p.summary.Globals = l.pipeline.Globals()
 	entry.save(p.summary)
 	return nil
 }
@@ -88,8 +88,8 @@ func (t *builtinToolchain) linkIR(p *Program) (*linked, error) {
 	if err := module.CheckComplete(); err != nil {
 		return nil, linkerDiagnostics(err)
 	}
-	options := passes.Options{Check: t.config.Check, Dump: p.passDumper()}
-	return &linked{module, passes.NewLowerer(module, t.library(strictest(p.units)), t.target, options)}, nil
+	options := pipeline.Options{Check: t.config.Check, Dump: p.passDumper()}
+	return &linked{module, pipeline.New(module, t.library(strictest(p.units)), t.target, options)}, nil
 }
 
 // strictest returns the library options that satisfy every unit. Once functions
@@ -118,7 +118,7 @@ func (e *builtinExecutable) lower(index int, variant layout.Variant) (*layout.Ke
 		return nil, err
 	}
 	f := l.module.Kernels()[index]
-	k, err := l.lowerer.Lower(f, variant)
+	k, err := l.pipeline.Lower(f, variant)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"scoria/compiler/passes"
+	"scoria/compiler/pipeline"
 	"scoria/internal/capture"
 	"scoria/internal/cl"
 	"scoria/internal/doctor"
@@ -187,7 +187,7 @@ func switchStates(ctx context.Context, device int) (map[string]bool, error) {
 	for _, s := range settings.Switches(settings.Features.Get()) {
 		off[s.Name] = !s.On
 	}
-	for _, pass := range passes.OptionalPasses() {
+	for _, pass := range pipeline.OptionalPasses() {
 		states["pass-"+pass] = !off["pass-"+pass]
 	}
 	return states, nil

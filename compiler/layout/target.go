@@ -3,6 +3,11 @@
 // where a lowered kernel expects each input (Kernel). It imports nothing of Scoria.
 package layout
 
+import (
+	"slices"
+	"strings"
+)
+
 // Target is everything that the compilers know about a device. Targets that
 // print alike with %#v give identical output.
 type Target struct {
@@ -17,6 +22,11 @@ type Target struct {
 	BoundsCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.
 	DisabledPasses string
+}
+
+// Disables reports whether DisabledPasses names a pass.
+func (t *Target) Disables(pass string) bool {
+	return t.DisabledPasses != "" && slices.Contains(strings.Split(t.DisabledPasses, ","), pass)
 }
 
 // Capabilities are what a device can do. Without one, code emulates it or is refused.

@@ -1,0 +1,168 @@
+package opt
+
+import (
+	"math"
+	"slices"
+
+	"scoria/compiler/analysis"
+	"scoria/compiler/ir"
+	"scoria/compiler/rewrite"
+)
+
+// maxStepped bounds the addresses that one loop carries, each in two registers.
+const maxStepped = 8
+
+// StrengthReduction gives an innermost loop an induction variable for each global address that
+// advances evenly. A driver cannot: it does not know that an int index never wraps.
+//
+//	for (k = 0; k < n; k++) s += b[k * n + j];    →   for (p = b + j, k = 0; k < n; k++, p += n) s += *p;
+func StrengthReduction(f *ir.Body) bool {
+	loops := analysis.FindLoops(f)
+	invariance := analysis.FindInvariance(f, loops, analysis.Speculatable)
+	changed := false
+	for _, l := range loops.All {
+		if l.IsInnermost && l.HasOneEntry() {
+			s := stepper{f: f, loops: loops, invariance: invariance, loop: l, forms: map[*ir.Value]polynomial{}}
+			changed = s.run() || changed
+		}
+	}
+	return changed
+}
+
+type stepper struct {
+	f          *ir.Body
+	loops      *analysis.Loops
+	loop       *analysis.Loop
+	forms      map[*ir.Value]polynomial
+	invariance *analysis.Invariance
+	before     *preheader
+	stepped    []steppedAddress
+}
+
+// steppedAddress is a phi that holds an address, less any constant offset.
+type steppedAddress struct {
+	address polynomial
+	phi     *ir.Value
+}
+
+func (s *stepper) run() bool {
+	var accesses []*ir.Value
+	var addresses []polynomial
+	for _, b := range s.loop.Blocks {
+		for _, v := range b.Values {
+			if v.IsDeviceAccess() {
+				accesses, addresses = append(accesses, v), append(addresses, s.form(v.Args[0], polynomialDepth))
+			}
+		}
+	}
+	for i, v := range accesses {
+		address, offset := addresses[i].withoutConstant()
+		if phi := s.phiFor(address); phi != nil {
+			v.Args[0] = s.f.NewValue(ir.OpAdd, ir.I64, phi, s.f.Const(ir.I64, offset))
+			v.Args[0].Block = s.loop.Head
+			s.loop.Head.Values = slices.Insert(s.loop.Head.Values, len(s.loop.Head.Phis()), v.Args[0])
+		}
+	}
+	return len(s.stepped) > 0
+}
+
+const polynomialDepth = 12
+
+// form writes v, extended by its sign, in terms of values that it cannot see into.
+func (s *stepper) form(v *ir.Value, depth int) polynomial {
+	p, known := s.forms[v]
+	if known {
+		return p
+	}
+	arg := func(i int) polynomial { return s.form(v.Args[i], depth-1) }
+	ok := false
+	switch {
+	case v.IsConst():
+		return constantPolynomial(uint64(v.Signed()))
+	case depth == 0:
+	case v.Op == ir.OpSExt && v.Args[0].Type == ir.I32, v.Op == ir.OpZExt && v.Args[0].Type == ir.I32 && analysis.IsNonNegative(v.Args[0]):
+		p, ok = arg(0), true
+	case !isExact(v):
+	case v.Op == ir.OpAdd:
+		p, ok = arg(0).plus(arg(1), 1)
+	case v.Op == ir.OpSub:
+		p, ok = arg(0).plus(arg(1), math.MaxUint64)
+	case v.Op == ir.OpMul && v.Args[1].IsConst():
+		p, ok = arg(0).times(arg(1))
+	case v.Op == ir.OpMul:
+		// Multiplying out what does not change would only add products.
+		if invariant := slices.IndexFunc(v.Args, s.isInvariant); invariant >= 0 && !s.isInvariant(v) {
+			p, ok = arg(1 - invariant).times(variablePolynomial(v.Args[invariant]))
+		}
+	case v.Op == ir.OpShl && v.Args[1].IsConst():
+		p, ok = arg(0).times(constantPolynomial(1 << v.Args[1].Int))
+	}
+	if !ok {
+		p = variablePolynomial(v)
+	}
+	s.forms[v] = p
+	return p
+}
+
+func (s *stepper) isInvariant(v *ir.Value) bool { return s.invariance.IsInvariant(s.loop, v) }
+
+// isExact reports whether arithmetic gives what it would in 64 bits.
+func isExact(v *ir.Value) bool {
+	return v.Type == ir.I64 || v.Type == ir.I32 && v.Flags&ir.NoSignedWrap != 0
+}
+
+// advance returns an address in the first iteration, and what each one adds to it.
+func (s *stepper) advance(address polynomial) (start, step polynomial, ok bool) {
+	for _, term := range address {
+		first, each := constantPolynomial(term.coefficient), constantPolynomial(term.coefficient)
+		inductions := 0
+		for _, factor := range term.variables() {
+			from, by := variablePolynomial(factor), variablePolynomial(factor)
+			if !s.isInvariant(factor) {
+				c, ok := s.invariance.Induction(s.loop, factor)
+				inductions++
+				if !ok || inductions > 1 || !isExact(c.Next) {
+					return nil, nil, false
+				}
+				from, by = s.form(c.Start, 0), s.form(c.Step, 0)
+			}
+			var firstFits, eachFits bool
+			first, firstFits = first.times(from)
+			each, eachFits = each.times(by)
+			if !firstFits || !eachFits {
+				return nil, nil, false
+			}
+		}
+		start, ok = start.plus(first, 1)
+		if ok && inductions == 1 {
+			step, ok = step.plus(each, 1)
+		}
+		if !ok {
+			return nil, nil, false
+		}
+	}
+	return start, step, len(step) > 0
+}
+
+func (s *stepper) phiFor(address polynomial) *ir.Value {
+	if i := slices.IndexFunc(s.stepped, func(c steppedAddress) bool { return slices.Equal(c.address, address) }); i >= 0 {
+		return s.stepped[i].phi
+	}
+	if len(s.stepped) == maxStepped {
+		return nil
+	}
+	start, step, ok := s.advance(address)
+	if !ok {
+		return nil
+	}
+	l := s.loop
+	if s.before == nil {
+		s.before = newPreheader(rewrite.Folding(s.f), s.loops, l)
+	}
+	phi := rewrite.NewPhi(s.f, l.Head, ir.I64, nil, nil)
+	back := l.Head.PredIndex(l.Latch)
+	phi.Args[1-back] = start.build(s.before.Builder, s.before.invariant)
+	phi.Args[back] = l.Latch.Append(s.f.NewValue(ir.OpAdd, ir.I64, phi, step.build(s.before.Builder, s.before.invariant)))
+	s.stepped = append(s.stepped, steppedAddress{address, phi})
+	return phi
+}

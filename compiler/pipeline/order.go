@@ -1,0 +1,102 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"scoria/compiler/lower"
+)
+
+// constraint says that every run of one pass comes before every run of another.
+type constraint struct{ first, then, because string }
+
+// constraints are those that the stages do not imply. Tidying after a pass counts as a run of "tidy".
+var constraints = []constraint{
+	{"reducible", "promote", "it cannot handle phis"},
+	{"scalarize", "promote", "phis are scalar"},
+	{"scalarize", "substitute", "the library's replacements are scalar"},
+	{"substitute", "inline", "it makes calls"},
+
+	{"arguments", "work-items", "the range guard asks for ids"},
+	{"unroll", "tables", "a table with only constant indices is promoted instead"},
+	{"unroll", "images", "an image in an array is traced once its index is constant"},
+	{"tables", "copies", "it looks for the copy of the initialiser"},
+	{"tables", "printf", "a format may be in a private array"},
+	{"copies", "generic", "it makes accesses through generic pointers"},
+	{"printf", "generic", "a format is traced through its casts"},
+	{"infer-spaces", "generic", "it spares most tests of a pointer's space"},
+
+	{"access", "group-waits", "read-only loads are no waits"},
+	{"access", "redundant-stores", "coherent stores must stay"},
+	{"access", "hoist", "read-only loads may leave a loop that writes"},
+	{"access", "bounds", "the report is no access of the kernel's"},
+	{"group-waits", "bounds", "the report's atomic operation is no wait"},
+	{"bounds", "combine", "each access that the source has is checked and named"},
+	{"combine", "split", "it proves the alignments that splitting goes by"},
+	{"split", "short-loads", "it makes narrow loads"},
+	{"split", "memory", "an array's element is chosen by the final accesses"},
+	{"short-loads", "memory", "it marks loads for lowering"},
+
+	{"strength-reduction", "invariants", "regrouping a sum loses its promise not to wrap"},
+	{"invariants", "unroll-partly", "the copies then share what is invariant"},
+	{"unroll-partly", "rotate-loops", "the unrolled loop has its test at the start"},
+	{"rotate-loops", "idle-loads", "a loop that ends with its test needs only one ballot"},
+	{"idle-loads", "ids", "divergence is traced from Vulkan's own ids"},
+	{"word-swaps", "idioms", "it makes shifts that may look like a faulty swap"},
+	{"idle-loads", "inputs", "it reads the address of the constants"},
+	{"idioms", "inputs", "its opaque zero is an input"},
+	{"joined-shorts", "inputs", "its opaque zero is an input"},
+	{"array-phis", "inputs", "its opaque zero is an input"},
+	{"inputs", "legalize", "the address of a spilled input is 64 bits wide"},
+	{"tidy", "words", "folding would undo it"},
+	{"tidy", "long-saturation", "folding would undo it"},
+	{"words", "long-saturation", "joining words could make a select whole again"},
+	{"tidy", "rotations", "folding would undo it"},
+	{"keep-nesting", "structurize", "the hint is copied to the structured loop"},
+}
+
+// rows returns the passes of all stages in order, each followed by a tidying if it may have one.
+func rows() []pass {
+	var all []pass
+	for _, s := range slices.Concat([]stage{functionStage}, kernelStages) {
+		for _, p := range s.passes {
+			all = append(all, p)
+			if p.tidy != nil {
+				all = append(all, pass{name: "tidy"})
+			}
+		}
+	}
+	return all
+}
+
+// checkOrder reports each constraint that the passes break, or that names none of them.
+func checkOrder(passes []pass, constraints []constraint) error {
+	firstRun, lastRun := map[string]int{}, map[string]int{}
+	for i, p := range passes {
+		if _, seen := firstRun[p.name]; !seen {
+			firstRun[p.name] = i
+		}
+		lastRun[p.name] = i
+	}
+	var broken []error
+	for _, c := range constraints {
+		earlier, hasFirst := lastRun[c.first]
+		later, hasThen := firstRun[c.then]
+		if !hasFirst || !hasThen || earlier >= later {
+			broken = append(broken, fmt.Errorf("%s must run before %s: %s", c.first, c.then, c.because))
+		}
+	}
+	return errors.Join(broken...)
+}
+
+// OptionalPasses returns the names that layout.Target.DisabledPasses accepts.
+func OptionalPasses() []string {
+	names := []string{lower.DistinctArguments}
+	for _, p := range slices.Concat(foldingPasses, reshapingPasses, rows()) {
+		if p.optional {
+			names = append(names, p.name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+	"scoria/compiler/lower"
+	"scoria/compiler/opt"
+	"scoria/compiler/quirks"
+	"scoria/compiler/rewrite"
+)
+
+// stage is the passes that take code from one ir.Stage to the next.
+type stage struct {
+	from, to ir.Stage
+	passes   []pass
+}
+
+// pass is one row of the table.
+type pass struct {
+	name string
+	run  action
+	// when, unless nil, says which targets get the pass.
+	when condition
+	// An optional pass only makes code faster, and layout.Target.DisabledPasses can name it.
+	optional bool
+	// tidy, unless nil, says on which targets the tidying passes follow a change.
+	tidy condition
+	// repeats is how many more times the pass may run, for as long as it finds work.
+	repeats int
+}
+
+type condition func(*layout.Target) bool
+
+func always(*layout.Target) bool { return true }
+
+// functionStage runs once on each function, callees first.
+var functionStage = stage{ir.Source, ir.Inlined, []pass{
+	{name: "resolve-globals", run: onFunction(lower.ResolveGlobals)},
+	{name: "reducible", run: onBody(lower.Reducible)},
+	{name: "scalarize", run: onBody(lower.Scalarize)},
+	{name: "promote", run: onBody(opt.Promote)},
+	{name: "tidy", run: tidy{}},
+	{name: "substitute", run: onFunction(lower.Substitute)},
+	{name: "inline", run: onFunction(lower.Inline), tidy: always},
+}}
+
+// kernelStages run on each variant of a kernel.
+var kernelStages = []stage{
+	{ir.Inlined, ir.Resolved, []pass{
+		{name: "arguments", run: onKernel(lower.Arguments)},
+		{name: "work-items", run: onKernel(lower.WorkItems)},
+		{name: "tidy", run: tidy{}},
+		{name: "unroll", run: onBody(opt.Unroll), optional: true, tidy: always, repeats: 7},
+		{name: "tables", run: onBody(opt.Tables), optional: true},
+		{name: "printf", run: onKernel(lower.Printf)},
+		// Tidying drops the path through memory of each image that is bound.
+		{name: "images", run: onKernel(lower.Images), tidy: func(t *layout.Target) bool { return t.ImagesInMemory }},
+		{name: "copies", run: onBody(lower.Copies)},
+		{name: "infer-spaces", run: onBody(lower.InferSpaces), tidy: always},
+		{name: "generic", run: onBody(lower.Generic)},
+	}},
+	{ir.Resolved, ir.Addressed, []pass{
+		{name: "access", run: onKernel(lower.Access)},
+		{name: "group-waits", run: onKernel(lower.GroupWaits)},
+		{name: "redundant-stores", run: onBody(opt.RedundantStores), optional: true},
+		{name: "hoist", run: onBody(opt.Hoist), optional: true},
+		{name: "bounds", run: onKernel(lower.Bounds), when: func(t *layout.Target) bool { return t.BoundsCheck }},
+		{name: "combine", run: onKernel(combine), optional: true},
+		{name: "split", run: onKernel(lower.Split)},
+		{name: "short-loads", run: onKernel(quirks.ShortLoads), when: joinsShortsWrongly},
+		{name: "memory", run: onKernel(lower.Memory), tidy: always},
+	}},
+	{ir.Addressed, ir.Structured, []pass{
+		{name: "divisions", run: onKernel(divisions), optional: true, when: func(t *layout.Target) bool { return !t.KeepDivisions }},
+		{name: "strength-reduction", run: onBody(opt.StrengthReduction), optional: true, tidy: always, when: func(t *layout.Target) bool { return !t.KeepAddresses }},
+		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
+		{name: "unroll-partly", run: onKernel(unrollPartly), optional: true, tidy: always},
+		{name: "rotate-loops", run: onBody(opt.RotateLoops), optional: true, tidy: always, when: func(t *layout.Target) bool { return t.TestsAtEnd }},
+		{name: "idle-loads", run: onKernel(quirks.IdleLoads), when: func(t *layout.Target) bool { return t.IdleLoads }},
+		{name: "ids", run: onKernel(quirks.IDs), when: func(t *layout.Target) bool { return t.DerivedIDs }},
+		{name: "word-swaps", run: onBody(opt.WordSwaps), optional: true},
+		// This and long-saturation ask for a probe's verdict only when they meet their idioms.
+		{name: "idioms", run: onKernel(quirks.Idioms)},
+		{name: "joined-shorts", run: onKernel(quirks.JoinedShorts), when: joinsShortsWrongly},
+		{name: "array-phis", run: onKernel(quirks.ArrayPhis), when: func(t *layout.Target) bool { return t.FaultyArrayPhis }},
+		{name: "inputs", run: onKernel(lower.Inputs)},
+		{name: "legalize", run: onKernel(lower.Legalize), tidy: always},
+		{name: "words", run: onKernel(lower.Words)},
+		{name: "long-saturation", run: onKernel(quirks.LongSaturation)},
+		{name: "rotations", run: onBody(quirks.Rotations), optional: true, when: func(t *layout.Target) bool { return t.WholeRotations }},
+		{name: "keep-nesting", run: onKernel(quirks.KeepNesting), when: sharesBranchStack},
+		{name: "structurize", run: onKernel(structurize)},
+	}},
+	{ir.Structured, ir.Structured, []pass{
+		{name: "limit-groups", run: onKernel(quirks.LimitGroups), when: sharesBranchStack},
+	}},
+}
+
+// Tidying runs the folding passes, and again after each round in which a reshaping pass found work.
+var (
+	foldingPasses = []pass{
+		{name: "simplify", run: onBody(opt.Simplify)},
+		{name: "dead-code", run: onBody(rewrite.DeadCode)},
+	}
+	reshapingPasses = []pass{
+		{name: "promote", run: onBody(opt.Promote)},
+		{name: "branches", run: onBody(opt.Branches)},
+		{name: "flatten", run: onBody(opt.Flatten), optional: true},
+	}
+)
+
+func joinsShortsWrongly(t *layout.Target) bool { return t.FaultyJoinedShorts }
+
+func sharesBranchStack(t *layout.Target) bool { return t.SharedBranchStack }
+
+// These give a pass that takes a body the little else that it may know.
+
+func combine(k *lower.Kernel) bool {
+	if k.Variant.UnalignedPointers {
+		return opt.Combine(k.Body, 1)
+	}
+	return opt.Combine(k.Body, layout.PointerAlignment)
+}
+
+func divisions(k *lower.Kernel) bool { return opt.Divisions(k.Body, k.Target.LongHighProduct) }
+
+func unrollPartly(k *lower.Kernel) bool { return opt.UnrollPartly(k.Body, &k.Target.Tuning) }
+
+func structurize(k *lower.Kernel) bool {
+	return lower.Structurize(k.Body, quirks.ExitsAtTop(&k.Target.Faults))
+}
