@@ -15,7 +15,7 @@ type Image interface {
 // from other memory. At most one of Buffer, Parent and External is set.
 type ImageDesc struct {
 	Shape  layout.ImageShape
-	Format Format
+	Format layout.ImageFormat
 	// Size counts pixels and layers as OpenCL's regions do: layers are the
 	// second dimension of a 1D array and the third of a 2D array.
 	Size Extent
@@ -35,64 +35,12 @@ type Origin [3]uint64
 // Color is four 32-bit floats or integers, whichever the image's type takes, in RGBA order.
 type Color [4]uint32
 
-// Format is the layout of a pixel.
-type Format struct {
-	Order ChannelOrder
-	Type  ChannelType
-}
-
 // FormatSupport says what kernels can do with a format.
 type FormatSupport struct {
-	Format
+	layout.ImageFormat
 	// ReadWrite is for read_write arguments.
 	Read, Write, ReadWrite bool
 }
 
-// ChannelOrder is what get_image_channel_order returns, which equals the cl_channel_order.
-type ChannelOrder uint32
-
-// The channel orders.
-const (
-	OrderR ChannelOrder = 0x10b0 + iota
-	OrderA
-	OrderRG
-	OrderRA
-	OrderRGB
-	OrderRGBA
-	OrderBGRA
-	OrderARGB
-	OrderIntensity
-	OrderLuminance
-	OrderRx
-	OrderRGx
-	OrderRGBx
-	OrderDepth
-	OrderDepthStencil
-	OrderSRGB
-	OrderSRGBx
-	OrderSRGBA
-	OrderSBGRA
-	OrderABGR
-)
-
-// ChannelType is what get_image_channel_data_type returns, which equals the cl_channel_type.
-type ChannelType uint32
-
-// The channel types.
-const (
-	SNorm8 ChannelType = 0x10d0 + iota
-	SNorm16
-	UNorm8
-	UNorm16
-	UNorm565
-	UNorm555
-	UNorm101010
-	SInt8
-	SInt16
-	SInt32
-	UInt8
-	UInt16
-	UInt32
-	Half
-	Float
-)
+// Format is the layout of a pixel.
+type Format = layout.ImageFormat

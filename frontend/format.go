@@ -14,38 +14,14 @@ type Format struct {
 	Type  enum.ChannelType
 }
 
-var channelCounts = [...]uint64{
-	enum.OrderR: 1, enum.OrderA: 1, enum.OrderIntensity: 1, enum.OrderLuminance: 1, enum.OrderDepth: 1,
-	enum.OrderRG: 2, enum.OrderRA: 2, enum.OrderRx: 2,
-	enum.OrderRGB: 3, enum.OrderRGx: 3, enum.OrderSRGB: 3,
-	enum.OrderRGBA: 4, enum.OrderBGRA: 4, enum.OrderARGB: 4, enum.OrderABGR: 4,
-	enum.OrderRGBx: 4, enum.OrderSRGBx: 4, enum.OrderSRGBA: 4, enum.OrderSBGRA: 4,
-}
-
-var channelSizes = map[enum.ChannelType]uint64{
-	enum.SnormInt8: 1, enum.UnormInt8: 1, enum.SignedInt8: 1, enum.UnsignedInt8: 1,
-	enum.SnormInt16: 2, enum.UnormInt16: 2, enum.SignedInt16: 2, enum.UnsignedInt16: 2, enum.HalfFloat: 2,
-	enum.SignedInt32: 4, enum.UnsignedInt32: 4, enum.Float: 4,
-}
-
-// packedSizes has the types that hold a whole pixel.
-var packedSizes = map[enum.ChannelType]uint64{
-	enum.UnormShort565: 2, enum.UnormShort555: 2, enum.UnormInt101010: 4, enum.UnormInt1010102: 4,
-}
-
-// Packed reports whether the channels share one integer.
-func (f Format) Packed() bool { return packedSizes[f.Type] != 0 }
-
 // PixelSize returns the bytes of one pixel, or 0 if the order or type is unknown.
-func (f Format) PixelSize() uint64 {
-	if f.Packed() && f.Order != enum.ChannelOrderInvalid {
-		return packedSizes[f.Type]
-	}
-	return channelCounts[f.Order] * channelSizes[f.Type]
-}
+func (f Format) PixelSize() uint64 { return f.native().PixelSize() }
 
-func (f Format) native() backend.Format {
-	return backend.Format{Order: backend.ChannelOrder(f.Order.ToCL()), Type: backend.ChannelType(f.Type.ToCL())}
+// Valid reports whether OpenCL allows the order with the type.
+func (f Format) Valid() bool { return f.native().Valid() }
+
+func (f Format) native() layout.ImageFormat {
+	return layout.ImageFormat{Order: layout.ChannelOrder(f.Order.ToCL()), Type: layout.ChannelType(f.Type.ToCL())}
 }
 
 // allows reports whether kernels can use a format in the ways that memory flags ask for.
@@ -71,7 +47,7 @@ func (d *Device) formats(shape layout.ImageShape) []backend.FormatSupport {
 	if d.Has("cl_khr_depth_images") {
 		return all
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(s backend.FormatSupport) bool { return s.Order == backend.OrderDepth })
+	return slices.DeleteFunc(slices.Clone(all), func(s backend.FormatSupport) bool { return s.Order == layout.OrderDepth })
 }
 
 // Supports reports whether the device has an image's format, for the kernel
@@ -79,7 +55,7 @@ func (d *Device) formats(shape layout.ImageShape) []backend.FormatSupport {
 func (d *Device) Supports(desc *ImageDesc, flags enum.MemBits) bool {
 	native := desc.Format.native()
 	return slices.ContainsFunc(d.formats(desc.Shape()), func(s backend.FormatSupport) bool {
-		return s.Format == native && d.allows(s, flags)
+		return s.ImageFormat == native && d.allows(s, flags)
 	})
 }
 

@@ -41,31 +41,11 @@ func contextHasImages(c *frontend.Context) error {
 	return Context(c)
 }
 
-var (
-	normalizedTypes = []enum.ChannelType{enum.UnormInt8, enum.UnormInt16, enum.SnormInt8, enum.SnormInt16, enum.HalfFloat, enum.Float}
-	byteTypes       = []enum.ChannelType{enum.UnormInt8, enum.SnormInt8, enum.SignedInt8, enum.UnsignedInt8}
-	rgbTypes        = []enum.ChannelType{enum.UnormShort565, enum.UnormShort555, enum.UnormInt101010}
-	srgbTypes       = []enum.ChannelType{enum.UnormInt8}
-)
-
-// restrictedOrders has the types of the orders that do not take every unpacked one.
-var restrictedOrders = map[enum.ChannelOrder][]enum.ChannelType{
-	enum.OrderIntensity: normalizedTypes, enum.OrderLuminance: normalizedTypes,
-	enum.OrderDepth: {enum.UnormInt16, enum.Float},
-	enum.OrderRGB:   rgbTypes, enum.OrderRGBx: rgbTypes,
-	enum.OrderARGB: byteTypes, enum.OrderBGRA: byteTypes, enum.OrderABGR: byteTypes,
-	enum.OrderSRGB: srgbTypes, enum.OrderSRGBx: srgbTypes, enum.OrderSRGBA: srgbTypes, enum.OrderSBGRA: srgbTypes,
-}
-
 func imageFormat(f *frontend.Format) error {
 	if f == nil || f.PixelSize() == 0 {
 		return enum.InvalidImageFormatDescriptor.Errorf("image_format is null, or has an unknown order or type")
 	}
-	valid := !f.Packed() || f.Order == enum.OrderRGBA && f.Type == enum.UnormInt1010102
-	if types, restricted := restrictedOrders[f.Order]; restricted {
-		valid = slices.Contains(types, f.Type)
-	}
-	if !valid {
+	if !f.Valid() {
 		return enum.InvalidImageFormatDescriptor.Errorf("%v cannot have the type %v", f.Order, f.Type)
 	}
 	return nil

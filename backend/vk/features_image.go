@@ -3,7 +3,6 @@ package vk
 import (
 	"slices"
 
-	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
 )
@@ -65,7 +64,7 @@ func (c *config) meetsImageMinima(p *vulkan.PhysicalDevice) bool {
 	swapping := new(config)
 	swapping.SwappedBGRA = true
 	for _, f := range mandatoryFormats(p, swapping) {
-		if f.Order != backend.OrderR && (f.optimal&vulkan.CanSample == 0 || !c.DeviceAddresses && isUnbindable(f)) {
+		if f.Order != layout.OrderR && (f.optimal&vulkan.CanSample == 0 || !c.DeviceAddresses && isUnbindable(f)) {
 			return false
 		}
 	}

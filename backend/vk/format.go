@@ -7,123 +7,146 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/compiler/spirv/spv"
 )
 
 // format is an OpenCL image format, and what this device can do with it.
 type format struct {
-	backend.Format
-	vk vulkan.Format
-	// spirv is the ImageFormat of a storage image, or 0 if SPIR-V has none.
-	spirv byte
+	layout.ImageFormat
+	storage
 	unit  uint64
-	order *channelOrder
+	order channelOrder
 	// swapped is set for BGRA that is RGBA to Vulkan. Views put it right for reading, and kernels for writing.
 	swapped bool
 
 	optimal, linear, texels vulkan.FormatFeatures
 }
 
+// storage names a layout of pixels in Vulkan and, unless that has no name for it, in SPIR-V.
+type storage struct {
+	vk    vulkan.Format
+	spirv spv.ImageFormat
+}
+
 // channelOrder says how an order lies in the channels of a Vulkan format.
 type channelOrder struct {
-	// stored has the colour channel (0 to 3 for RGBA) at each position in memory.
-	stored []int
 	// swizzle puts the channels right for reading. Vulkan has none for storage
 	// images and texel buffers, so only an order that keeps red in red can be written.
 	swizzle  [4]vulkan.Swizzle
 	readOnly bool
 }
 
-var channelOrders = func() map[backend.ChannelOrder]*channelOrder {
+// channelOrders has the orders that Vulkan can express.
+var channelOrders = func() map[layout.ChannelOrder]channelOrder {
 	const (
 		r, g, b, a = vulkan.SwizzleR, vulkan.SwizzleG, vulkan.SwizzleB, vulkan.SwizzleA
 		zero, one  = vulkan.SwizzleZero, vulkan.SwizzleOne
 	)
 	type swizzle = [4]vulkan.Swizzle
-	return map[backend.ChannelOrder]*channelOrder{
-		backend.OrderR:         {stored: []int{0}},
-		backend.OrderDepth:     {stored: []int{0}},
-		backend.OrderRG:        {stored: []int{0, 1}},
-		backend.OrderRGBA:      {stored: []int{0, 1, 2, 3}},
-		backend.OrderBGRA:      {stored: []int{2, 1, 0, 3}},
-		backend.OrderSRGBA:     {stored: []int{0, 1, 2, 3}, readOnly: true},
-		backend.OrderSBGRA:     {stored: []int{2, 1, 0, 3}, readOnly: true},
-		backend.OrderIntensity: {stored: []int{0}, swizzle: swizzle{r, r, r, r}},
-		backend.OrderLuminance: {stored: []int{0}, swizzle: swizzle{r, r, r, one}},
-		backend.OrderA:         {stored: []int{3}, swizzle: swizzle{zero, zero, zero, r}, readOnly: true},
-		backend.OrderRA:        {stored: []int{0, 3}, swizzle: swizzle{r, zero, zero, g}, readOnly: true},
-		backend.OrderARGB:      {stored: []int{3, 0, 1, 2}, swizzle: swizzle{g, b, a, r}, readOnly: true},
-		backend.OrderABGR:      {stored: []int{3, 2, 1, 0}, swizzle: swizzle{a, b, g, r}, readOnly: true},
-		backend.OrderRGB:       {stored: []int{0, 1, 2}, swizzle: swizzle{r, g, b, one}, readOnly: true},
+	return map[layout.ChannelOrder]channelOrder{
+		layout.OrderR:         {},
+		layout.OrderDepth:     {},
+		layout.OrderRG:        {},
+		layout.OrderRGBA:      {},
+		layout.OrderBGRA:      {},
+		layout.OrderSRGBA:     {readOnly: true},
+		layout.OrderSBGRA:     {readOnly: true},
+		layout.OrderIntensity: {swizzle: swizzle{r, r, r, r}},
+		layout.OrderLuminance: {swizzle: swizzle{r, r, r, one}},
+		layout.OrderA:         {swizzle: swizzle{zero, zero, zero, r}, readOnly: true},
+		layout.OrderRA:        {swizzle: swizzle{r, zero, zero, g}, readOnly: true},
+		layout.OrderARGB:      {swizzle: swizzle{g, b, a, r}, readOnly: true},
+		layout.OrderABGR:      {swizzle: swizzle{a, b, g, r}, readOnly: true},
+		layout.OrderRGB:       {swizzle: swizzle{r, g, b, one}, readOnly: true},
 	}
 }()
 
-// channelType has a type's formats for one, two and four channels, in Vulkan and
-// as SPIR-V's ImageFormat numbers them.
-type channelType struct {
-	size  uint64
-	vk    [3]vulkan.Format
-	spirv [3]byte
-	bgra  vulkan.Format
-	// normalised types and floats can be intensities and luminances.
-	integer bool
+// plainStorage goes by the type and the number of channels.
+var plainStorage = map[layout.ChannelType]map[int]storage{
+	layout.UNorm8: {
+		1: {vulkan.R8UNorm, spv.ImageFormatR8}, 2: {vulkan.RG8UNorm, spv.ImageFormatRg8}, 4: {vulkan.RGBA8UNorm, spv.ImageFormatRgba8},
+	},
+	layout.SNorm8: {
+		1: {vulkan.R8SNorm, spv.ImageFormatR8Snorm}, 2: {vulkan.RG8SNorm, spv.ImageFormatRg8Snorm}, 4: {vulkan.RGBA8SNorm, spv.ImageFormatRgba8Snorm},
+	},
+	layout.UInt8: {
+		1: {vulkan.R8UInt, spv.ImageFormatR8ui}, 2: {vulkan.RG8UInt, spv.ImageFormatRg8ui}, 4: {vulkan.RGBA8UInt, spv.ImageFormatRgba8ui},
+	},
+	layout.SInt8: {
+		1: {vulkan.R8SInt, spv.ImageFormatR8i}, 2: {vulkan.RG8SInt, spv.ImageFormatRg8i}, 4: {vulkan.RGBA8SInt, spv.ImageFormatRgba8i},
+	},
+	layout.UNorm16: {
+		1: {vulkan.R16UNorm, spv.ImageFormatR16}, 2: {vulkan.RG16UNorm, spv.ImageFormatRg16}, 4: {vulkan.RGBA16UNorm, spv.ImageFormatRgba16},
+	},
+	layout.SNorm16: {
+		1: {vulkan.R16SNorm, spv.ImageFormatR16Snorm}, 2: {vulkan.RG16SNorm, spv.ImageFormatRg16Snorm}, 4: {vulkan.RGBA16SNorm, spv.ImageFormatRgba16Snorm},
+	},
+	layout.UInt16: {
+		1: {vulkan.R16UInt, spv.ImageFormatR16ui}, 2: {vulkan.RG16UInt, spv.ImageFormatRg16ui}, 4: {vulkan.RGBA16UInt, spv.ImageFormatRgba16ui},
+	},
+	layout.SInt16: {
+		1: {vulkan.R16SInt, spv.ImageFormatR16i}, 2: {vulkan.RG16SInt, spv.ImageFormatRg16i}, 4: {vulkan.RGBA16SInt, spv.ImageFormatRgba16i},
+	},
+	layout.Half: {
+		1: {vulkan.R16SFloat, spv.ImageFormatR16f}, 2: {vulkan.RG16SFloat, spv.ImageFormatRg16f}, 4: {vulkan.RGBA16SFloat, spv.ImageFormatRgba16f},
+	},
+	layout.UInt32: {
+		1: {vulkan.R32UInt, spv.ImageFormatR32ui}, 2: {vulkan.RG32UInt, spv.ImageFormatRg32ui}, 4: {vulkan.RGBA32UInt, spv.ImageFormatRgba32ui},
+	},
+	layout.SInt32: {
+		1: {vulkan.R32SInt, spv.ImageFormatR32i}, 2: {vulkan.RG32SInt, spv.ImageFormatRg32i}, 4: {vulkan.RGBA32SInt, spv.ImageFormatRgba32i},
+	},
+	layout.Float32: {
+		1: {vulkan.R32SFloat, spv.ImageFormatR32f}, 2: {vulkan.RG32SFloat, spv.ImageFormatRg32f}, 4: {vulkan.RGBA32SFloat, spv.ImageFormatRgba32f},
+	},
 }
 
-var channelTypes = map[backend.ChannelType]channelType{
-	backend.UNorm8:  {1, [3]vulkan.Format{vulkan.R8UNorm, vulkan.RG8UNorm, vulkan.RGBA8UNorm}, [3]byte{15, 13, 4}, vulkan.BGRA8UNorm, false},
-	backend.SNorm8:  {1, [3]vulkan.Format{vulkan.R8SNorm, vulkan.RG8SNorm, vulkan.RGBA8SNorm}, [3]byte{20, 18, 5}, vulkan.BGRA8SNorm, false},
-	backend.UInt8:   {1, [3]vulkan.Format{vulkan.R8UInt, vulkan.RG8UInt, vulkan.RGBA8UInt}, [3]byte{39, 37, 32}, vulkan.BGRA8UInt, true},
-	backend.SInt8:   {1, [3]vulkan.Format{vulkan.R8SInt, vulkan.RG8SInt, vulkan.RGBA8SInt}, [3]byte{29, 27, 23}, vulkan.BGRA8SInt, true},
-	backend.UNorm16: {2, [3]vulkan.Format{vulkan.R16UNorm, vulkan.RG16UNorm, vulkan.RGBA16UNorm}, [3]byte{14, 12, 10}, 0, false},
-	backend.SNorm16: {2, [3]vulkan.Format{vulkan.R16SNorm, vulkan.RG16SNorm, vulkan.RGBA16SNorm}, [3]byte{19, 17, 16}, 0, false},
-	backend.UInt16:  {2, [3]vulkan.Format{vulkan.R16UInt, vulkan.RG16UInt, vulkan.RGBA16UInt}, [3]byte{38, 36, 31}, 0, true},
-	backend.SInt16:  {2, [3]vulkan.Format{vulkan.R16SInt, vulkan.RG16SInt, vulkan.RGBA16SInt}, [3]byte{28, 26, 22}, 0, true},
-	backend.Half:    {2, [3]vulkan.Format{vulkan.R16SFloat, vulkan.RG16SFloat, vulkan.RGBA16SFloat}, [3]byte{9, 7, 2}, 0, false},
-	backend.UInt32:  {4, [3]vulkan.Format{vulkan.R32UInt, vulkan.RG32UInt, vulkan.RGBA32UInt}, [3]byte{33, 35, 30}, 0, true},
-	backend.SInt32:  {4, [3]vulkan.Format{vulkan.R32SInt, vulkan.RG32SInt, vulkan.RGBA32SInt}, [3]byte{24, 25, 21}, 0, true},
-	backend.Float:   {4, [3]vulkan.Format{vulkan.R32SFloat, vulkan.RG32SFloat, vulkan.RGBA32SFloat}, [3]byte{3, 6, 1}, 0, false},
+// specialStorage has the formats that Vulkan names apart, and SPIR-V not at all. The 16-bit packed types are left
+// out: GPUs widen their channels to 8 bits before converting them, which is less exact than OpenCL allows.
+var specialStorage = map[layout.ImageFormat]vulkan.Format{
+	{Order: layout.OrderBGRA, Type: layout.UNorm8}:     vulkan.BGRA8UNorm,
+	{Order: layout.OrderBGRA, Type: layout.SNorm8}:     vulkan.BGRA8SNorm,
+	{Order: layout.OrderBGRA, Type: layout.UInt8}:      vulkan.BGRA8UInt,
+	{Order: layout.OrderBGRA, Type: layout.SInt8}:      vulkan.BGRA8SInt,
+	{Order: layout.OrderSRGBA, Type: layout.UNorm8}:    vulkan.RGBA8SRGB,
+	{Order: layout.OrderSBGRA, Type: layout.UNorm8}:    vulkan.BGRA8SRGB,
+	{Order: layout.OrderRGB, Type: layout.UNorm101010}: vulkan.ARGB2101010,
+}
+
+func plainStorageOf(f layout.ImageFormat) (s storage, exists bool) {
+	s, exists = plainStorage[f.Type][len(f.Order.Stored())]
+	return s, exists
+}
+
+func storageOf(f layout.ImageFormat) (s storage, exists bool) {
+	if special, ok := specialStorage[f]; ok {
+		return storage{vk: special}, true
+	}
+	return plainStorageOf(f)
 }
 
 // allFormats lists the pairs of order and type that OpenCL allows and Vulkan can express.
 func allFormats() []*format {
 	var list []*format
-	add := func(order backend.ChannelOrder, t backend.ChannelType, vk vulkan.Format, spirv byte, unit uint64) {
-		list = append(list, &format{
-			Format: backend.Format{Order: order, Type: t}, vk: vk, spirv: spirv, unit: unit, order: channelOrders[order],
-		})
-	}
-	for t, info := range channelTypes {
-		orders := []backend.ChannelOrder{backend.OrderR, backend.OrderA, backend.OrderRG, backend.OrderRA, backend.OrderRGBA}
-		if !info.integer {
-			orders = append(orders, backend.OrderIntensity, backend.OrderLuminance)
-		}
-		if t == backend.UNorm16 || t == backend.Float {
-			orders = append(orders, backend.OrderDepth)
-		}
-		if info.size == 1 {
-			orders = append(orders, backend.OrderARGB, backend.OrderABGR)
-			add(backend.OrderBGRA, t, info.bgra, 0, 4)
-		}
-		for _, order := range orders {
-			n := len(channelOrders[order].stored)
-			add(order, t, info.vk[n/2], info.spirv[n/2], info.size*uint64(n))
+	for order, how := range channelOrders {
+		for _, t := range order.Types() {
+			f := layout.ImageFormat{Order: order, Type: t}
+			if s, exists := storageOf(f); exists {
+				list = append(list, &format{ImageFormat: f, storage: s, unit: f.PixelSize(), order: how})
+			}
 		}
 	}
-	add(backend.OrderSRGBA, backend.UNorm8, vulkan.RGBA8SRGB, 0, 4)
-	add(backend.OrderSBGRA, backend.UNorm8, vulkan.BGRA8SRGB, 0, 4)
-	// The 16-bit packed types are left out: GPUs widen their channels to 8 bits
-	// before converting them, which is less exact than OpenCL allows.
-	add(backend.OrderRGB, backend.UNorm101010, vulkan.ARGB2101010, 0, 4)
 	return list
 }
 
-func (a *adapter) queryFormats() map[backend.Format]*format {
-	formats := map[backend.Format]*format{}
+func (a *adapter) queryFormats() map[layout.ImageFormat]*format {
+	formats := map[layout.ImageFormat]*format{}
 	if !a.config.Images {
 		return formats
 	}
 	for _, f := range allFormats() {
 		f.query(a.physical, &a.config)
-		formats[f.Format] = f
+		formats[f.ImageFormat] = f
 	}
 	return formats
 }
@@ -131,16 +154,15 @@ func (a *adapter) queryFormats() map[backend.Format]*format {
 // query learns what a device can do with the format.
 func (f *format) query(p *vulkan.PhysicalDevice, c *config) {
 	has := p.FormatProperties(f.vk)
-	if f.Order == backend.OrderBGRA && c.SwappedBGRA {
-		const fourChannels = 2
+	if f.Order == layout.OrderBGRA && c.SwappedBGRA {
 		fetches := has.Buffer & vulkan.CanFetchTexels
 		f.swapped = true
-		f.vk, f.spirv = channelTypes[f.Type].vk[fourChannels], channelTypes[f.Type].spirv[fourChannels]
+		f.storage, _ = plainStorageOf(f.ImageFormat)
 		has = p.FormatProperties(f.vk)
 		has.Buffer = has.Buffer&vulkan.CanStoreTexels | fetches
 	}
 	f.optimal, f.linear, f.texels = has.Optimal, has.Linear, has.Buffer
-	if f.order.readOnly || f.spirv == 0 && !c.WriteWithoutFormat {
+	if f.order.readOnly || f.spirv == spv.ImageFormatUnknown && !c.WriteWithoutFormat {
 		f.optimal &^= vulkan.CanStore
 		f.texels &^= vulkan.CanStoreTexels
 	}
@@ -153,12 +175,12 @@ func (f *format) query(p *vulkan.PhysicalDevice, c *config) {
 // channel only where images can be both read and written by one kernel.
 func (f *format) mandatory() bool {
 	switch f.Order {
-	case backend.OrderBGRA:
-		return f.Type == backend.UNorm8
-	case backend.OrderRGBA:
-		return f.Type != backend.SNorm8 && f.Type != backend.SNorm16
-	case backend.OrderR:
-		return f.Type != backend.SNorm8 && f.Type != backend.SNorm16 && f.Type != backend.UNorm16
+	case layout.OrderBGRA:
+		return f.Type == layout.UNorm8
+	case layout.OrderRGBA:
+		return f.Type != layout.SNorm8 && f.Type != layout.SNorm16
+	case layout.OrderR:
+		return f.Type != layout.SNorm8 && f.Type != layout.SNorm16 && f.Type != layout.UNorm16
 	default:
 		return false
 	}
@@ -200,10 +222,10 @@ func (f *format) usage() (usage vulkan.ImageUsage) {
 }
 
 func (a *adapter) support(f *format, shape layout.ImageShape) backend.FormatSupport {
-	s := backend.FormatSupport{Format: f.Format}
+	s := backend.FormatSupport{ImageFormat: f.ImageFormat}
 	depthShape := shape == layout.Image2DDepth || shape == layout.Image2DArrayDepth
 	flat := depthShape || shape == layout.Image2D || shape == layout.Image2DArray
-	switch depth := f.Order == backend.OrderDepth; {
+	switch depth := f.Order == layout.OrderDepth; {
 	case depth && !flat, depthShape && !depth:
 	case shape == layout.Image1DBuffer:
 		s.Read, s.Write = f.texels&vulkan.CanFetchTexels != 0, f.texels&vulkan.CanStoreTexels != 0
@@ -213,7 +235,7 @@ func (a *adapter) support(f *format, shape layout.ImageShape) backend.FormatSupp
 	if a.inMemory(f, shape) && (s.Read || shape == layout.Image1DBuffer) {
 		s.Read, s.Write = true, true
 	}
-	s.ReadWrite = s.Read && s.Write && !f.swizzled() && (f.spirv != 0 || a.config.ReadWithoutFormat)
+	s.ReadWrite = s.Read && s.Write && !f.swizzled() && (f.spirv != spv.ImageFormatUnknown || a.config.ReadWithoutFormat)
 	return s
 }
 

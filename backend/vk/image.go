@@ -49,15 +49,15 @@ var viewTypes = [...]vulkan.ViewType{
 }
 
 // siblingOrders pairs the orders whose 8-bit images can be made from each other.
-var siblingOrders = map[backend.ChannelOrder]backend.ChannelOrder{
-	backend.OrderRGBA: backend.OrderSRGBA, backend.OrderSRGBA: backend.OrderRGBA,
-	backend.OrderBGRA: backend.OrderSBGRA, backend.OrderSBGRA: backend.OrderBGRA,
+var siblingOrders = map[layout.ChannelOrder]layout.ChannelOrder{
+	layout.OrderRGBA: layout.OrderSRGBA, layout.OrderSRGBA: layout.OrderRGBA,
+	layout.OrderBGRA: layout.OrderSBGRA, layout.OrderSBGRA: layout.OrderBGRA,
 }
 
 func (a *adapter) imageInfo(f *format, shape layout.ImageShape, size backend.Extent) vulkan.ImageInfo {
 	box := boxOf(viewTypes[shape], backend.Origin{}, size)
 	info := vulkan.ImageInfo{Type: viewTypes[shape], Format: f.vk, Extent: box.Extent, Layers: box.Layers, Usage: f.usage()}
-	sibling := a.formats()[backend.Format{Order: siblingOrders[f.Order], Type: f.Type}]
+	sibling := a.formats()[layout.ImageFormat{Order: siblingOrders[f.Order], Type: f.Type}]
 	if sibling != nil && shape == layout.Image2D {
 		info.Mutable, info.Usage = true, info.Usage|sibling.usage()
 	}
@@ -138,7 +138,7 @@ func (i *image) createTexelViews() (err error) {
 	// Texel buffers have no swizzle.
 	fetchedAs := f.vk
 	if f.swapped {
-		fetchedAs = channelTypes[f.Type].bgra
+		fetchedAs = specialStorage[f.ImageFormat]
 	}
 	if i.fetched, err = newView(fetchedAs, vulkan.CanFetchTexels); err != nil {
 		return err
@@ -154,17 +154,17 @@ func (i *image) FiltersCoarsely() bool {
 	}
 	if features&vulkan.CanFilter == 0 {
 		// OpenCL does not filter integers either.
-		return !channelTypes[f.Type].integer
+		return !f.Type.Integer()
 	}
 	// Samplers blend sRGB and 10-bit channels with few bits, and take the least
 	// 8-bit signed value for less than -1 until they have blended it.
-	coarse := f.Type == backend.SNorm8 || f.Type == backend.UNorm101010 || f.Order == backend.OrderSRGBA || f.Order == backend.OrderSBGRA
+	coarse := f.Type == layout.SNorm8 || f.Type == layout.UNorm101010 || f.Order.SRGB()
 	return coarse && i.dev.config.PreciseFiltering.Holds()
 }
 
 func (i *image) createHandle() (needs vulkan.Requirements, err error) {
 	if !i.dev.physical.SupportsImage(&i.info) {
-		return needs, fmt.Errorf("an image of %v pixels in format %#x: %w", i.size, i.format.Format, backend.ErrUnsupported)
+		return needs, fmt.Errorf("an image of %v pixels in format %#x: %w", i.size, i.format.ImageFormat, backend.ErrUnsupported)
 	}
 	if i.handle, err = i.dev.vk.NewImage(&i.info); err != nil {
 		return needs, err
@@ -273,7 +273,7 @@ func (i *image) StorageFormat() byte {
 	if i.inMemory {
 		return layout.InMemory
 	}
-	return i.format.spirv
+	return byte(i.format.spirv)
 }
 
 func (i *image) Release() {

@@ -13,7 +13,7 @@ import (
 	"scoria/compiler/layout"
 )
 
-var rgbaFloat = backend.Format{Order: backend.OrderRGBA, Type: backend.Float}
+var rgbaFloat = layout.ImageFormat{Order: layout.OrderRGBA, Type: layout.Float32}
 
 var imageSizes = map[layout.ImageShape]backend.Extent{
 	layout.Image1D: {7, 1, 1}, layout.Image1DBuffer: {7, 1, 1}, layout.Image1DArray: {7, 5, 1},
@@ -31,7 +31,7 @@ func drawPicture(t *rapid.T, d *device, f *format) picture {
 	shape := rapid.SampledFrom([]layout.ImageShape{
 		layout.Image1D, layout.Image1DBuffer, layout.Image1DArray, layout.Image2D, layout.Image2DArray, layout.Image3D,
 	}).Draw(t, "shape")
-	desc := backend.ImageDesc{Shape: shape, Format: f.Format, Size: imageSizes[shape]}
+	desc := backend.ImageDesc{Shape: shape, Format: f.ImageFormat, Size: imageSizes[shape]}
 	if shape == layout.Image1DBuffer || shape == layout.Image2D && rapid.Bool().Draw(t, "from buffer") {
 		desc.Buffer, desc.RowPitch = whole(newBuffer(t, d, make([]byte, 5*64*f.unit))), 64*f.unit
 	}
@@ -41,8 +41,8 @@ func drawPicture(t *rapid.T, d *device, f *format) picture {
 func TestImageTransfers(t *testing.T) {
 	onEachProfile(t, func(t *testing.T, d *device) {
 		rapid.Check(t, func(t *rapid.T) {
-			f := d.formats()[rapid.SampledFrom([]backend.Format{
-				rgbaFloat, {Order: backend.OrderR, Type: backend.UInt8}, {Order: backend.OrderRGBA, Type: backend.UNorm8},
+			f := d.formats()[rapid.SampledFrom([]layout.ImageFormat{
+				rgbaFloat, {Order: layout.OrderR, Type: layout.UInt8}, {Order: layout.OrderRGBA, Type: layout.UNorm8},
 			}).Draw(t, "format")]
 			a, b := drawPicture(t, d, f), drawPicture(t, d, f)
 			between := newBuffer(t, d, make([]byte, 4096))
@@ -91,7 +91,7 @@ func TestImageTransfers(t *testing.T) {
 }
 
 func TestCopyBetweenLargeArrays(t *testing.T) {
-	f := backend.Format{Order: backend.OrderRGBA, Type: backend.UNorm8}
+	f := layout.ImageFormat{Order: layout.OrderRGBA, Type: layout.UNorm8}
 	onEachProfile(t, func(t *testing.T, d *device) {
 		for shape, c := range map[layout.ImageShape]struct {
 			size, part backend.Extent
@@ -118,23 +118,23 @@ func TestCopyBetweenLargeArrays(t *testing.T) {
 // The driver's sampler is an independent judge of the format table and of encode.
 func TestEveryFloatFormatSamplesAsFilled(t *testing.T) {
 	const r, g, b, a = 0.25, 0.5, 0.75, 0.125
-	colours := map[backend.ChannelOrder][4]float32{
-		backend.OrderR: {r, 0, 0, 1}, backend.OrderDepth: {r, 0, 0, 1}, backend.OrderA: {0, 0, 0, a},
-		backend.OrderRG: {r, g, 0, 1}, backend.OrderRA: {r, 0, 0, a}, backend.OrderRGB: {r, g, b, 1},
-		backend.OrderIntensity: {r, r, r, r}, backend.OrderLuminance: {r, r, r, 1},
+	colours := map[layout.ChannelOrder][4]float32{
+		layout.OrderR: {r, 0, 0, 1}, layout.OrderDepth: {r, 0, 0, 1}, layout.OrderA: {0, 0, 0, a},
+		layout.OrderRG: {r, g, 0, 1}, layout.OrderRA: {r, 0, 0, a}, layout.OrderRGB: {r, g, b, 1},
+		layout.OrderIntensity: {r, r, r, r}, layout.OrderLuminance: {r, r, r, 1},
 	}
 	d := open(t, "")
 	kernel := owned(d.NewKernel("sample", sampleCode(t, input(layout.ArgMemory, 3))))(t)
 	out, one := newBuffer(t, d, make([]byte, 32)), backend.Extent{1, 1, 1}
 	s := newStream(t, d)
 	formats := d.ImageFormats(layout.Image2D)
-	require.Contains(t, formats, backend.FormatSupport{Format: rgbaFloat, Read: true, Write: true, ReadWrite: true})
+	require.Contains(t, formats, backend.FormatSupport{ImageFormat: rgbaFloat, Read: true, Write: true, ReadWrite: true})
 	for _, f := range formats {
 		// Software drivers compile for each format, so the rest are left to symmetry.
-		if channelTypes[f.Type].integer || f.Type != backend.UNorm8 && f.Order != backend.OrderRGBA && f.Order != backend.OrderRGB {
+		if f.Type.Integer() || f.Type != layout.UNorm8 && f.Order != layout.OrderRGBA && f.Order != layout.OrderRGB {
 			continue
 		}
-		i := owned(d.NewImage(backend.ImageDesc{Shape: layout.Image2D, Format: f.Format, Size: one}))(t)
+		i := owned(d.NewImage(backend.ImageDesc{Shape: layout.Image2D, Format: f.ImageFormat, Size: one}))(t)
 		require.NoError(t, s.FillImage(i, backend.Origin{}, one, floats(r, g, b, a)))
 		require.NoError(t, s.Launch(sampleLaunch(kernel, i, 0, 0, whole(out))))
 		want, ok := colours[f.Order]
@@ -142,7 +142,7 @@ func TestEveryFloatFormatSamplesAsFilled(t *testing.T) {
 			want = [4]float32{r, g, b, a}
 		}
 		got := sampled(t, s, out)
-		assert.InDeltaSlice(t, want[:], got[:], 0.02, "format %#x", f.Format)
+		assert.InDeltaSlice(t, want[:], got[:], 0.02, "format %#x", f.ImageFormat)
 	}
 }
 
@@ -151,14 +151,14 @@ func TestImagesShareMemoryWithTheirSources(t *testing.T) {
 		kernel := owned(d.NewKernel("sample", sampleCode(t, input(layout.ArgMemory, 3))))(t)
 		pixels, out := newBuffer(t, d, make([]byte, 4*256)), newBuffer(t, d, make([]byte, 32))
 		desc := backend.ImageDesc{
-			Shape: layout.Image2D, Format: backend.Format{Order: backend.OrderSRGBA, Type: backend.UNorm8},
+			Shape: layout.Image2D, Format: layout.ImageFormat{Order: layout.OrderSRGBA, Type: layout.UNorm8},
 			Size: backend.Extent{64, 4, 1}, RowPitch: 256,
 		}
 		for _, source := range []backend.Span{whole(pixels), {}} {
 			desc.Buffer = source
 			parent := owned(d.NewImage(desc))(t)
 			child := owned(d.NewImage(backend.ImageDesc{
-				Shape: desc.Shape, Format: backend.Format{Order: backend.OrderRGBA, Type: backend.UNorm8}, Size: desc.Size, Parent: parent,
+				Shape: desc.Shape, Format: layout.ImageFormat{Order: layout.OrderRGBA, Type: layout.UNorm8}, Size: desc.Size, Parent: parent,
 			}))(t)
 			s, pixel := newStream(t, d), []byte{51, 102, 153, 255}
 			if source.Buffer != nil {
@@ -177,17 +177,17 @@ func TestImagesShareMemoryWithTheirSources(t *testing.T) {
 func TestEncodeRoundsAndSaturates(t *testing.T) {
 	f := math.Float32bits
 	for _, c := range []struct {
-		t        backend.ChannelType
+		t        layout.ChannelType
 		in, want uint32
 	}{
-		{backend.UNorm8, f(0.5), 128}, {backend.UNorm8, f(-1), 0}, {backend.UNorm16, f(2), 0xffff},
-		{backend.UNorm8, f(float32(math.NaN())), 0}, {backend.SNorm8, f(-3), 0x81},
-		{backend.UInt8, 300, 255}, {backend.SInt8, 200, 127}, {backend.SInt16, 1 << 31, 0x8000},
-		{backend.Half, f(0), 0}, {backend.Half, f(-1), 0xbc00}, {backend.Half, f(65519), 0x7bff}, {backend.Half, f(65520), 0x7c00},
-		{backend.Half, f(0x1p-24), 1}, {backend.Half, f(0x1p-25), 0}, {backend.Half, f(1 + 0x1p-11), 0x3c00},
-		{backend.Half, f(1 + 0x3p-11), 0x3c02},
+		{layout.UNorm8, f(0.5), 128}, {layout.UNorm8, f(-1), 0}, {layout.UNorm16, f(2), 0xffff},
+		{layout.UNorm8, f(float32(math.NaN())), 0}, {layout.SNorm8, f(-3), 0x81},
+		{layout.UInt8, 300, 255}, {layout.SInt8, 200, 127}, {layout.SInt16, 1 << 31, 0x8000},
+		{layout.Half, f(0), 0}, {layout.Half, f(-1), 0xbc00}, {layout.Half, f(65519), 0x7bff}, {layout.Half, f(65520), 0x7c00},
+		{layout.Half, f(0x1p-24), 1}, {layout.Half, f(0x1p-25), 0}, {layout.Half, f(1 + 0x1p-11), 0x3c00},
+		{layout.Half, f(1 + 0x3p-11), 0x3c02},
 	} {
-		bits := 8 * int(channelTypes[c.t].size)
-		assert.Equal(t, c.want, encodeChannel(c.t, bits, c.in)&(1<<bits-1), "%#x as %#x", c.in, c.t)
+		bits := 8 * int(c.t.Size())
+		assert.Equal(t, c.want, encodeChannel(c.t, c.in)&(1<<bits-1), "%#x as %#x", c.in, c.t)
 	}
 }

@@ -5,46 +5,48 @@ import (
 	"math"
 
 	"scoria/backend"
+	"scoria/compiler/layout"
 	"scoria/internal/half"
 )
 
 // encode returns the pixel that writing a colour would store.
 func (f *format) encode(color backend.Color) []byte {
-	if f.Type == backend.UNorm101010 {
+	if f.Type == layout.UNorm101010 {
 		var word uint32
 		for _, channel := range color[:3] {
 			word = word<<10 | normalised(channel, 0, 1<<10-1)
 		}
 		return binary.LittleEndian.AppendUint32(nil, word)
 	}
-	size := int(channelTypes[f.Type].size)
+	size := int(f.Type.Size())
 	var pixel []byte
-	for _, channel := range f.order.stored {
+	for _, channel := range f.Order.Stored() {
 		value := color[channel]
-		if channel != 3 && (f.Order == backend.OrderSRGBA || f.Order == backend.OrderSBGRA) {
+		if channel != layout.Alpha && f.Order.SRGB() {
 			value = math.Float32bits(toSRGB(math.Float32frombits(value)))
 		}
-		pixel = binary.LittleEndian.AppendUint32(pixel, encodeChannel(f.Type, 8*size, value))[:len(pixel)+size]
+		pixel = binary.LittleEndian.AppendUint32(pixel, encodeChannel(f.Type, value))[:len(pixel)+size]
 	}
 	return pixel
 }
 
-func encodeChannel(t backend.ChannelType, bits int, value uint32) uint32 {
-	largest := uint32(1)<<bits - 1
-	switch t {
-	case backend.UNorm8, backend.UNorm16:
+func encodeChannel(t layout.ChannelType, value uint32) uint32 {
+	largest := uint32(1)<<(8*t.Size()) - 1
+	switch t.Encoding() {
+	case layout.UnsignedNormalized:
 		return normalised(value, 0, largest)
-	case backend.SNorm8, backend.SNorm16:
+	case layout.SignedNormalized:
 		return normalised(value, -1, largest/2)
-	case backend.UInt8, backend.UInt16:
+	case layout.UnsignedInteger:
 		return min(value, largest)
-	case backend.SInt8, backend.SInt16:
+	case layout.SignedInteger:
 		return uint32(min(max(int32(value), -int32(largest/2)-1), int32(largest/2)))
-	case backend.Half:
-		return uint32(half.Bits(float64(math.Float32frombits(value))))
-	default:
-		return value
+	case layout.FloatingPoint:
+		if t == layout.Half {
+			return uint32(half.Bits(float64(math.Float32frombits(value))))
+		}
 	}
+	return value
 }
 
 // normalised scales the float with those bits, clamped to [low, 1].

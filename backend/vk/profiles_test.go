@@ -145,7 +145,7 @@ func (b binding) storageImages(count int) error {
 
 // filter launches a kernel that leaves the filtering of a float image to its sampler.
 func (b binding) filter() error {
-	desc := backend.ImageDesc{Shape: layout.Image2D, Format: backend.Format{Order: backend.OrderRGBA, Type: backend.Float}, Size: backend.Extent{2, 2, 1}}
+	desc := backend.ImageDesc{Shape: layout.Image2D, Format: layout.ImageFormat{Order: layout.OrderRGBA, Type: layout.Float32}, Size: backend.Extent{2, 2, 1}}
 	image, out := owned(b.NewImage(desc))(b), newBuffer(b, b.device, make([]byte, 64))
 	kernel := owned(b.NewKernel("sample", sampleCode(b, input(layout.ArgMemory, 3))))(b)
 	launch := sampleLaunch(kernel, image, 1, 1, whole(out))

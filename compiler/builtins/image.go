@@ -29,8 +29,8 @@ var shapes = [...]shape{
 // stands for the type, TEXEL for a texel, and # for the lanes of a coordinate.
 func imagePrototypes(template string, keep func(shape) bool) string {
 	var all []string
-	for _, s := range shapes[layout.Image1D:] {
-		if keep(s) {
+	for _, kind := range layout.ImageShapes {
+		if s := shapes[kind]; keep(s) {
 			text := strings.ReplaceAll(template, "IMAGE", s.name)
 			text = strings.ReplaceAll(text, "TEXEL", choose(s.depth, "S", "S4"))
 			all = append(all, strings.ReplaceAll(text, "#", [...]string{"", "2", "4"}[s.dimensions-choose(s.layered, 0, 1)]))
@@ -100,7 +100,7 @@ func (m image) size(axis int) *ir.Value {
 	if axis == m.dimensions {
 		return m.query(ir.ImageLayers)
 	}
-	return m.query(ir.ImageWidth + ir.ImageQuery(axis))
+	return m.query([...]ir.ImageQuery{ir.ImageWidth, ir.ImageHeight, ir.ImageDepth}[axis])
 }
 
 // coordinates returns the lanes of a coordinate that have a meaning.
@@ -124,12 +124,11 @@ func (m image) read(op ir.Op, args ...*ir.Value) *ir.Value {
 
 // reordered turns a texel's channels from OpenCL's order to Vulkan's, or back. A read-only image's view does that.
 func (m image) reordered(texel *ir.Value) *ir.Value {
-	const bgra = 0x10b6
 	if !m.lib.target.SwappedBGRA || m.form.Params[0].Access == layout.Read {
 		return texel
 	}
 	c := m.Lanes(texel)
-	return m.Select(m.Binary(ir.OpEq, m.query(ir.ChannelOrder), m.i32(bgra)), m.Construct(c[2], c[1], c[0], c[3]), texel)
+	return m.Select(m.Binary(ir.OpEq, m.query(ir.ChannelOrder), m.i32(int(layout.OrderBGRA))), m.Construct(c[2], c[1], c[0], c[3]), texel)
 }
 
 // fetch reads the texel nearest to integer coordinates. outside says whether
@@ -179,14 +178,6 @@ func readUnsampled(e *emitter, a []*ir.Value) *ir.Value {
 	return m.returned(texel)
 }
 
-// The cl_channel_type values of the integer formats that are narrower than a texel's lanes.
-const (
-	signedInt8    = 0x10d7
-	signedInt16   = 0x10d8
-	unsignedInt8  = 0x10da
-	unsignedInt16 = 0x10db
-)
-
 // saturated clamps an integer texel to the image's format, which Vulkan would truncate it to.
 func (m image) saturated(texel *ir.Value) *ir.Value {
 	signed, format := m.signed(), m.query(ir.ChannelType)
@@ -194,9 +185,9 @@ func (m image) saturated(texel *ir.Value) *ir.Value {
 		_, greatest := limits(t, signed)
 		return m.Bits(ir.I32, greatest)
 	}
-	is := func(channelType int) *ir.Value { return m.Binary(ir.OpEq, format, m.i32(channelType)) }
-	greatest := m.Select(is(choose(signed, signedInt16, unsignedInt16)), limit(ir.I16), limit(ir.I32))
-	greatest = m.Splat(m.Select(is(choose(signed, signedInt8, unsignedInt8)), limit(ir.I8), greatest), 4)
+	is := func(t layout.ChannelType) *ir.Value { return m.Binary(ir.OpEq, format, m.i32(int(t))) }
+	greatest := m.Select(is(choose(signed, layout.SInt16, layout.UInt16)), limit(ir.I16), limit(ir.I32))
+	greatest = m.Splat(m.Select(is(choose(signed, layout.SInt8, layout.UInt8)), limit(ir.I8), greatest), 4)
 	if signed {
 		texel = m.max(texel, m.Not(greatest), true)
 	}

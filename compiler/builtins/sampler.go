@@ -44,14 +44,12 @@ func (s sampler) addressing(mode layout.SamplerBits) *ir.Value {
 func (s sampler) f32(x float64) *ir.Value     { return s.Float(ir.F32, x) }
 func (s sampler) toInt(x *ir.Value) *ir.Value { return s.Op(ir.OpFToS, ir.I32, x) }
 
-// opaqueOrders are the cl_channel_order values whose border colour has an alpha
-// of one: R, RG, RGB, LUMINANCE and sRGB.
-var opaqueOrders = []int{0x10b0, 0x10b2, 0x10b4, 0x10b9, 0x10bf}
-
 func (s sampler) border() *ir.Value {
 	order, opaque := s.query(ir.ChannelOrder), s.Bool(false)
-	for _, o := range opaqueOrders {
-		opaque = s.or(opaque, s.Binary(ir.OpEq, order, s.i32(o)))
+	for _, o := range layout.ChannelOrders() {
+		if o.OpaqueBorder() {
+			opaque = s.or(opaque, s.Binary(ir.OpEq, order, s.i32(int(o))))
+		}
 	}
 	t := s.texelType().Scalar()
 	zero := s.Zero(t)

@@ -89,13 +89,12 @@ func (a *imageAdapter) input(in layout.Input) uint32 {
 
 // swapped returns a texel of an image with its first and third channels exchanged, if the image is a BGRA one.
 func (a *imageAdapter) swapped(image, texelType, texel uint32) (uint32, error) {
-	const bgra = 0x10b6
 	arg, err := a.descriptorOf(image)
 	if err != nil {
 		return 0, err
 	}
 	order := a.input(layout.Input{Source: layout.ArgChannelOrder, Index: arg.Index})
-	isBGRA := a.op(spv.OpIEqual, a.boolType(), order, a.word(bgra))
+	isBGRA := a.op(spv.OpIEqual, a.boolType(), order, a.word(uint32(layout.OrderBGRA)))
 	return a.choose(texelType, isBGRA, a.op(spv.OpVectorShuffle, texelType, texel, texel, 2, 1, 0, 3), texel), nil
 }
 

@@ -58,6 +58,9 @@ const (
 	Image3D
 )
 
+// ImageShapes lists those that OpenCL C has a type for.
+var ImageShapes = [...]ImageShape{Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image2DDepth, Image2DArrayDepth, Image3D}
+
 // Access is a set of ways to use memory.
 type Access uint8
 

@@ -107,9 +107,8 @@ func channelQuery(query ir.ImageQuery) expression {
 	}
 }
 
-// firstChannelValue has CL_R and CL_SNORM_INT8. SPIR-V numbers channel orders
-// and types from zero, in the order of the CL_ values.
-var firstChannelValue = map[ir.ImageQuery]int64{ir.ChannelOrder: 0x10b0, ir.ChannelType: 0x10d0}
+// firstChannelValue has what SPIR-V numbers as zero. The others follow in the order of the CL_ values.
+var firstChannelValue = map[ir.ImageQuery]int64{ir.ChannelOrder: int64(layout.OrderR), ir.ChannelType: int64(layout.SNorm8)}
 
 func (r *reader) channelNumber(query ir.ImageQuery, image *ir.Value) *ir.Value {
 	return r.BinaryInt(ir.OpSub, r.OpInt(ir.OpImageQuery, uint64(query), ir.I32, image), firstChannelValue[query])

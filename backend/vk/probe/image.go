@@ -10,7 +10,7 @@ import (
 
 // Every Vulkan device filters this format.
 var (
-	pixelFormat = backend.Format{Order: backend.OrderRGBA, Type: backend.UNorm8}
+	pixelFormat = layout.ImageFormat{Order: layout.OrderRGBA, Type: layout.UNorm8}
 	imageSize   = backend.Extent{GroupSize, 1, 1}
 )
 
