@@ -78,8 +78,8 @@ func (d *Device) hasAddresses() bool { return d.compiler.Backend() == compiler.B
 // SVM returns the kinds of shared virtual memory that the device has.
 func (d *Device) SVM() enum.SVMBits {
 	sharing := when(d.hasAddresses(), d.Limits.SharedMemory)
-	return when(sharing >= backend.CoarseSharing, enum.DeviceSVMCoarseGrainBuffer) |
-		when(sharing >= backend.FineSharing, enum.DeviceSVMFineGrainBuffer)
+	return when(sharing != backend.NoSharing, enum.DeviceSVMCoarseGrainBuffer) |
+		when(sharing == backend.FineSharing, enum.DeviceSVMFineGrainBuffer)
 }
 
 // Now reads the clock that is both the host timer and the device timer.

@@ -7,15 +7,12 @@ import (
 	"scoria/compiler/layout"
 )
 
-// lastArgSource ends the sources whose index is an argument.
-const lastArgSource = layout.LocalSize - 1
-
 // value returns an input as a number, which for memory is its address.
 func (l *launch) value(in layout.Input) uint64 {
 	switch {
-	case in.Source <= lastArgSource:
+	case in.Source.Indexing() == layout.ByArgument:
 		return l.argValue(in)
-	case in.Source <= layout.RegionGroupOffset, in.Source == layout.FlatLocalSize:
+	case in.Source.Indexing() == layout.ByDimension:
 		return l.dimensionValue(in)
 	case in.Source == layout.LiteralSampler:
 		return uint64(in.Index)
@@ -59,10 +56,14 @@ func (i *image) value(source layout.Source) uint64 {
 		return uint64(i.format.Order)
 	case layout.ArgChannelType:
 		return uint64(i.format.Type)
-	case layout.ArgImageLayers:
-		return uint64(box.Layers)
+	case layout.ArgImageWidth:
+		return uint64(box.Extent[0])
+	case layout.ArgImageHeight:
+		return uint64(box.Extent[1])
+	case layout.ArgImageDepth:
+		return uint64(box.Extent[2])
 	default:
-		return uint64(box.Extent[source-layout.ArgImageWidth])
+		return uint64(box.Layers)
 	}
 }
 
@@ -116,7 +117,7 @@ func (l *launch) memory(in layout.Input) place {
 
 // image returns the image that an input's argument is, or nil.
 func (l *launch) image(in layout.Input) *image {
-	if in.Source > lastArgSource {
+	if in.Source.Indexing() != layout.ByArgument {
 		return nil
 	}
 	i, _ := l.Args[in.Index].Image.(*image)

@@ -106,13 +106,13 @@ func (k *kernel) sortDescriptors() error {
 
 func (k *kernel) noteInput(in layout.Input) error {
 	k.uses |= 1 << in.Source
-	valid := in.Source <= layout.FlatLocalSize
+	valid := in.Source.Known()
 	switch {
-	case in.Source <= lastArgSource:
+	case in.Source.Indexing() == layout.ByArgument:
 		k.args = max(k.args, int(in.Index)+1)
-	case in.Source <= layout.RegionGroupOffset, in.Source == layout.FlatLocalSize:
+	case in.Source.Indexing() == layout.ByDimension:
 		valid = in.Index < 3
-	case in.Source == layout.BlockData:
+	case in.Source.Indexing() == layout.ByBlock:
 		valid = in.Index > 0 && int(in.Index) < len(k.code.BlockSizes)
 	case in.Source == layout.PrintfBuffer:
 		valid = k.code.Printf != nil

@@ -15,11 +15,12 @@ func subgroupArithmetic() []family {
 		if x.kind == spv.GroupOperationClusteredReduce {
 			prefix, proto = "sub_group_clustered_", "T(T, uint)"
 		}
-		for op := opAdd; op <= opXor; op++ {
+		for op := range operation(len(operations)) {
+			bitwise := op == opAnd || op == opOr || op == opXor
 			name, emit := operations[op].name, collective{op, x.kind}.emit
-			families = append(families, define(prefix+x.name+name, proto, choose(op < opAnd, numbers, integers), scalar, emit))
+			families = append(families, define(prefix+x.name+name, proto, choose(bitwise, integers, numbers), scalar, emit))
 			switch {
-			case op >= opAnd:
+			case bitwise:
 				families = append(families, plain(prefix+x.name+"logical_"+name, proto, ofTruths(emit)))
 			case op != opMul && x.kind != spv.GroupOperationClusteredReduce:
 				families = append(families, define("sub_group_"+x.name+name, proto, numbers, scalar, emit))

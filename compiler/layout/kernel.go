@@ -136,6 +136,38 @@ type Input struct {
 // Source is a kind of Input.
 type Source uint8
 
+// Indexing says what the Index of an Input names.
+type Indexing uint8
+
+// The ways to index.
+const (
+	NotIndexed Indexing = iota
+	ByArgument
+	ByDimension
+	BySamplerBits
+	ByBlock
+)
+
+// Indexing returns what the index of such an input names.
+func (s Source) Indexing() Indexing {
+	switch s {
+	case ArgBytes, ArgMemory, ArgMemorySize, ArgSampler, ArgNormalSampler, ArgLocalLength,
+		ArgChannelOrder, ArgChannelType, ArgImageWidth, ArgImageHeight, ArgImageDepth, ArgImageLayers:
+		return ByArgument
+	case LocalSize, FlatLocalSize, EnqueuedLocalSize, GlobalSize, GlobalOffset, GroupCount, RegionOffset, RegionGroupOffset:
+		return ByDimension
+	case LiteralSampler:
+		return BySamplerBits
+	case BlockData:
+		return ByBlock
+	default:
+		return NotIndexed
+	}
+}
+
+// Known reports whether s is one of the sources below.
+func (s Source) Known() bool { return s < sourceCount }
+
 // A launch may be split into regions, each one dispatch with one local size.
 // Memory gives its device address to a Field and itself to a Descriptor.
 const (
@@ -148,7 +180,7 @@ const (
 	ArgLocalLength                 // a LocalPointer's size in units of SpecConstant.Unit, rounded up
 	ArgChannelOrder                // an image's cl_channel_order
 	ArgChannelType                 // an image's cl_channel_type
-	ArgImageWidth                  // an image's sizes, in the order of ir.ImageQuery
+	ArgImageWidth                  // an image's sizes
 	ArgImageHeight
 	ArgImageDepth
 	ArgImageLayers
@@ -178,6 +210,8 @@ const (
 
 	// Index is a dimension.
 	FlatLocalSize // the LocalSize of a kernel with FlatGroups, as Vulkan sees it
+
+	sourceCount
 )
 
 // Field is an input that is written, little-endian, to a block.

@@ -13,7 +13,7 @@ import (
 // convert applies a conversion that is known to be allowed.
 func convert(x tree.Expr, to *types.Type) tree.Expr {
 	from := x.Type()
-	if from == to || from.Kind == types.Invalid || from.Kind == to.Kind && from.IsArithmetic() || to.Kind >= types.Image && types.Identical(from, to) {
+	if from == to || from.Kind == types.Invalid || from.Kind == to.Kind && from.IsArithmetic() || types.Identical(from, to) {
 		return x
 	}
 	if to.Kind == types.Vector && from.Kind != types.Vector {

@@ -164,7 +164,7 @@ func (c *checker) placeVariable(d *declared, static, initialized bool) (problem 
 		return "type '" + inner.Name() + "' can only be used as a function parameter in OpenCL"
 	case inner.Kind == types.Half && !c.Half:
 		return "declaring variable of type '" + d.Type.String() + "' is not allowed without cl_khr_fp16"
-	case inner.Kind == types.Event && (static || d.Space > types.Private):
+	case inner.Kind == types.Event && (static || !d.Space.IsPrivate()):
 		return "the event_t type can only be used with __private address space qualifier"
 	case inner.Kind == types.Sampler && (d.Space == types.Global || d.Space == types.Local):
 		return "sampler type cannot be used with the __local and __global address space qualifiers"
@@ -204,7 +204,7 @@ func (c *checker) placeStatic(d *declared) (problem string) {
 func (c *checker) placeAutomatic(d *declared, initialized bool) (problem string) {
 	space := d.Space.IR().String()
 	switch {
-	case d.Space <= types.Private:
+	case d.Space.IsPrivate():
 		d.Space = types.Private
 	case d.Space == types.Global || d.Space == types.Generic:
 		return "function scope variable cannot be declared in " + space + " address space"

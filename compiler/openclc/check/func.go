@@ -139,7 +139,7 @@ func (c *checker) funcDef(def *syntax.FuncDef) {
 	f.Body = &tree.Block{List: c.stmts(def.Body.List)}
 	c.closeScope()
 	c.checkLabels()
-	if c.body.reachable && f.Type.Elem.Kind > types.Void && c.log.Errors() == errors {
+	if c.body.reachable && f.Type.Elem.HasValue() && c.log.Errors() == errors {
 		c.log.Warnf(def.Body.End, "return-type", "non-void function does not return a value in all control paths")
 	}
 	f.Calls = unique(f.Calls, func(call *tree.Call) *tree.Func { return call.Func })

@@ -47,17 +47,17 @@ func init() {
 		}
 		gnuFuncs["ffs"+suffix], gnuFuncs["parity"+suffix] = firstSet(types.Basic(k)), parity(types.Basic(k))
 	}
-	for k := types.UChar; k <= types.ULong; k += 2 {
-		t := types.Basic(k)
+	for _, k := range types.SignedKinds {
+		t := types.Basic(k.Unsigned())
 		width := strconv.Itoa(8 * t.Size())
 		gnuFuncs["rotateleft"+width], gnuFuncs["rotateright"+width] = rotation(t, token.Shl, token.Shr), rotation(t, token.Shr, token.Shl)
 		gnuFuncs["bswap"+width], gnuFuncs["bitreverse"+width] = reversal(t, 8), reversal(t, 1)
 	}
 	for name, op := range map[string]token.Kind{"add": token.Add, "sub": token.Sub, "mul": token.Mul} {
 		gnuFuncs[name+"_overflow"] = overflow(op, nil)
-		for prefix, k := range map[string]types.Kind{"s": types.Int, "u": types.UInt} {
-			gnuFuncs[prefix+name+"_overflow"] = overflow(op, types.Basic(k))
-			gnuFuncs[prefix+name+"l_overflow"] = overflow(op, types.Basic(k+types.Long-types.Int))
+		for suffix, k := range map[string]types.Kind{"": types.Int, "l": types.Long, "ll": types.Long} {
+			gnuFuncs["s"+name+suffix+"_overflow"] = overflow(op, types.Basic(k))
+			gnuFuncs["u"+name+suffix+"_overflow"] = overflow(op, types.Basic(k.Unsigned()))
 		}
 	}
 }

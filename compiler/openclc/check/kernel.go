@@ -24,7 +24,7 @@ func (c *checker) checkKernel(f *function, d *declared) {
 	if f.static {
 		c.log.Errorf(d.At, "kernel functions cannot be declared static")
 	}
-	if d.Elem.Kind > types.Void {
+	if d.Elem.HasValue() {
 		c.log.Errorf(d.At, "kernel must have void return type")
 	}
 	for i, p := range d.params {

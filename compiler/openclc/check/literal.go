@@ -123,7 +123,7 @@ func (c *checker) compoundLiteral(e *syntax.CompoundLiteral) tree.Expr {
 		return invalid(e.At)
 	case !v.IsComplete() && v.Kind != types.Array:
 		return c.errorf(e.At, "compound literal has incomplete type '%s'", v.Type)
-	case c.body != nil && v.Space > types.Private:
+	case c.body != nil && !v.Space.IsPrivate():
 		return c.errorf(e.At, "compound literal in function scope may not be qualified with an address space")
 	case c.body != nil:
 		init := c.initializePrivate(c.body.addLocal(v), e.Init)

@@ -58,11 +58,10 @@ func (c *checker) invalidOperands(x, y tree.Expr, pos source.Pos) tree.Expr {
 // binary applies an operator other than assignment, && and || to two values.
 func (c *checker) binary(op token.Kind, x, y tree.Expr, pos source.Pos) tree.Expr {
 	a, b := x.Type().Scalar(), y.Type().Scalar()
-	needsIntegers := op == token.Rem || token.Shl <= op && op <= token.Or
 	switch {
 	case a.Kind == types.Pointer || b.Kind == types.Pointer:
 		return c.pointerBinary(op, x, y, pos)
-	case !a.IsArithmetic() || !b.IsArithmetic() || a.Atomic || b.Atomic, needsIntegers && (a.IsFloat() || b.IsFloat()):
+	case !a.IsArithmetic() || !b.IsArithmetic() || a.Atomic || b.Atomic, op.NeedsIntegers() && (a.IsFloat() || b.IsFloat()):
 		return c.invalidOperands(x, y, pos)
 	case op == token.Shl || op == token.Shr:
 		return c.shift(op, x, y, pos)
@@ -89,10 +88,10 @@ func (c *checker) commonType(x, y tree.Expr, pos source.Pos) *types.Type {
 	}
 	switch {
 	case a.Kind != types.Vector:
-		return types.Basic(max(a.Kind, b.Kind, types.Int))
+		return types.Basic(types.Highest(a.Kind, b.Kind, types.Int))
 	case b.Kind == types.Vector && !types.Identical(a, b):
 		return c.typeErrorf(pos, "implicit conversions between vector types ('%s' and '%s') are not permitted", x.Type(), y.Type()).Type
-	case b.Scalar().Kind > a.Elem.Kind:
+	case b.Scalar().Kind.Outranks(a.Elem.Kind):
 		return c.typeErrorf(pos, "scalar operand type has greater rank than the type of the vector element ('%s' and '%s')", x.Type(), y.Type()).Type
 	}
 	return a

@@ -5,21 +5,19 @@ import (
 	"scoria/compiler/openclc/types"
 )
 
-// rank says how well an argument suits a parameter. As in clang, the rules are those of C++.
-type rank uint8
+// rank says how well an argument suits a parameter: it is a score, and the lower the better. As in clang, the rules are those of C++.
+type rank int
 
 const (
-	exact rank = iota
-	addsQualifier
-	addsQualifiers
-	toGeneric
-	promotion
-	conversion
-	// widening makes a vector of a scalar.
-	widening
-	// dubious is a conversion between pointers that C allows with a warning.
-	dubious
-	impossible
+	exact          rank = 0
+	addsQualifier  rank = 1
+	addsQualifiers rank = 2
+	toGeneric      rank = 3
+	promotion      rank = 4
+	conversion     rank = 5
+	widening       rank = 6 // makes a vector of a scalar
+	dubious        rank = 7 // a conversion between pointers that C allows with a warning
+	impossible     rank = 8
 )
 
 func (c *checker) rank(x tree.Expr, to *types.Type) rank {
@@ -61,8 +59,12 @@ func pointerRank(from, to *types.Type) rank {
 		return conversion
 	case from.Target.Space != to.Target.Space:
 		return toGeneric
+	case from.Target.Const != to.Target.Const && from.Target.Volatile != to.Target.Volatile:
+		return addsQualifiers
+	case from.Target.Const != to.Target.Const || from.Target.Volatile != to.Target.Volatile:
+		return addsQualifier
 	}
-	return exact + rank(bit(from.Target.Const != to.Target.Const)+bit(from.Target.Volatile != to.Target.Volatile))
+	return exact
 }
 
 func (c *checker) worstRank(function *types.Type, args []tree.Expr) rank {
@@ -84,7 +86,10 @@ func (c *checker) resolve(candidates []overload, args []tree.Expr) (best *overlo
 		}
 	}
 	// A pointer to the wrong type is a last resort, however well the other arguments suit.
-	for limit := dubious; limit <= impossible && viable == nil; limit++ {
+	for _, limit := range []rank{dubious, impossible} {
+		if viable != nil {
+			break
+		}
 		for _, o := range candidates {
 			if c.worstRank(o.t, args) < limit {
 				viable = append(viable, o)

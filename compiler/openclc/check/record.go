@@ -144,17 +144,18 @@ func (c *checker) enum(spec *syntax.Enum) *types.Type {
 
 // smallestInteger returns the first type from that signed kind on that holds a range. It is unsigned if it can be.
 func smallestInteger(from types.Kind, least, greatest int64) *types.Type {
-	k := from
-	if least >= 0 {
-		k++
-	}
-	for ; k < types.Long; k += 2 {
-		t := types.Basic(k)
-		if normalize(t, uint64(least)) == uint64(least) && normalize(t, uint64(greatest)) == uint64(greatest) {
+	var t *types.Type
+	for _, k := range types.SignedKinds {
+		if least >= 0 {
+			k = k.Unsigned()
+		}
+		t = types.Basic(k)
+		holds := normalize(t, uint64(least)) == uint64(least) && normalize(t, uint64(greatest)) == uint64(greatest)
+		if holds && !from.Outranks(k) {
 			break
 		}
 	}
-	return types.Basic(k)
+	return t
 }
 
 // integerConstant evaluates an expression that must be an integer constant.

@@ -176,7 +176,7 @@ func knownValue(x tree.Expr) *tree.Const {
 		return &tree.Const{Typed: t, Bits: k.Bits, Lanes: k.Lanes}
 	}
 	a, ok := objectAddress(x)
-	if !ok || t.T.Kind <= types.Void || !a.isInitialized(int64(t.T.Size())) {
+	if !ok || !t.T.HasValue() || !a.isInitialized(int64(t.T.Size())) {
 		return nil
 	}
 	if v := a.base; !v.ReadOnly() || v.Volatile || v.Refs != nil || v.Linkage == ir.Weak {

@@ -213,7 +213,7 @@ func (c *checker) jump(s *syntax.Jump) tree.Stmt {
 func (c *checker) returnStmt(s *syntax.Jump) tree.Stmt {
 	want := c.body.Type.Elem
 	if s.Result == nil {
-		if want.Kind > types.Void {
+		if want.HasValue() {
 			c.log.Errorf(s.At, "non-void function '%s' should return a value", c.body.name)
 		}
 		return &tree.Return{}
@@ -223,7 +223,7 @@ func (c *checker) returnStmt(s *syntax.Jump) tree.Stmt {
 		c.warnStackAddress(x)
 		return &tree.Return{Result: c.assignable(x, want, returning)}
 	}
-	if x.Type().Kind > types.Void {
+	if x.Type().HasValue() {
 		c.log.Errorf(s.At, "void function '%s' should not return a value", c.body.name)
 	}
 	return sequence(&tree.Eval{X: x}, &tree.Return{})

@@ -23,7 +23,7 @@ var keywordTypes = func() map[syntax.Keywords]types.Kind {
 		set(token.Short): types.Short, set(token.Short, token.Int): types.Short,
 		set(token.Long): types.Long, set(token.Long, token.Int): types.Long,
 	} {
-		m[size], m[size|set(token.Signed)], m[size|set(token.Unsigned)] = k, k, k+1
+		m[size], m[size|set(token.Signed)], m[size|set(token.Unsigned)] = k, k, k.Unsigned()
 	}
 	return m
 }()
@@ -288,7 +288,7 @@ func (c *checker) parameterType(d *declared, declarator *syntax.Declarator) type
 		return c.typeErrorf(d.At, "'void' must be the first and only parameter if specified")
 	case d.Kind == types.Half && !c.Half:
 		return c.typeErrorf(d.At, "declaring function parameter of type 'half' is not allowed; did you forget * ?")
-	case d.Space > types.Private:
+	case !d.Space.IsPrivate():
 		return c.typeErrorf(d.At, "parameter may not be qualified with an address space")
 	}
 	return d.Qualified

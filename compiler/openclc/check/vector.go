@@ -199,7 +199,7 @@ func (c *checker) vectorSelect(cond, x, y tree.Expr, pos source.Pos) tree.Expr {
 			return invalid(pos)
 		}
 	default:
-		t = types.VectorOf(max(a.Kind, b.Kind, types.Char), mask.Len)
+		t = types.VectorOf(types.Highest(a.Kind, b.Kind, types.Char), mask.Len)
 	}
 	if t.Len != mask.Len || t.Elem.Size() != mask.Elem.Size() {
 		return c.errorf(pos, "vector condition type '%s' and result type '%s' do not have the same number and size of elements", mask, t)

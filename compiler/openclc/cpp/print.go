@@ -94,13 +94,13 @@ func (p *printer) moveTo(pos source.Pos) {
 // mayMerge reports whether tokens of those kinds might be read differently with no space between them.
 func mayMerge(a, b token.Kind) bool {
 	standsAlone := func(k token.Kind) bool {
-		return token.LParen <= k && k <= token.RBrace || k == token.Comma || k == token.Semicolon
+		return k.IsBracket() || k == token.Comma || k == token.Semicolon
 	}
 	switch {
 	case standsAlone(a) || standsAlone(b):
 		return false
 	case a == token.Ident:
-		return b < token.LParen
+		return !b.IsPunctuator()
 	}
-	return a < token.LParen || b != token.Ident
+	return !a.IsPunctuator() || b != token.Ident
 }

@@ -292,13 +292,13 @@ type Keywords uint64
 func KeywordSet(kinds ...token.Kind) Keywords {
 	var set Keywords
 	for _, k := range kinds {
-		set |= 1 << (k - token.Typedef)
+		set |= Keywords(k.SpecifierBit())
 	}
 	return set
 }
 
 // Has reports whether k is in the set.
-func (s Keywords) Has(k token.Kind) bool { return s&(1<<(k-token.Typedef)) != 0 }
+func (s Keywords) Has(k token.Kind) bool { return s&Keywords(k.SpecifierBit()) != 0 }
 
 // Specifiers are what a declaration begins with.
 type Specifiers struct {

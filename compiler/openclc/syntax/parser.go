@@ -109,7 +109,7 @@ func (p *Parser) expect(k token.Kind) token.Token {
 
 // close expects the bracket that matches open.
 func (p *Parser) close(open token.Token) {
-	if want := open.Kind + 1; !p.accept(want) {
+	if want := open.Kind.Closer(); !p.accept(want) {
 		if p.errorAt(p.tok.Pos, "expected '"+want.String()+"'") {
 			p.log.Notef(open.Pos, "to match this '%s'", open.Kind)
 		}

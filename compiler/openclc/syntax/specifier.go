@@ -10,6 +10,8 @@ import (
 var TypeKeywords = KeywordSet(token.Void, token.Bool, token.Char, token.Short, token.Int, token.Long,
 	token.Half, token.Float, token.Double, token.Signed, token.Unsigned, token.AutoType)
 
+var repeatable = KeywordSet(token.Long, token.Signed, token.Unsigned)
+
 // spaceAttributes are other spellings of the address space qualifiers.
 var spaceAttributes = map[string]token.Kind{
 	"opencl_global": token.Global, "opencl_local": token.Local, "opencl_constant": token.Constant,
@@ -53,7 +55,7 @@ func (p *Parser) specifiers() *Specifiers {
 			}
 			s.Type = p.compositeSpecifier()
 		case k.IsSpecifier():
-			if TypeKeywords.Has(k) && (s.Type != nil || s.Keywords.Has(k) && k < token.Signed && k != token.Long) {
+			if TypeKeywords.Has(k) && (s.Type != nil || s.Keywords.Has(k) && !repeatable.Has(k)) {
 				p.fail("cannot combine with previous declaration specifier")
 			}
 			s.Keywords |= KeywordSet(p.next().Kind)

@@ -1,5 +1,7 @@
 package token
 
+import "slices"
+
 // Kind is the class of a token.
 type Kind uint8
 
@@ -167,8 +169,10 @@ var keywords = func() map[string]Kind {
 		"_Bool": Bool, "__typeof": Typeof, "__attribute": Attribute, "__asm": Asm,
 		"__alignof": Alignof, "__alignof__": Alignof,
 	}
-	for k := Typedef; k < kindCount; k++ {
-		m[spellings[k]] = k
+	for k := range kindCount {
+		if k.IsKeyword() {
+			m[spellings[k]] = k
+		}
 	}
 	for _, k := range []Kind{Kernel, Global, Local, Constant, Private, Generic, ReadOnly, WriteOnly, ReadWrite} {
 		m[spellings[k][len("__"):]] = k
@@ -184,22 +188,61 @@ var keywords = func() map[string]Kind {
 func (k Kind) String() string { return spellings[k] }
 
 // IsKeyword reports whether k is a keyword.
-func (k Kind) IsKeyword() bool { return k >= Typedef }
+func (k Kind) IsKeyword() bool { return spellings[k] != "" && wordBytes[spellings[k][0]] }
+
+// IsPunctuator reports whether k is an operator, a bracket or a separator.
+func (k Kind) IsPunctuator() bool { return spellings[k] != "" && !k.IsKeyword() }
+
+// specifierBits numbers, from 1, the keywords that can begin a declaration.
+var specifierBits = func() (bits [kindCount]uint8) {
+	for i, k := range []Kind{
+		Typedef, Extern, Static, Auto, Register, Inline, Noreturn, Kernel, Alignas, Attribute,
+		Const, Volatile, Restrict, Global, Local, Constant, Private, Generic, ReadOnly, WriteOnly, ReadWrite,
+		Void, Bool, Char, Short, Int, Long, Half, Float, Double, Signed, Unsigned, Struct, Union, Enum, Typeof, AutoType,
+	} {
+		bits[k] = uint8(i + 1)
+	}
+	return bits
+}()
 
 // IsSpecifier reports whether k is a keyword that can begin a declaration.
-func (k Kind) IsSpecifier() bool { return Typedef <= k && k <= AutoType }
+func (k Kind) IsSpecifier() bool { return specifierBits[k] != 0 }
+
+// SpecifierBit returns the bit that stands for a specifier in a set of them.
+func (k Kind) SpecifierBit() uint64 { return 1 << specifierBits[k] }
 
 // IsQualifier reports whether k is a type, address space or access qualifier.
-func (k Kind) IsQualifier() bool { return Const <= k && k <= ReadWrite }
+func (k Kind) IsQualifier() bool {
+	return k.is(Const, Volatile, Restrict, Global, Local, Constant, Private, Generic, ReadOnly, WriteOnly, ReadWrite)
+}
 
 // IsAssignment reports whether k is a simple or compound assignment.
-func (k Kind) IsAssignment() bool { return MulAssign <= k && k <= Assign }
+func (k Kind) IsAssignment() bool { return k == Assign || operators[k] != EOF }
 
 // IsComparison reports whether k is a relational or equality operator.
-func (k Kind) IsComparison() bool { return Less <= k && k <= NotEq }
+func (k Kind) IsComparison() bool { return k.is(Less, Greater, LessEq, GreaterEq, Eq, NotEq) }
+
+// NeedsIntegers reports whether k is a binary operator that takes no floating-point operands.
+func (k Kind) NeedsIntegers() bool { return k.is(Rem, Shl, Shr, And, Xor, Or) }
+
+// IsBracket reports whether k opens or closes a bracket of any shape.
+func (k Kind) IsBracket() bool { return k.is(LParen, RParen, LBracket, RBracket, LBrace, RBrace) }
+
+func (k Kind) is(kinds ...Kind) bool { return slices.Contains(kinds, k) }
+
+// Closer returns the bracket that closes k.
+func (k Kind) Closer() Kind { return closers[k] }
 
 // Operator returns the binary operator of a compound assignment.
-func (k Kind) Operator() Kind { return k - MulAssign + Mul }
+func (k Kind) Operator() Kind { return operators[k] }
+
+var (
+	closers   = [kindCount]Kind{LParen: RParen, LBracket: RBracket, LBrace: RBrace}
+	operators = [kindCount]Kind{
+		MulAssign: Mul, DivAssign: Div, RemAssign: Rem, AddAssign: Add, SubAssign: Sub,
+		ShlAssign: Shl, ShrAssign: Shr, AndAssign: And, XorAssign: Xor, OrAssign: Or,
+	}
+)
 
 var precedences = [kindCount]uint8{
 	OrOr: 1, AndAnd: 2, Or: 3, Xor: 4, And: 5, Eq: 6, NotEq: 6, Less: 7, Greater: 7, LessEq: 7, GreaterEq: 7,

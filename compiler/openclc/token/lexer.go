@@ -35,8 +35,10 @@ type punctuator struct {
 // punctuators lists, for each first byte, the longest spellings first.
 var punctuators = func() (byFirst [256][]punctuator) {
 	all := []punctuator{{"<:", LBracket}, {":>", RBracket}, {"<%", LBrace}, {"%>", RBrace}, {"%:", Hash}, {"%:%:", HashHash}}
-	for k := LParen; k <= OrOr; k++ {
-		all = append(all, punctuator{spellings[k], k})
+	for k := range kindCount {
+		if k.IsPunctuator() {
+			all = append(all, punctuator{spellings[k], k})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b punctuator) int { return len(b.text) - len(a.text) })
 	for _, p := range all {

@@ -29,7 +29,7 @@ func declareNames() {
 	declare(basics[Sampler], 0)
 	declare(basics[Event], 0)
 	declare(basics[UInt].Named("cl_mem_fence_flags"), 0)
-	for shape := layout.Image1D; shape <= layout.Image3D; shape++ {
+	for _, shape := range layout.ImageShapes {
 		declare(&Type{Kind: Image, Shape: shape}, 0)
 	}
 	for name, k := range map[string]Kind{"size_t": ULong, "uintptr_t": ULong, "ptrdiff_t": Long, "intptr_t": Long} {

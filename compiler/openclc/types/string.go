@@ -23,7 +23,7 @@ var imageNames = [...]string{
 var accessNames = [...]string{layout.Read: "__read_only", layout.Write: "__write_only", layout.ReadWrite: "__read_write"}
 
 func (s Space) String() string {
-	return [...]string{"", "__private", "__global", "__constant", "__local", "__generic"}[s]
+	return [...]string{Private: "__private", Global: "__global", Constant: "__constant", Local: "__local", Generic: "__generic"}[s]
 }
 
 func (q Qualifiers) String() string {

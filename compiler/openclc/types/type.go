@@ -3,40 +3,11 @@
 package types
 
 import (
+	"cmp"
 	"slices"
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
-)
-
-// Kind is the class of a type.
-type Kind uint8
-
-// The kinds. The arithmetic ones are in order of conversion rank.
-const (
-	// Invalid is the type of whatever has had an error reported about it.
-	Invalid Kind = iota
-	Void
-	Bool
-	Char
-	UChar
-	Short
-	UShort
-	Int
-	UInt
-	Long
-	ULong
-	Half
-	Float
-	Double
-	Sampler
-	Event
-	Image
-	Pointer
-	Vector
-	Array
-	Struct // or union
-	Function
 )
 
 // Space is an address space.
@@ -55,11 +26,21 @@ const (
 // Contains reports whether a pointer into other converts implicitly to one into s.
 func (s Space) Contains(other Space) bool { return s == other || s == Generic && other != Constant }
 
+// IsPrivate reports whether an automatic variable with that qualifier is in private memory.
+func (s Space) IsPrivate() bool { return s == Private || s == Unspecified }
+
+var (
+	irSpaces = [...]ir.Space{
+		Unspecified: ir.Private, Private: ir.Private, Global: ir.GlobalSpace, Constant: ir.Constant, Local: ir.Local, Generic: ir.Generic,
+	}
+	spacesOfIR = [...]Space{ir.Private: Private, ir.GlobalSpace: Global, ir.Constant: Constant, ir.Local: Local, ir.Generic: Generic}
+)
+
 // IR returns the IR's name for s.
-func (s Space) IR() ir.Space { return ir.Space(max(s, Private) - Private) }
+func (s Space) IR() ir.Space { return irSpaces[s] }
 
 // SpaceOf is the inverse of Space.IR.
-func SpaceOf(s ir.Space) Space { return Private + Space(s) }
+func SpaceOf(s ir.Space) Space { return spacesOfIR[s] }
 
 // Qualifiers are those of an object or of what a pointer points at.
 type Qualifiers struct {
@@ -119,21 +100,23 @@ const Unsized = -1
 const MaxLanes = 16
 
 var (
-	basics  [Image]*Type
-	vectors [Double + 1][MaxLanes + 1]*Type
+	basics  [kindCount]*Type
+	vectors [kindCount][MaxLanes + 1]*Type
 )
 
 func init() {
-	for k := range Image {
-		basics[k] = &Type{Kind: k}
-	}
-	for k := Char; k <= Double; k++ {
-		vectors[k][1] = basics[k]
-		for _, n := range []int{2, 3, 4, 8, 16} {
-			vectors[k][n] = &Type{Kind: Vector, Elem: basics[k], Len: n}
+	for k := range kindCount {
+		t := &Type{Kind: k}
+		basics[k] = t
+		if t.IsArithmetic() {
+			vectors[k][1] = t
+		}
+		if t.IsArithmetic() && k != Bool {
+			for _, n := range []int{2, 3, 4, 8, 16} {
+				vectors[k][n] = &Type{Kind: Vector, Elem: t, Len: n}
+			}
 		}
 	}
-	vectors[Bool][1] = basics[Bool]
 	declareNames()
 }
 
@@ -143,7 +126,7 @@ func Basic(k Kind) *Type { return basics[k] }
 // VectorOf returns the vector of n elements of kind k, or the scalar if n is
 // 1. It returns nil if there is no such type.
 func VectorOf(k Kind, n int) *Type {
-	if k > Double || n < 0 || n > MaxLanes {
+	if n < 0 || n > MaxLanes {
 		return nil
 	}
 	return vectors[k][n]
@@ -214,27 +197,28 @@ func (t *Type) Innermost() *Type {
 }
 
 // IsInteger reports whether t is bool, an enum or a scalar integer type.
-func (t *Type) IsInteger() bool { return Bool <= t.Kind && t.Kind <= ULong }
+func (t *Type) IsInteger() bool { return t.IsArithmetic() && !t.IsFloat() }
 
 // IsFloat reports whether t is half, float or double.
-func (t *Type) IsFloat() bool { return Half <= t.Kind && t.Kind <= Double }
+func (t *Type) IsFloat() bool { return numbers[t.Kind].isFloat }
 
 // IsArithmetic reports whether t is a scalar number.
-func (t *Type) IsArithmetic() bool { return Bool <= t.Kind && t.Kind <= Double }
+func (t *Type) IsArithmetic() bool { return numbers[t.Kind].rank != 0 }
 
 // IsScalar reports whether t is a scalar number or a pointer.
 func (t *Type) IsScalar() bool { return t.IsArithmetic() || t.Kind == Pointer }
 
 // IsSigned reports whether t is a signed integer type.
-func (t *Type) IsSigned() bool {
-	return t.Kind == Char || t.Kind == Short || t.Kind == Int || t.Kind == Long
-}
+func (t *Type) IsSigned() bool { return numbers[t.Kind].signed }
+
+// HasValue reports whether t is neither void nor invalid.
+func (t *Type) HasValue() bool { return t.Kind != Void && t.Kind != Invalid }
 
 // IsAggregate reports whether values of t live only in memory.
 func (t *Type) IsAggregate() bool { return t.Kind == Array || t.Kind == Struct }
 
 // IsOpaque reports whether t is an image, a sampler or an event.
-func (t *Type) IsOpaque() bool { return Sampler <= t.Kind && t.Kind <= Image }
+func (t *Type) IsOpaque() bool { return t.Kind == Image || t.Kind == Sampler || t.Kind == Event }
 
 // IsComplete reports whether t has a size.
 func (t *Type) IsComplete() bool {
@@ -251,7 +235,7 @@ func (t *Type) IsComplete() bool {
 
 // Promoted returns t after the integer promotions.
 func (t *Type) Promoted() *Type {
-	if Bool <= t.Kind && t.Kind < Int {
+	if t.IsInteger() && Int.Outranks(t.Kind) {
 		return basics[Int]
 	}
 	return t
@@ -296,9 +280,9 @@ func SameParams(a, b *Type) bool {
 }
 
 // ImageAccess returns an image's access, which is to read unless a qualifier says otherwise.
-func (t *Type) ImageAccess() layout.Access { return max(t.Access, layout.Read) }
+func (t *Type) ImageAccess() layout.Access { return cmp.Or(t.Access, layout.Read) }
 
-var irScalars = [...]ir.Type{
+var irScalars = [kindCount]ir.Type{
 	Bool: ir.Bool, Char: ir.I8, UChar: ir.I8, Short: ir.I16, UShort: ir.I16, Int: ir.I32, UInt: ir.I32,
 	Long: ir.I64, ULong: ir.I64, Half: ir.F16, Float: ir.F32, Double: ir.F64,
 	Sampler: ir.I32, Event: ir.I64, Image: ir.Image, Function: ir.Void,
