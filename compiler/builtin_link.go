@@ -107,6 +107,22 @@ func strictest(units []*unit) builtins.Options {
 	return all.library()
 }
 
+func (e *builtinExecutable) usage(index int) (usage layout.Usage, err error) {
+	p := e.program
+	entry := p.compiler.entry("usage", p.id(), fmt.Append(nil, index))
+	if entry.load(&usage) {
+		return usage, nil
+	}
+	l, err := e.linked()
+	if err == nil {
+		usage, err = l.pipeline.Usage(l.module.Kernels()[index])
+	}
+	if err == nil && !p.compiler.target.Provisional.Holds() {
+		entry.save(usage)
+	}
+	return usage, err
+}
+
 func (e *builtinExecutable) lower(index int, variant layout.Variant) (*layout.Kernel, error) {
 	p := e.program
 	entry := p.compiler.entry("kernel", p.id(), fmt.Appendf(nil, "%d %#v", index, variant))

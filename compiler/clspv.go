@@ -211,6 +211,23 @@ type clspvExecutable struct {
 	target  *layout.Target
 }
 
+// usage cannot tell which sampler goes with which image, nor whether groups matter.
+func (e clspvExecutable) usage(index int) (layout.Usage, error) {
+	k := e.kernels[index]
+	usage := layout.Usage{Prints: k.Printf != nil}
+	for _, d := range k.Descriptors {
+		switch {
+		case d.Source == layout.LiteralSampler:
+			usage.FiltersAlways = usage.FiltersAlways || layout.SamplerBits(d.Index)&layout.FilterLinear != 0
+		case d.Kind == layout.SamplerState:
+			usage.Samplers = append(usage.Samplers, int(d.Index))
+		case d.Kind == layout.SampledImage:
+			usage.FilteredImages = append(usage.FilteredImages, int(d.Index))
+		}
+	}
+	return usage, nil
+}
+
 func (e clspvExecutable) lower(index int, variant layout.Variant) (*layout.Kernel, error) {
 	return clspv.AdaptImages(e.kernels[index], e.target, variant)
 }

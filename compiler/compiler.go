@@ -10,9 +10,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"scoria/compiler/layout"
+	"scoria/compiler/pipeline"
 	"scoria/internal/cache"
+	"scoria/internal/log"
+	"scoria/internal/settings"
 )
 
 // Backend is a choice of compiler for OpenCL C.
@@ -53,9 +57,19 @@ func New(target layout.Target, config Config) *Compiler {
 		config.Backend = Clspv
 	}
 	config.SourceName = cmp.Or(config.SourceName, "program.cl")
+	noticeUnknownPasses(target.DisabledPasses)
 	c := &Compiler{target: target, config: config}
 	c.toolchains = map[Backend]toolchain{Builtin: newBuiltinToolchain(c), Clspv: newClspvToolchain(c)}
 	return c
+}
+
+func noticeUnknownPasses(list string) {
+	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+		if optional := pipeline.OptionalPasses(); !slices.Contains(optional, name) {
+			log.Noticef("%s: ignoring %q, as the passes that can be left out are %s",
+				settings.Features.Name, "-pass-"+name, strings.Join(optional, ", "))
+		}
+	}
 }
 
 // Backend returns the compiler that OpenCL C goes through.

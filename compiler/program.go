@@ -78,6 +78,27 @@ func (p *Program) Kernels() []*layout.Signature { return p.summary.Kernels }
 // Globals returns the initial content of an executable's variables, or nil if it has none.
 func (p *Program) Globals() *layout.Data { return p.summary.Globals }
 
+func (p *Program) indexOf(name string) (int, error) {
+	index := slices.IndexFunc(p.Kernels(), func(s *layout.Signature) bool { return s.Name == name })
+	if index < 0 {
+		return 0, fmt.Errorf("the program has no kernel %q", name)
+	}
+	return index, nil
+}
+
+// Usage returns what a launch must know of a kernel of an executable to choose its variant.
+func (p *Program) Usage(name string) (usage layout.Usage, err error) {
+	defer conclude(&err, LoweringFailure, nil)
+	index, err := p.indexOf(name)
+	if err != nil {
+		return usage, err
+	}
+	if usage, err = p.executable.usage(index); err != nil {
+		return usage, fmt.Errorf("kernel %q: %w", name, err)
+	}
+	return usage, nil
+}
+
 // Lower returns one variant of a kernel of an executable. The first call for a
 // variant does the work, and later ones return the same pointer.
 func (p *Program) Lower(name string, variant layout.Variant) (*layout.Kernel, error) {
@@ -94,9 +115,9 @@ func (p *Program) Lower(name string, variant layout.Variant) (*layout.Kernel, er
 
 func (p *Program) lowerNamed(name string, variant layout.Variant) (k *layout.Kernel, err error) {
 	defer conclude(&err, LoweringFailure, nil)
-	index := slices.IndexFunc(p.Kernels(), func(s *layout.Signature) bool { return s.Name == name })
-	if index < 0 {
-		return nil, fmt.Errorf("the program has no kernel %q", name)
+	index, err := p.indexOf(name)
+	if err != nil {
+		return nil, err
 	}
 	if k, err = p.executable.lower(index, variant); err != nil {
 		return nil, fmt.Errorf("kernel %q: %w", name, err)

@@ -18,7 +18,8 @@ type toolchain interface {
 
 // executable is a toolchain's form of a linked program.
 type executable interface {
-	// lower returns a variant of the kernel with that index in the summary.
+	// usage and lower are about the kernel with that index in the summary.
+	usage(index int) (layout.Usage, error)
 	lower(index int, variant layout.Variant) (*layout.Kernel, error)
 }
 

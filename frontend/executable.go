@@ -30,6 +30,8 @@ type executable struct {
 type function struct {
 	executable *executable
 	signature  *layout.Signature
+	// usage is nil until the first launch.
+	usage atomic.Pointer[layout.Usage]
 	// variants is replaced when it grows, so that launches search it without a lock.
 	variants atomic.Pointer[[]*variant]
 	// mu is held while a variant is made.
@@ -76,6 +78,25 @@ func (x *executable) variables() (backend.Buffer, error) {
 		x.globals = globals
 	}
 	return x.globals, nil
+}
+
+// knownUsage returns what a launch must know to choose a variant, finding that out on first use.
+func (f *function) knownUsage() (*layout.Usage, error) {
+	if usage := f.usage.Load(); usage != nil {
+		return usage, nil
+	}
+	return host.Offload(f.findUsage)
+}
+
+func (f *function) findUsage() (*layout.Usage, error) {
+	start := backend.Now()
+	usage, err := f.executable.program.Usage(f.signature.Name)
+	traceSince(start, "compile", "inline "+f.signature.Name, nil)
+	if err != nil {
+		return nil, enum.OutOfResources.Errorf("kernel %s: %v", f.signature.Name, err)
+	}
+	f.usage.Store(&usage)
+	return &usage, nil
 }
 
 func (f *function) lower(which layout.Variant) (*layout.Kernel, error) {

@@ -21,7 +21,7 @@ const (
 )
 
 // regroup returns the local size for a kernel that ignores groups. r.Local is the application's, or zeros.
-func regroup(info *backend.Info, code *layout.Kernel, r *backend.NDRange) [3]uint64 {
+func regroup(info *backend.Info, kernel *layout.Usage, r *backend.NDRange) [3]uint64 {
 	items, step := volume(r.Global), uint64(info.GroupMultiple)
 	line := func(size uint64) [3]uint64 {
 		local := [3]uint64{1, 1, 1}
@@ -30,7 +30,7 @@ func regroup(info *backend.Info, code *layout.Kernel, r *backend.NDRange) [3]uin
 		return local
 	}
 	switch {
-	case code.GuardsRange && items == r.Global[0]:
+	case kernel.AlwaysGuardsRange && items == r.Global[0]:
 		return line(hugeKernelGroup)
 	// A GPU's compute unit holds fewer groups than sub-groups, so tiny ones leave it idle.
 	case r.Local[0] != 0 && (volume(r.Local) > step || items < largeLaunch):

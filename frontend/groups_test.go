@@ -29,7 +29,7 @@ func TestRegroup(t *testing.T) {
 		{global: size{512, 1, 1}, asked: size{512, 1, 1}, want: size{128, 1, 1}, huge: true},
 		{global: size{512, 8, 1}, asked: size{8, 8, 1}, want: size{8, 8, 1}, huge: true},
 	} {
-		got := regroup(info, &layout.Kernel{GuardsRange: c.huge}, &backend.NDRange{Global: c.global, Local: c.asked})
+		got := regroup(info, &layout.Usage{AlwaysGuardsRange: c.huge}, &backend.NDRange{Global: c.global, Local: c.asked})
 		assert.Equal(t, c.want, got, "%+v", c)
 	}
 }

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"slices"
+
 	"scoria/backend"
 	"scoria/compiler/layout"
 	enum "scoria/packedenums"
@@ -79,22 +81,20 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 // group settles the launch's local size, and returns the variant to run with it.
 func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	r := &l.Range
-	v, err := l.function.variant(l.chooseVariant(&q.Device.Limits.Target))
+	kernel, err := l.function.knownUsage()
 	if err != nil {
 		return nil, err
 	}
-	// Only the code tells whether the kernel prints, filters or ignores groups.
-	which := v.which
-	which.ExtraPrintf = when(v.code.Printf != nil, q.Context.extraPrintf)
-	which.CoarseFiltering = l.filtersCoarsely(v.code)
-	if v.code.IgnoresGroups && volume(r.Global) > 0 {
-		r.Local = regroup(q.Device.Limits, v.code, r)
-		which.GuardRange = !v.code.GuardsRange && !divides(r.Local, r.Global)
+	which := l.chooseVariant(&q.Device.Limits.Target)
+	which.ExtraPrintf = when(kernel.Prints, q.Context.extraPrintf)
+	which.CoarseFiltering = l.filtersCoarsely(kernel)
+	if kernel.IgnoresGroups && volume(r.Global) > 0 {
+		r.Local = regroup(q.Device.Limits, kernel, r)
+		which.GuardRange = !kernel.AlwaysGuardsRange && !divides(r.Local, r.Global)
 	}
-	if which != v.which {
-		if v, err = l.function.variant(which); err != nil {
-			return nil, err
-		}
+	v, err := l.function.variant(which)
+	if err != nil {
+		return nil, err
 	}
 	limit := q.Device.Limits.Target.GroupLimit(v.code)
 	if r.Local[0] == 0 {
@@ -183,22 +183,12 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 	return v
 }
 
-// filtersCoarsely reports whether the code binds both a linear sampler, and an
-// image to sample whose format that sampler would filter coarsely.
-func (l *launch) filtersCoarsely(code *layout.Kernel) bool {
-	var samplers layout.SamplerBits
-	coarse := false
-	for _, d := range code.Descriptors {
-		switch {
-		case d.Source == layout.LiteralSampler:
-			samplers |= layout.SamplerBits(d.Index)
-		case d.Kind == layout.SamplerState:
-			samplers |= l.Args[d.Index].Sampler
-		case d.Kind == layout.SampledImage:
-			coarse = coarse || l.Args[d.Index].Image.FiltersCoarsely()
-		}
-	}
-	return coarse && samplers&layout.FilterLinear != 0
+// filtersCoarsely reports whether the kernel may apply a linear sampler to an image whose format that would filter coarsely.
+func (l *launch) filtersCoarsely(kernel *layout.Usage) bool {
+	isLinear := func(arg int) bool { return l.Args[arg].Sampler&layout.FilterLinear != 0 }
+	isCoarse := func(arg int) bool { return l.Args[arg].Image.FiltersCoarsely() }
+	filters := kernel.FiltersAlways || slices.ContainsFunc(kernel.Samplers, isLinear)
+	return filters && slices.ContainsFunc(kernel.FilteredImages, isCoarse)
 }
 
 // noteReadOnly marks the arguments that the kernel does not write, whose copies

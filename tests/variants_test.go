@@ -64,3 +64,16 @@ func TestOnlyLinearSamplingNeedsACoarseVariant(t *testing.T) {
 		requireLowerings(t, map[string]int{"fetch": 1, "nearest": 1, "argument": 2, "literal": 2})
 	})
 }
+
+func TestFirstLaunchLowersOnce(t *testing.T) {
+	cltest.InChild(t, []string{"SCORIA_TRACE=" + filepath.Join(t.TempDir(), "trace.json")}, func() {
+		s := cltest.Open(t)
+		// No local size divides this, so the launch needs the variant that guards its range.
+		const items = 1021
+		out := cltest.Zeros[int32](s, items)
+		program := s.Program("kernel void odd(global int *out) { out[get_global_id(0)] = 7; }", "")
+		s.Launch(s.KernelOf(program, "odd"), cl.Global(items), out)
+		assert.EqualValues(t, 7, cltest.Read[int32](s, out)[items-1])
+		requireLowerings(t, map[string]int{"odd": 1})
+	})
+}

@@ -66,6 +66,13 @@ func TestCompileFailures(t *testing.T) {
 	assert.NoFileExists(t, path+".bin")
 }
 
+func TestUnknownPassGetsANotice(t *testing.T) {
+	result := scoria(t, []string{"SCORIA_FEATURES=-pass-unroll,-pass-cursors"}, "compile", sourceFile(t), "--", "-DVALUE=1")
+	require.NoError(t, result.Err, result.Stderr)
+	assert.Regexp(t, `ignoring "-pass-cursors".*strength-reduction`, result.Stderr)
+	assert.NotContains(t, result.Stderr, `"-pass-unroll"`)
+}
+
 func TestCompileKnowsTheEmbeddedProfile(t *testing.T) {
 	path := sourceFile(t)
 	result := scoria(t, []string{"SCORIA_PROFILE=minimal"}, "compile", path, "--emit", "preprocessed",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"scoria/compiler/ir"
+	"scoria/compiler/layout"
 )
 
 // UsesSubgroups reports whether v needs sub-groups of the size that the device reports.
@@ -11,8 +12,8 @@ func UsesSubgroups(v *ir.Value) bool {
 	return v.IsSubgroupOperation() || v.Op == ir.OpWorkItem && ir.Query(v.Int).IsAboutSubgroups()
 }
 
-// ObservesGroups reports whether v can tell how work-items are grouped.
-func ObservesGroups(v *ir.Value) bool {
+// observesGroups reports whether v can tell how work-items are grouped.
+func observesGroups(v *ir.Value) bool {
 	switch query := ir.Query(v.Int); v.Op {
 	case ir.OpWorkItem:
 		return query != ir.GlobalID && query != ir.GlobalOffset && query != ir.GlobalSize && query != ir.WorkDim
@@ -30,3 +31,44 @@ func ObservesGroups(v *ir.Value) bool {
 // HugeKernel is the number of instructions from which a driver takes seconds for each
 // pipeline. Applications that tune themselves try many local sizes, and so need many.
 const HugeKernel = 30_000
+
+// Summarize returns the usage of a kernel's function, whose calls are inlined.
+func Summarize(f *ir.Body) layout.Usage {
+	signature := f.Func.Kernel
+	usage := layout.Usage{IgnoresGroups: signature.RequiredGroupSize[0] == 0 && !f.Contains(observesGroups)}
+	usage.AlwaysGuardsRange = usage.IgnoresGroups && f.NumValues() >= HugeKernel
+	for v := range f.Values {
+		usage.Prints = usage.Prints || v.Op == ir.OpPrintf
+		if v.Op == ir.OpImageSample && MayFilter(v.Args[1]) {
+			noteFiltering(&usage, signature, v.Args[0], v.Args[1])
+		}
+	}
+	return usage
+}
+
+// MayFilter reports whether a sampler may have the linear filter.
+func MayFilter(sampler *ir.Value) bool {
+	return !sampler.IsConst() || layout.SamplerBits(sampler.Int)&layout.FilterLinear != 0
+}
+
+func noteFiltering(usage *layout.Usage, signature *layout.Signature, image, sampler *ir.Value) {
+	note := func(list *[]int, arg int) {
+		if !slices.Contains(*list, arg) {
+			*list = append(*list, arg)
+		}
+	}
+	if sampler.Op == ir.OpParam {
+		note(&usage.Samplers, int(sampler.Int))
+	} else {
+		usage.FiltersAlways = true
+	}
+	if image.Op == ir.OpParam {
+		note(&usage.FilteredImages, int(image.Int))
+		return
+	}
+	for i, arg := range signature.Args {
+		if arg.Kind == layout.Image && arg.Access == layout.Read {
+			note(&usage.FilteredImages, i)
+		}
+	}
+}

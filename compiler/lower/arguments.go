@@ -26,8 +26,7 @@ func Arguments(k *Kernel) bool {
 		default:
 		}
 	}
-	k.Out.GuardsRange = k.Variant.GuardRange ||
-		body.NumValues() >= analysis.HugeKernel && k.ignoresGroups(body)
+	k.Out.GuardsRange = k.Variant.GuardRange || analysis.Summarize(body).AlwaysGuardsRange
 	if k.Out.GuardsRange {
 		b.If(withinRange(b), func() { rewrite.Inline(b, body, args) }, nil)
 	} else {

@@ -34,7 +34,7 @@ type arenaTable struct {
 func (t *arenaTable) get(group *analysis.Origin, space ir.Space) *arena {
 	key := arenaKey{group, space}
 	if t.byKey[key] == nil {
-		t.byKey[key] = &arena{Array: ir.Array{Name: fmt.Sprint(space, len(t.keys)), Space: space}}
+		t.byKey[key] = &arena{Array: ir.Array{Name: fmt.Sprintf("%s%d", space, len(t.keys)), Space: space}}
 		t.keys = append(t.keys, key)
 	}
 	return t.byKey[key]

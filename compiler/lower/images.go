@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
@@ -54,7 +55,7 @@ func (k *Kernel) imageInstruction(b *ir.Builder, v *ir.Value, args []*ir.Value) 
 		return k.imageQuery(b, ir.ImageQuery(v.Int), index)
 	}
 	// These are on paths that the variant never takes, and must not get descriptors.
-	if k.inMemory(index) || v.Op == ir.OpImageSample && k.Variant.CoarseFiltering && mayFilter(args[1]) {
+	if k.inMemory(index) || v.Op == ir.OpImageSample && k.Variant.CoarseFiltering && analysis.MayFilter(args[1]) {
 		if v.Op == ir.OpImageWrite {
 			return rewrite.Dropped
 		}
@@ -72,10 +73,6 @@ func (k *Kernel) imageInstruction(b *ir.Builder, v *ir.Value, args []*ir.Value) 
 	lowered := rewrite.Duplicate(k.Body, v, v.Type, args[handles:]...)
 	lowered.Aux = binding
 	return b.Insert(lowered)
-}
-
-func mayFilter(sampler *ir.Value) bool {
-	return !sampler.IsConst() || layout.SamplerBits(sampler.Int)&layout.FilterLinear != 0
 }
 
 func (k *Kernel) inMemory(index int) bool {

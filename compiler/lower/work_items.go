@@ -31,7 +31,6 @@ const indexBits = 1<<31 - 1
 //	get_global_id(0)    →   zext (add GlobalInvocationId.x RegionOffset.x)
 func WorkItems(k *Kernel) bool {
 	k.declareGroupSize()
-	k.Out.IgnoresGroups = k.ignoresGroups(k.Body)
 	subgroupSize := k.countSubgroup()
 	return rewrite.Ops(k.Body, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		query, dim := ir.Query(v.Int), v.Args[0]
@@ -118,11 +117,6 @@ func (k *Kernel) LocalIDAt(b *ir.Builder, index *ir.Value, dim int) *ir.Value {
 		index = b.Binary(ir.OpUDiv, index, k.LocalSize(b, d))
 	}
 	return b.Binary(ir.OpURem, index, k.LocalSize(b, dim))
-}
-
-// ignoresGroups reports whether a kernel does the same however its work-items are grouped.
-func (k *Kernel) ignoresGroups(body *ir.Body) bool {
-	return k.signature.RequiredGroupSize[0] == 0 && !body.Contains(analysis.ObservesGroups)
 }
 
 var launchFields = map[ir.Query]layout.Source{

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/lower"
@@ -49,6 +50,12 @@ func New(module *ir.Module, library ir.Library, target layout.Target, options Op
 
 // Globals returns the initial value of the program's variables, or nil if it has none.
 func (p *Pipeline) Globals() *layout.Data { return p.program.Globals() }
+
+// Usage returns what a launch must know to choose a kernel's variant. Lower reuses the work.
+func (p *Pipeline) Usage(kernel *ir.Func) (usage layout.Usage, err error) {
+	defer ir.Catch(&err)
+	return analysis.Summarize(p.inlineKernel(kernel)), nil
+}
 
 // Lower compiles one variant of a kernel.
 func (p *Pipeline) Lower(kernel *ir.Func, variant layout.Variant) (result *layout.Kernel, err error) {

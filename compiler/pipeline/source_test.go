@@ -90,10 +90,37 @@ func TestWhatTheRuntimeIsTold(t *testing.T) {
 		{body: "local int x; x = n; *a = x;", access: []layout.Access{w, none, none}, seesGroups: true},
 		{body: "barrier(0);", access: []layout.Access{none, none, none}, seesGroups: true},
 	} {
-		k, _ := mustLower(t, "kernel void k(global int *a, global int *b, int n) {"+c.body+"}", layout.Variant{})
+		source := "kernel void k(global int *a, global int *b, int n) {" + c.body + "}"
+		k, _ := mustLower(t, source, layout.Variant{})
 		assert.Equal(t, c.access, k.ArgAccess, c.body)
 		assert.Equal(t, c.untraceable, k.Untraceable, c.body)
-		assert.Equal(t, c.seesGroups, !k.IgnoresGroups, c.body)
+		assert.Equal(t, c.seesGroups, !usageOf(t, source).IgnoresGroups, c.body)
+	}
+}
+
+func usageOf(t *testing.T, source string) layout.Usage {
+	t.Helper()
+	target := desktop
+	target.PreciseFiltering = yes
+	module, library := compileSource(t, source, target)
+	usage, err := New(module, library, target, Options{}).Usage(module.Kernels()[0])
+	require.NoError(t, err)
+	return usage
+}
+
+func TestUsageIsKnownBeforeLowering(t *testing.T) {
+	const head = `constant sampler_t nearest = CLK_FILTER_NEAREST, linear = CLK_FILTER_LINEAR;
+		float4 at(read_only image2d_t i, sampler_t s) { return read_imagef(i, s, (float2)(0.3f)); }
+		kernel void k(read_only image2d_t a, read_only image2d_t b, sampler_t s, global float4 *out) {`
+	for body, want := range map[string]layout.Usage{
+		"*out = at(a, nearest);":            {},
+		"*out = at(a, nearest) + at(b, s);": {FilteredImages: []int{1}, Samplers: []int{2}},
+		"*out = at(a, linear);":             {FilteredImages: []int{0}, FiltersAlways: true},
+		`if (out) printf("here");`:          {Prints: true},
+		`if (0) printf("here");`:            {},
+	} {
+		want.IgnoresGroups = true
+		assert.Equal(t, want, usageOf(t, head+body+"}"), body)
 	}
 }
 

@@ -50,6 +50,13 @@ func TestVersion1StaysLoadable(t *testing.T) {
 	assert.Equal(t, c, decode(t, encode(t, c)))
 }
 
+func TestPassesGetTheirPresentNames(t *testing.T) {
+	c := decode(t, stored(t))
+	c.Device.Features = map[string]bool{"int8": true, "pass-cursors": false, "pass-idle-stores": false}
+	want := map[string]bool{"int8": true, "pass-strength-reduction": false, "pass-redundant-stores": false}
+	assert.Equal(t, want, decode(t, encode(t, c)).Device.Features)
+}
+
 func TestDamageIsRefused(t *testing.T) {
 	intact := stored(t)
 	for i := range intact {

@@ -73,6 +73,18 @@ func Decode(data []byte) (*Capture, error) {
 	return c, nil
 }
 
+// formerPasses has the present names of the passes that captures may know by others.
+var formerPasses = map[string]string{"pass-cursors": "pass-strength-reduction", "pass-idle-stores": "pass-redundant-stores"}
+
+func (d *Device) renamePasses() {
+	for former, present := range formerPasses {
+		if on, ok := d.Features[former]; ok {
+			delete(d.Features, former)
+			d.Features[present] = on
+		}
+	}
+}
+
 func decodeSections(data []byte) (*Capture, error) {
 	description, data, err := cutSection(data)
 	if err != nil {
@@ -82,6 +94,7 @@ func decodeSections(data []byte) (*Capture, error) {
 	if err := json.Unmarshal(description, c); err != nil {
 		return nil, err
 	}
+	c.Device.renamePasses()
 	for _, payload := range c.payloads() {
 		if *payload, data, err = cutSection(data); err != nil {
 			return nil, err

@@ -1,0 +1,15 @@
+package layout
+
+// Usage is what a launch must know of a kernel to choose a Variant. It is found before
+// any variant is lowered, and may include what lowering later finds to be dead code.
+type Usage struct {
+	Prints bool
+	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
+	IgnoresGroups bool
+	// AlwaysGuardsRange is set if, besides, it is so large that every variant has Kernel.GuardsRange.
+	AlwaysGuardsRange bool
+	// FilteredImages are the arguments that may go through a sampler's linear filter. They do
+	// if FiltersAlways is set, or if one of the arguments in Samplers is linear.
+	FilteredImages, Samplers []int
+	FiltersAlways            bool
+}
