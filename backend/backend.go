@@ -8,7 +8,8 @@
 // object, and any host memory that it handed to a command, alive until the
 // ticket that covers the last such command is done. It keeps a buffer or image
 // alive as long as an image made from it, and whatever a Recording uses as long
-// as the Recording. Adapters and Devices last as long as the process.
+// as the Recording, and a Device as long as anything made from it. Adapters last
+// as long as the process.
 //
 // Host memory is always a slice of memory that does not move, such as C memory.
 // Small inputs (Arg.Bytes, fill patterns, a Launch, BufferDesc.Init) are copied
@@ -32,7 +33,7 @@ import (
 var (
 	ErrOutOfHostMemory   = errors.New("out of host memory")
 	ErrOutOfDeviceMemory = errors.New("out of device memory")
-	// ErrDeviceLost is final: every later command and wait returns it too.
+	// ErrDeviceLost is final for a Device: every later command and wait returns it too.
 	ErrDeviceLost = errors.New("device lost")
 	// ErrUnsupported says that the device cannot do this in the way asked,
 	// such as importing one particular range of host memory.
@@ -49,8 +50,11 @@ type Adapter interface {
 	Info() *Info
 	// ImageFormats lists the formats of images of a shape, in a fixed order.
 	ImageFormats(layout.ImageShape) []FormatSupport
-	// Open returns the adapter's one Device, making it on the first success.
+	// Open returns the Device that the adapter's users share, to be released once
+	// for each call. It makes one the first time, and after the last was lost.
 	Open() (Device, error)
+	// Available is false if a Device was lost and no new one can be made. It opens none otherwise.
+	Available() bool
 }
 
 // Device makes the objects that commands work on.
@@ -66,6 +70,7 @@ type Device interface {
 	NewStream(StreamOptions) (Stream, error)
 	NewRecorder() (Recorder, error)
 	NewSemaphore(SemaphoreDesc) (Semaphore, error)
+	Release()
 }
 
 // Store keeps compiled pipelines between processes. It is safe for concurrent

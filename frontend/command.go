@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"sync"
 
 	"scoria/backend"
@@ -65,9 +66,9 @@ func (u *usage) tryAccess(m *Memory, writes bool) bool {
 	return true
 }
 
-// release lets go of everything. No lock must be held.
+// release lets go of everything, and last of the queue, whose context keeps the device open. No lock must be held.
 func (u *usage) release() {
-	for _, l := range u.holds {
+	for _, l := range slices.Backward(u.holds) {
 		l.dropAfterUse()
 	}
 	clear(u.holds)

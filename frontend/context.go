@@ -64,8 +64,9 @@ func NewContext(devices []*Device, props Properties, hooks ContextHooks) (*Conte
 	c.members = make([]member, len(c.Devices))
 	for i, d := range c.Devices {
 		var err error
-		if c.members[i].Device, err = d.adapter.Open(); err != nil {
-			return nil, coded(err)
+		if c.members[i].Device, err = d.open(); err != nil {
+			c.releaseMembers()
+			return nil, err
 		}
 	}
 	c.begin(c)
@@ -85,12 +86,20 @@ func distinct(devices []*Device) []*Device {
 func (c *Context) destroy() {
 	c.unpublish()
 	c.svm.root.each((*Memory).drop)
+	c.releaseMembers()
+	c.runDestructors()
+}
+
+func (c *Context) releaseMembers() {
 	for i := range c.members {
-		if s := c.members[i].utility; s != nil {
-			s.Release()
+		m := &c.members[i]
+		if m.utility != nil {
+			m.utility.Release()
+		}
+		if m.Device != nil {
+			m.Release()
 		}
 	}
-	c.runDestructors()
 }
 
 // Has reports whether a device belongs to the context.

@@ -39,6 +39,14 @@ func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*D
 
 func (d *Device) destroy() {}
 
+func (d *Device) open() (backend.Device, error) {
+	opened, err := d.adapter.Open()
+	if err != nil && !d.adapter.Available() {
+		return nil, enum.DeviceNotAvailable.Errorf("%s was lost, and cannot be opened again: %v", d.Limits.Name, err)
+	}
+	return opened, coded(err)
+}
+
 // embedded is also true of a device without a compiler, which the full profile demands.
 func (d *Device) embedded() bool {
 	return d.Limits.Target.Embedded || !d.compiler.Capabilities().Available

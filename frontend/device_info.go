@@ -52,7 +52,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceLatestConformanceVersionPassed: always(text(noConformance)),
 	enum.DeviceExtensions:                     func(d *Device) Answer { return names(d.extensions) },
 	enum.DeviceExtensionsWithVersion:          func(d *Device) Answer { return versioned(d.extensions) },
-	enum.DeviceAvailable:                      one32,
+	enum.DeviceAvailable:                      func(d *Device) Answer { return boolean(d.adapter.Available()) },
 	enum.DeviceEndianLittle:                   one32,
 	enum.DeviceAddressBits:                    func(d *Device) Answer { return u32(uint32(d.AddressBits())) },
 	enum.DeviceErrorCorrectionSupport:         zero32,

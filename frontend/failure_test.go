@@ -28,6 +28,9 @@ type fakeDevice struct {
 func (*fakeDevice) Info() *backend.Info             { return &backend.Info{} }
 func (d *fakeDevice) Open() (backend.Device, error) { return d, nil }
 
+func (*fakeDevice) Available() bool { return true }
+func (*fakeDevice) Release()        {}
+
 type fakeHandles struct{ *fakeDevice }
 
 func (h fakeHandles) Close(uintptr) { h.live.Add(-1) }

@@ -23,8 +23,7 @@ type adapter struct {
 	formats   func() map[backend.Format]*format
 	supported [layout.Image3D + 1]func() []backend.FormatSupport
 
-	mu     sync.Mutex
-	opened *device
+	opening opening
 }
 
 func newAdapter(p *vulkan.PhysicalDevice, imitated *profile.Profile, s switches, store backend.Store) *adapter {
@@ -49,19 +48,6 @@ func newAdapter(p *vulkan.PhysicalDevice, imitated *profile.Profile, s switches,
 }
 
 func (a *adapter) Info() *backend.Info { return &a.info }
-
-func (a *adapter) Open() (backend.Device, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.opened == nil {
-		d, err := openDevice(a)
-		if err != nil {
-			return nil, err
-		}
-		a.opened = d
-	}
-	return a.opened, nil
-}
 
 // Module versions, as a SPIR-V header has them. Vulkan 1.3 takes 1.6, but there
 // the size of a sub-group may vary.

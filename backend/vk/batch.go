@@ -8,11 +8,13 @@ import (
 
 const deviceStages = vulkan.ComputeStage | vulkan.TransferStage
 
-// batch is a command buffer, what its commands borrow, and what the host must
+// batch is a run of commands, what its commands borrow, and what the host must
 // do after them. Batches are reused, with the capacity of their slices.
 type batch struct {
-	dev        *device
+	dev *device
+	// cmd is the job that is being recorded.
 	cmd        *vulkan.Commands
+	jobs       jobs
 	submission vulkan.Submission
 	tracker    tracker
 	launch     launch
@@ -31,6 +33,7 @@ type batch struct {
 	readbacks readbacks
 	reports   []report
 	stamps    stamps
+	meter     meter
 
 	// The queue's lock guards these. A retired batch is reused once nobody waits on its fence.
 	waiters int
@@ -51,12 +54,13 @@ func (d *device) newBatch() (*batch, error) {
 }
 
 func (b *batch) destroy() {
-	b.dev.vk.Destroy(b.cmd, b.submission.Fence, b.stamps.pool)
+	b.dev.vk.Destroy(b.cmd, b.submission.Fence, b.stamps.pool, b.meter.pool)
 	b.sets.destroy(b.dev.vk)
 }
 
 func (b *batch) begin(reusable bool) error {
-	b.submission = vulkan.Submission{Commands: b.cmd, Fence: b.submission.Fence}
+	b.submission = vulkan.Submission{Fence: b.submission.Fence}
+	b.meter.seenRunning.Store(0)
 	b.commands, b.launches, b.retired = 0, 0, false
 	if err := b.dev.vk.ResetFence(b.submission.Fence); err != nil {
 		return err
@@ -70,6 +74,9 @@ func (b *batch) begin(reusable bool) error {
 
 // end orders the batch before the host and all later batches, and ends recording.
 func (b *batch) end() error {
+	if b.jobs.failure != nil {
+		return b.jobs.failure
+	}
 	b.tracker.reset()
 	b.cmd.Barrier(deviceStages, deviceStages|vulkan.HostStage)
 	if err := b.syncHeld(b.dev.vk.Flush); err != nil {
@@ -91,6 +98,11 @@ func (b *batch) finish() error {
 			return err
 		}
 	}
+	if b.dev.config.shortJobs {
+		if err := b.learnCosts(); err != nil {
+			return err
+		}
+	}
 	return b.finishStamps()
 }
 
@@ -102,6 +114,8 @@ func (b *batch) release() {
 	b.held, b.heldBytes, b.uploads, b.downloads = emptied(b.held), 0, place{}, place{}
 	b.reports, b.stream = emptied(b.reports), nil
 	b.readbacks = readbacks{list: emptied(b.readbacks.list)}
+	b.releaseJobs()
+	b.meter.reset()
 	b.stamps.reset()
 	b.tracker.reset()
 }

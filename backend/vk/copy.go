@@ -58,7 +58,12 @@ func (s *surface) access(size backend.Extent, write bool) access {
 	if s.image != nil {
 		return s.image.access(write)
 	}
-	return place{s.block, s.at.Offset, s.at.End(inBytes(size, s.unit)) - s.at.Offset}.access(write)
+	return s.hull(inBytes(size, s.unit)).access(write)
+}
+
+// hull returns the linear memory from the first to the last byte of a box whose width is in bytes.
+func (s *surface) hull(size backend.Extent) place {
+	return place{s.block, s.at.Offset, s.at.End(size) - s.at.Offset}
 }
 
 // pieces cuts a box into boxes of at most limit pixels, in the order of memory.
@@ -104,6 +109,17 @@ func (b *batch) copy(dst, src surface, size backend.Extent) error {
 	if err := cmp.Or(dst.image.prepare(), src.image.prepare()); err != nil {
 		return err
 	}
+	for at, piece := range pieces(size, b.dev.pace.jobBytes/dst.unit) {
+		if err := b.copyPiece(dst.shifted(at), src.shifted(at), piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyPiece copies no more than one job may.
+func (b *batch) copyPiece(dst, src surface, size backend.Extent) error {
+	b.spend(float64(volume(size)*dst.unit) * b.dev.pace.perByte)
 	switch {
 	case dst.image == nil && src.image == nil:
 		b.copyLinear(dst, src, size)
@@ -182,6 +198,7 @@ func (b *batch) copyLinear(dst, src surface, size backend.Extent) {
 		for y := range size[1] {
 			if len(rows) == cap(rows) {
 				b.cmd.CopyBuffer(dst.block.buffer, src.block.buffer, rows)
+				b.spend(rowTime * float64(len(rows)))
 				rows = rows[:0]
 			}
 			rows = append(rows, vulkan.BufferCopy{Src: src.at.At(y, z), Dst: dst.at.At(y, z), Size: size[0]})
@@ -190,8 +207,8 @@ func (b *batch) copyLinear(dst, src surface, size backend.Extent) {
 	b.cmd.CopyBuffer(dst.block.buffer, src.block.buffer, rows)
 }
 
-func (b *batch) copyPlace(dst, src place) {
-	b.copyLinear(linear(dst), linear(src), backend.Extent{src.size, 1, 1})
+func (b *batch) copyPlace(dst, src place) error {
+	return b.copy(linear(dst), linear(src), backend.Extent{src.size, 1, 1})
 }
 
 func (s *stream) copy(dst, src surface, size backend.Extent) error {

@@ -35,7 +35,7 @@ func copyCode() *layout.Kernel {
 		words[i] = binary.LittleEndian.Uint32(copyModule[4*i:])
 	}
 	return &layout.Kernel{
-		SPIRV: words, Entry: "copy", BlockSizes: []uint32{20},
+		SPIRV: words, Entry: "copy", BlockSizes: []uint32{20}, Divisible: true,
 		ArgAccess: []layout.Access{layout.Write, layout.Read},
 		Fields: []layout.Field{
 			{Input: layout.Input{Source: layout.ArgMemory, Index: 0}, Offset: 0, Size: 8},

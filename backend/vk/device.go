@@ -2,6 +2,7 @@ package vk
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
@@ -14,10 +15,17 @@ type device struct {
 	*adapter
 	vk *vulkan.Device
 
-	pools   pools
-	exposed exposedBlocks
-	imports importFilter
-	queue   queue
+	// users counts the calls of Open that have not been released, and the adapter while it offers the device.
+	users atomic.Int64
+	pace  pace
+	// now is the clock by which batches are measured.
+	now func() uint64
+
+	commands spareCommands
+	pools    pools
+	exposed  exposedBlocks
+	imports  importFilter
+	queue    queue
 
 	// setup initialises new objects. Its batches precede any that use them.
 	setup struct {
@@ -34,16 +42,25 @@ type device struct {
 	compiled, ran sync.Once
 }
 
+// openDevice returns a device with one user.
 func openDevice(a *adapter) (*device, error) {
 	features, extensions := a.config.request(a.physical)
-	handle, err := a.physical.NewDevice(a.physical.FirstFamily, features, extensions)
+	handle, err := a.physical.NewDevice(a.queueFamily(), features, extensions)
 	if err != nil {
 		return nil, err
 	}
-	d := &device{adapter: a, vk: handle}
+	d := &device{adapter: a, vk: handle, pace: paceOf(&a.info, &a.config), now: backend.Now}
+	d.users.Store(1)
 	d.queue.dev = d
 	d.setup.stream = &stream{dev: d}
 	return d, nil
+}
+
+func (a *adapter) queueFamily() vulkan.QueueFamily {
+	if a.config.computeQueue {
+		return *a.physical.ComputeFamily
+	}
+	return a.physical.FirstFamily
 }
 
 // pending is the setting up of an object, which must end before the object does.

@@ -102,18 +102,7 @@ func useEverything(t *testing.T, d *device, code *layout.Kernel) error {
 
 // forget frees what a device keeps for reuse, so that the next run makes every call again.
 func forget(d *device) {
-	for _, b := range d.queue.spare {
-		b.destroy()
-	}
-	d.queue.spare = nil
-	if b := d.queue.next.Swap(nil); b != nil {
-		b.destroy()
-	}
-	for i, s := range d.samplers.byBits {
-		d.vk.Destroy(s)
-		d.samplers.byBits[i] = 0
-	}
-	d.trim()
+	d.dropCaches()
 	clear(d.store.(mapStore))
 }
 

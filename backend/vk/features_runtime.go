@@ -7,6 +7,7 @@ type runtimeConfig struct {
 	hostImport, hostAddresses, sharedMemory     bool
 	externalMemory, dmaBuf, externalSemaphores  bool
 	sharesHostMemory, timestamps                bool
+	computeQueue, shortJobs                     bool
 }
 
 // runtimeFeatures are about memory and queues.
@@ -36,7 +37,11 @@ func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
 			"VK_EXT_external_memory_dma_buf", "Importing dma-bufs").needing(&c.externalMemory),
 		offered("external-semaphores", &c.externalSemaphores, p.Has(vulkan.ExtSemaphoreFD),
 			"VK_KHR_external_semaphore_fd", "Sharing semaphores as file descriptors"),
+		offered("compute-queue", &c.computeQueue, p.ComputeFamily != nil, "a queue family that computes and does not draw",
+			"Kernels run beside the display's work, else in turn with it"),
+		byKind("short-jobs", &c.shortJobs, p.Type != vulkan.CPU,
+			"Cutting work into submissions of about 100 ms, which no watchdog ends. Software drivers have none"),
 		offered("timestamps", &c.timestamps, p.FirstFamily.TimestampBits > 0,
-			"timestampValidBits", "Profiling by the device's clock, else by the host's"),
+			"timestampValidBits", "Profiling and measuring by the device's clock, else by the host's"),
 	}
 }

@@ -54,7 +54,12 @@ func (b *batch) fill(dst place, pattern []byte) error {
 
 func (b *batch) fillWords(dst place, word uint32) {
 	b.use(vulkan.TransferStage, dst.access(true))
-	b.cmd.FillBuffer(dst.buffer, dst.offset, dst.size, word)
+	pace := &b.dev.pace
+	for done := uint64(0); done < dst.size; done += pace.jobBytes {
+		size := min(dst.size-done, pace.jobBytes)
+		b.spend(float64(size) * pace.perByte)
+		b.cmd.FillBuffer(dst.buffer, dst.offset+done, size, word)
+	}
 }
 
 // fillByCopying uploads the start, and doubles it until it reaches the end.
@@ -67,12 +72,12 @@ func (b *batch) fillByCopying(dst place, pattern []byte) error {
 		return err
 	}
 	repeat(seed.bytes(), pattern)
-	b.copyPlace(dst, seed)
-	for filled := seed.size; filled < dst.size; filled *= 2 {
+	err = b.copyPlace(dst, seed)
+	for filled := seed.size; err == nil && filled < dst.size; filled *= 2 {
 		size := min(filled, dst.size-filled)
-		b.copyPlace(dst.slice(filled, size), dst.slice(0, size))
+		err = b.copyPlace(dst.slice(filled, size), dst.slice(0, size))
 	}
-	return nil
+	return err
 }
 
 // repeat never reads dst, which may be slow to read.

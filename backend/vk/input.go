@@ -84,7 +84,7 @@ func (l *launch) dimensionValue(in layout.Input) uint64 {
 	case layout.GlobalOffset:
 		return r.Offset[d]
 	case layout.GroupCount:
-		return (r.Global[d]-1)/r.Local[d] + 1
+		return groupGrid(r)[d]
 	case layout.RegionOffset:
 		return r.Offset[d] + l.region[d].first*r.Local[d]
 	default:

@@ -27,6 +27,7 @@ type kernel struct {
 	args int
 	// uses has a bit for each source among the inputs.
 	uses uint64
+	cost cost
 
 	mu sync.RWMutex
 	// pipelines goes by the bytes of the specialisation constants.
@@ -42,6 +43,7 @@ var descriptorTypes = [...]vulkan.DescriptorType{
 
 func (d *device) NewKernel(name string, code *layout.Kernel) (backend.Kernel, error) {
 	k := &kernel{dev: d, name: name, code: code, pipelines: map[string]vulkan.Pipeline{}}
+	k.cost.guess(code.SPIRV, d.pace.perInstruction)
 	err := k.readLayout()
 	if err == nil {
 		err = k.create()

@@ -15,7 +15,8 @@ import (
 // its slices are allocated once.
 type launch struct {
 	*backend.Launch
-	kernel *kernel
+	kernel   *kernel
+	forecast forecast
 	// region has the current dispatch's part of each dimension.
 	region [3]segment
 
@@ -39,12 +40,27 @@ func (s *stream) Launch(l *backend.Launch) error {
 	if err := k.checkRange(&l.Range); err != nil {
 		return err
 	}
+	f := s.forecast(k, l)
 	return s.record(func(b *batch) error {
-		b.launch.Launch, b.launch.kernel = l, k
+		b.launch.Launch, b.launch.kernel, b.launch.forecast = l, k, f
 		err := b.recordLaunch()
 		b.launch.Launch, b.launch.kernel = nil, nil
 		return err
 	})
+}
+
+// forecast is empty where jobs may take any time.
+func (s *stream) forecast(k *kernel, l *backend.Launch) (f forecast) {
+	if !s.dev.config.shortJobs {
+		return f
+	}
+	f.cost, f.workload = &k.cost, s.dev.workloadOf(l)
+	if f.estimate = k.cost.estimate(&f.workload); f.doubtful() {
+		// An earlier launch may have finished, and would tell.
+		s.poll()
+		f.estimate = k.cost.estimate(&f.workload)
+	}
+	return f
 }
 
 func (b *batch) recordLaunch() error {
@@ -56,8 +72,7 @@ func (b *batch) recordLaunch() error {
 	if err := b.copyShadows(false); err != nil {
 		return err
 	}
-	b.use(vulkan.ComputeStage, l.listAccesses()...)
-	if err := b.dispatchRegions(2); err != nil {
+	if err := b.measure(l.forecast, b.dispatchSlices); err != nil {
 		return err
 	}
 	if err := b.copyShadows(true); err != nil {
@@ -130,22 +145,45 @@ func (b *batch) copyShadows(back bool) error {
 	return b.copyPlainImages(back)
 }
 
-// dispatchRegions covers dimensions 0 to d, within the segments chosen for the others.
-func (b *batch) dispatchRegions(d int) error {
+// dispatchSlices runs the launch's groups in order, in as many jobs as their time calls for.
+func (b *batch) dispatchSlices() error {
+	l, f := &b.launch, &b.launch.forecast
+	b.use(vulkan.ComputeStage, l.listAccesses()...)
+	grid := groupGrid(&l.Range)
+	if f.cost == nil || b.stream.reusable {
+		return b.dispatchRegions(2, backend.Origin{}, grid)
+	}
+	if f.time() <= jobTime || !l.kernel.code.Divisible {
+		b.spend(f.time())
+		return b.dispatchRegions(2, backend.Origin{}, grid)
+	}
+	lanes := b.dev.groupLanes(&l.Range)
+	groups := round.Up(b.dev.pace.sliceOf(f.items, f.estimate), lanes) / lanes
+	for first, count := range pieces(grid, groups) {
+		b.spend(f.time() * float64(volume(count)) / float64(volume(grid)))
+		if err := b.dispatchRegions(2, first, count); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dispatchRegions covers dimensions 0 to d of a box of groups, within the segments chosen for the others.
+func (b *batch) dispatchRegions(d int, first backend.Origin, count backend.Extent) error {
 	if d < 0 {
 		return b.dispatch()
 	}
 	l := &b.launch
-	size := l.Range.Global[d]
-	if l.kernel.code.GuardsRange {
-		size = round.Up(size, l.Range.Local[d])
+	size := (first[d] + count[d]) * l.Range.Local[d]
+	if !l.kernel.code.GuardsRange {
+		size = min(size, l.Range.Global[d])
 	}
-	for group := uint64(0); ; group += l.region[d].count {
+	for group := first[d]; ; group += l.region[d].count {
 		l.region[d] = segmentAt(group, size, l.Range.Local[d], b.dev.physical.GroupCount[d])
 		if l.region[d].count == 0 {
 			return nil
 		}
-		if err := b.dispatchRegions(d - 1); err != nil {
+		if err := b.dispatchRegions(d-1, first, count); err != nil {
 			return err
 		}
 	}

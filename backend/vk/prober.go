@@ -137,6 +137,7 @@ func (p *prober) run(name string, trial *probe.Trial) probe.Answer {
 	answer := probe.Failure(err)
 	if err == nil {
 		answer = trial.Run(d)
+		d.Release()
 	}
 	log.Infof("probe %s: %s, in %v", name, strings.TrimSuffix(string(answer.Verdict)+": "+answer.Detail, ": "), time.Duration(backend.Now()-start))
 	if trace.Enabled() {
@@ -147,19 +148,24 @@ func (p *prober) run(name string, trial *probe.Trial) probe.Answer {
 
 // idleDevice returns a device on which a probe will not wait behind the application's
 // commands, which may be long, or may wait for a semaphore that the caller has yet to signal.
+// The caller releases it.
 func (p *prober) idleDevice() (*device, error) {
-	if p.spare != nil {
-		return p.spare, nil
+	if p.spare != nil && p.spare.isLost() {
+		p.spare.Release()
+		p.spare = nil
 	}
-	opened, err := p.adapter.Open()
-	if err != nil {
-		return nil, err
+	if p.spare == nil {
+		d, err := p.adapter.open()
+		// Opening a device takes longer than most commands do.
+		const patience = 20 * time.Millisecond
+		if err != nil || d.queue.idleWithin(patience) {
+			return d, err
+		}
+		d.Release()
+		if p.spare, err = openDevice(p.adapter); err != nil {
+			return nil, err
+		}
 	}
-	// Opening a device takes longer than most commands do.
-	const patience = 20 * time.Millisecond
-	if d := opened.(*device); d.queue.idleWithin(patience) {
-		return d, nil
-	}
-	p.spare, err = openDevice(p.adapter)
-	return p.spare, err
+	p.spare.users.Add(1)
+	return p.spare, nil
 }

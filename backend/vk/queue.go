@@ -37,9 +37,10 @@ type queue struct {
 	// next is a batch that was begun while there was nothing to do but wait.
 	next atomic.Pointer[batch]
 
-	// retiring is held through the host's part of a batch, and guards clock.
-	retiring host.Mutex
-	clock    clock
+	// retiring is held through the host's part of a batch, and guards clock and sightings.
+	retiring  host.Mutex
+	clock     clock
+	sightings sightings
 }
 
 func (q *queue) err() error {
@@ -101,10 +102,10 @@ func (q *queue) submit(b *batch) error {
 	if err := b.end(); err != nil {
 		return err
 	}
-	b.stamps.submitted = backend.Now()
+	b.stamps.submitted = q.dev.now()
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if err := q.dev.vk.Submit(&b.submission); err != nil {
+	if err := b.submitJobs(); err != nil {
 		return err
 	}
 	if trace.Enabled() {
@@ -169,8 +170,10 @@ func (q *queue) ready(b *batch, block bool) bool {
 	// A wait that keeps failing leaves no way to know what the device is doing.
 	const patience = 3
 	for failures := 0; ; spin = 0 {
+		start := q.dev.now()
 		signalled, err := q.dev.vk.WaitFence(b.submission.Fence, spin, sleep)
 		if err == nil {
+			b.meter.observe(start, q.dev.now(), signalled)
 			if signalled || !block {
 				return signalled
 			}
@@ -242,5 +245,6 @@ func (q *queue) idleWithin(limit time.Duration) bool {
 	q.mu.Unlock()
 	defer q.leave(last)
 	signalled, err := q.dev.vk.WaitFence(last.submission.Fence, 0, limit)
+	q.note(err)
 	return signalled && err == nil
 }

@@ -49,7 +49,9 @@ func (b *batch) closeReports() error {
 			if err != nil {
 				return err
 			}
-			b.copyPlace(staging, data)
+			if err := b.copyPlace(staging, data); err != nil {
+				return err
+			}
 			data = staging
 		}
 		b.reports = append(b.reports, report{b.launch.kernel, source, data})

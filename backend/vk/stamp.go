@@ -24,6 +24,14 @@ func (s *stamps) full() bool { return len(s.targets) == maxStamps }
 
 func (s *stamps) reset() { s.targets, s.timing, s.commands = emptied(s.targets), false, 0 }
 
+// scratch returns room to read timestamps into.
+func (s *stamps) scratch(count int) []uint64 {
+	if s.ticks == nil {
+		s.ticks = make([]uint64, maxStamps)
+	}
+	return s.ticks[:count]
+}
+
 func (s *stream) Stamp(at *uint64) error {
 	return s.record(func(b *batch) error { return b.stamp(at) })
 }
@@ -53,15 +61,12 @@ func (b *batch) finishStamps() error {
 	if len(s.targets) == 0 {
 		return nil
 	}
-	if s.ticks == nil {
-		s.ticks = make([]uint64, maxStamps)
-	}
-	times, now := s.ticks[:len(s.targets)], backend.Now()
+	times, now := s.scratch(len(s.targets)), backend.Now()
 	if d.config.timestamps {
 		if err := d.vk.Timestamps(s.pool, times); err != nil {
 			return err
 		}
-		d.queue.clock.convert(times, d.physical.FirstFamily.TimestampBits, d.physical.TimestampPeriod, s.submitted, now)
+		d.queue.clock.convert(times, d.queueFamily().TimestampBits, d.physical.TimestampPeriod, s.submitted, now)
 	} else {
 		d.queue.clock.spread(times, s.submitted, now)
 	}
@@ -79,9 +84,14 @@ type clock struct {
 	tick, time uint64
 }
 
+// elapsed returns the nanoseconds between two ticks.
+func elapsed(from, to uint64, validBits uint32, period float64) float64 {
+	return float64((to-from)&(1<<validBits-1)) * period
+}
+
 // convert replaces the ticks of a batch that ran between two times.
 func (c *clock) convert(ticks []uint64, validBits uint32, period float64, from, to uint64) {
-	between := func(a, b uint64) uint64 { return uint64(float64((b-a)&(1<<validBits-1)) * period) }
+	between := func(a, b uint64) uint64 { return uint64(elapsed(a, b, validBits, period)) }
 	first, last := ticks[0], ticks[len(ticks)-1]
 	from = max(from, c.time)
 	start := from

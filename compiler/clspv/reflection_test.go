@@ -48,6 +48,29 @@ func TestSpilledArguments(t *testing.T) {
 	assert.Empty(t, scan(k.SPIRV).reflection)
 }
 
+func TestLaunchesAreDivisibleIfInputsAllow(t *testing.T) {
+	shifted, fixed := &kernel{signature: layout.Signature{NonUniformGroups: true}}, new(kernel)
+	scanned := func(instructions ...spv.Inst) *sharing {
+		var s sharing
+		for _, in := range instructions {
+			s.note(in)
+		}
+		return &s
+	}
+	builtIn := func(b spv.BuiltIn) spv.Inst {
+		return spv.Inst{uint32(spv.OpDecorate), 1, uint32(spv.DecorationBuiltIn), uint32(b)}
+	}
+	ids, loop, atomic := builtIn(spv.BuiltInGlobalInvocationId), spv.Inst{uint32(spv.OpLoopMerge)}, spv.Inst{uint32(spv.OpAtomicIAdd)}
+	coherent := spv.Inst{uint32(spv.OpMemberDecorate), 1, 0, uint32(spv.DecorationCoherent)}
+
+	assert.True(t, scanned(ids, loop).divisible(shifted))
+	assert.True(t, scanned(ids, atomic).divisible(shifted))
+	assert.False(t, scanned(ids).divisible(fixed))
+	assert.False(t, scanned(builtIn(spv.BuiltInNumWorkgroups)).divisible(shifted))
+	assert.False(t, scanned(ids, loop, atomic).divisible(shifted))
+	assert.False(t, scanned(ids, loop, coherent).divisible(shifted))
+}
+
 func TestEveryInstructionHasAHandler(t *testing.T) {
 	for kind := spv.ClspvKernel; kind <= workgroupVariableSize; kind++ {
 		assert.Contains(t, handlers, kind)

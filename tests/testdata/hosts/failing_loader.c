@@ -21,6 +21,9 @@ int fail_after(int calls, VkResult result) {
 	return atomic_exchange(&countdown, calls) < 0;
 }
 
+// A host may read the first two, and set the third.
+atomic_int submissions, open_devices, refuse_devices;
+
 // All of these calls take at most eight arguments, each an integer or a pointer.
 typedef uintptr_t word;
 typedef VkResult (*call)(word, word, word, word, word, word, word, word);
@@ -28,18 +31,33 @@ typedef VkResult (*call)(word, word, word, word, word, word, word, word);
 #define WRAP(name) \
 	static call real_##name; \
 	static VkResult name(word a, word b, word c, word d, word e, word f, word g, word h) { \
-		int eligible = failure != VK_ERROR_DEVICE_LOST || !strcmp(#name, "QueueSubmit"); \
+		int submits = !strcmp(#name, "QueueSubmit"), eligible = failure != VK_ERROR_DEVICE_LOST || submits; \
+		submissions += submits; \
 		return eligible && atomic_fetch_sub(&countdown, 1) == 0 ? failure : real_##name(a, b, c, d, e, f, g, h); \
 	}
 FALLIBLE(WRAP)
 
 static PFN_vkGetDeviceProcAddr real_device_proc;
+static PFN_vkCreateDevice real_create_device;
+static PFN_vkDestroyDevice real_destroy_device;
+
+static VkResult create_device(VkPhysicalDevice p, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *a, VkDevice *out) {
+	VkResult result = refuse_devices ? VK_ERROR_DEVICE_LOST : real_create_device(p, info, a, out);
+	open_devices += result == VK_SUCCESS;
+	return result;
+}
+
+static void destroy_device(VkDevice d, const VkAllocationCallbacks *a) {
+	real_destroy_device(d, a);
+	open_devices--;
+}
 
 static PFN_vkVoidFunction device_proc(VkDevice device, const char *wanted) {
 	PFN_vkVoidFunction real = real_device_proc(device, wanted);
 #define REPLACE(name) \
 	if (!strcmp(wanted, "vk" #name)) return real_##name = (call)real, (PFN_vkVoidFunction)name;
 	FALLIBLE(REPLACE)
+	if (!strcmp(wanted, "vkDestroyDevice")) return real_destroy_device = (PFN_vkDestroyDevice)real, (PFN_vkVoidFunction)destroy_device;
 	return real;
 }
 
@@ -47,6 +65,7 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *wanted
 	void *loader = dlopen(getenv("REAL_LOADER"), RTLD_NOW | RTLD_LOCAL);
 	CHECK(loader);
 	PFN_vkVoidFunction real = ((PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr"))(instance, wanted);
+	if (!strcmp(wanted, "vkCreateDevice")) return real_create_device = (PFN_vkCreateDevice)real, (PFN_vkVoidFunction)create_device;
 	if (strcmp(wanted, "vkGetDeviceProcAddr")) return real;
 	real_device_proc = (PFN_vkGetDeviceProcAddr)real;
 	return (PFN_vkVoidFunction)device_proc;
