@@ -5,10 +5,15 @@ type Buffer interface {
 	Size() uint64
 	// Address is the device address, or 0 without Target.DeviceAddresses.
 	Address() uint64
-	// Host is the buffer itself, coherently mapped, or nil if it is not mapped.
-	// It shows the writes of every command whose ticket is done, and commands
-	// see what the host wrote before they were recorded.
+	// Host is the buffer itself, mapped, or nil if the host had better use a copy.
 	Host() []byte
+	// Coherent says that Host shows the writes of every command whose ticket is done, and that
+	// commands see what the host wrote before they were recorded. Otherwise that takes
+	// Stream.Map and Stream.Unmap. Imported and shared memory is coherent.
+	Coherent() bool
+	// WritableInPlace reports whether the host may write a range of Host. If that
+	// is not coherent, a range must share no cache line with the rest.
+	WritableInPlace(offset, size uint64) bool
 	Release()
 }
 
@@ -27,9 +32,11 @@ type BufferDesc struct {
 	// Init is the initial content, of Size bytes.
 	Init []byte
 	// Pinned asks for host memory that the device can reach, so Host is not nil.
-	// Transfers to and from that slice need no staging, which suits the host
-	// copy of a mapped buffer or image. Kernels may be slow to use it.
+	// It is cached if any is, and if it is coherent, transfers to and from that slice need
+	// no staging. That suits the host copy of a mapped buffer or image. Kernels may be slow to use it.
 	Pinned bool
+	// OftenMapped asks a device with unified memory for a Host slice, even at some cost to kernels.
+	OftenMapped bool
 	// Import is Size bytes of host memory to use in place, and becomes Host. The
 	// error is ErrUnsupported if this memory cannot be, or should not be.
 	Import []byte

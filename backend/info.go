@@ -21,14 +21,15 @@ type Info struct {
 	CacheSize                             uint64
 
 	MemorySize, MaxAllocation uint64
-	// UnifiedMemory means that ordinary buffers have a Host slice.
+	// UnifiedMemory means that ordinary buffers are in memory that the host can reach.
 	UnifiedMemory bool
 	// BufferAlignment divides the address of every buffer that is not imported,
 	// and must divide the offset of a sub-buffer. It is at least 128.
 	BufferAlignment uint32
 	// ImportsHostMemory says whether BufferDesc.Import is worth trying.
 	ImportsHostMemory bool
-	SharedMemory      Sharing
+	// SharedMemory may have to open the device, to probe it.
+	SharedMemory func() Sharing
 
 	// MaxGroupExtent limits each dimension of a group; Target.MaxGroupSize, their product.
 	MaxGroupExtent [3]uint32

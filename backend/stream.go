@@ -45,6 +45,11 @@ type Stream interface {
 	WriteImage(dst Image, src []byte, dstAt Origin, srcAt Pitched, size Extent) error
 	// CopyHost copies host memory in order with the other commands.
 	CopyHost(dst, src []byte) error
+	// Map and Unmap are for a Host slice that is not coherent. Map makes a span of it show what
+	// earlier commands wrote, once the next Ticket is done. Unmap shows later commands what the
+	// host has written to the span since.
+	Map(Span) error
+	Unmap(Span) error
 
 	// Replay runs a recording, which may be running already.
 	Replay(Recording) error

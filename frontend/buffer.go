@@ -52,7 +52,7 @@ func (m *Memory) fixAddresses() error {
 func (c *Context) bufferStorage(device int, flags enum.MemBits, size uint64, host unsafe.Pointer,
 	external backend.Handle,
 ) (*storage, uint64, error) {
-	desc := backend.BufferDesc{Size: size, External: external}
+	desc := backend.BufferDesc{Size: size, External: external, OftenMapped: flags.Any(enum.MemAllocHostPtr)}
 	usesHost := flags.Any(enum.MemUseHostPtr)
 	if usesHost {
 		if svm, offset := c.FindSVM(host); svm != nil {

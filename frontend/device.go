@@ -85,7 +85,10 @@ func (d *Device) hasAddresses() bool { return d.compiler.Backend() == compiler.B
 
 // SVM returns the kinds of shared virtual memory that the device has.
 func (d *Device) SVM() enum.SVMBits {
-	sharing := when(d.hasAddresses(), d.Limits.SharedMemory)
+	if !d.hasAddresses() {
+		return 0
+	}
+	sharing := d.Limits.SharedMemory()
 	return when(sharing != backend.NoSharing, enum.DeviceSVMCoarseGrainBuffer) |
 		when(sharing == backend.FineSharing, enum.DeviceSVMFineGrainBuffer)
 }

@@ -19,44 +19,76 @@ type mappings struct {
 // inPlace is the operation of mapping or unmapping where nothing is copied.
 func inPlace(m *Memory) Op { return &Migration{Objects: []*Memory{m}} }
 
-// hostView returns where the host sees the start of m, and whether that is the device's memory itself.
-func (m *Memory) hostView() (start unsafe.Pointer, direct bool, err error) {
-	s := m.store
-	switch {
-	case s.direct != nil && m.IsBuffer():
-		return unsafe.Pointer(&s.direct[m.base]), true, nil
-	case m.hostPtr != nil:
-		return m.hostPtr, false, nil
+// A cacheSync is the operation of mapping or unmapping in place, where memory is not coherent.
+type cacheSync struct {
+	direction    Direction
+	buffer       *Memory
+	offset, size uint64
+}
+
+func (op *cacheSync) declare(u *usage) { u.transfers(op.buffer, op.direction) }
+
+func (op *cacheSync) run(t *target) error {
+	span := op.buffer.span(t.device, op.offset, op.size)
+	if op.direction == ToDevice {
+		return t.stream.Unmap(span)
 	}
+	return t.stream.Map(span)
+}
+
+// mapsInPlace reports whether the host can be given a part of the device's memory itself.
+func (m *Memory) mapsInPlace(flags enum.MapBits, offset, size uint64) bool {
+	s := m.store
+	return s.direct != nil && (flags == enum.MapRead || s.buffers[0].WritableInPlace(m.base+offset, size))
+}
+
+// hostCopy returns where the host keeps its copy of the start of m.
+func (m *Memory) hostCopy() (start unsafe.Pointer, err error) {
+	if m.hostPtr != nil {
+		return m.hostPtr, nil
+	}
+	s := m.store
 	var host []byte
 	err = m.Context.allocate(s.size, func() (err error) {
 		host, err = s.hostCopy()
 		return err
 	})
 	if err != nil {
-		return nil, false, enum.MapFailure.Errorf("%v", err)
+		return nil, enum.MapFailure.Errorf("%v", err)
 	}
-	return unsafe.Pointer(&host[m.base]), false, nil
+	return unsafe.Pointer(&host[m.base]), nil
 }
 
 // MapBuffer maps a part of a buffer or of shared virtual memory.
 func (q *Queue) MapBuffer(kind enum.CommandType, m *Memory, flags enum.MapBits, offset, size uint64, order Order) (unsafe.Pointer, error) {
-	start, direct, err := m.hostView()
+	if m.mapsInPlace(flags, offset, size) {
+		return q.mapInPlace(kind, m, flags, offset, size, order)
+	}
+	start, err := m.hostCopy()
 	if err != nil {
 		return nil, err
 	}
 	pointer := unsafe.Add(start, offset)
 	return q.mapMemory(kind, m, flags, pointer, order, func(d Direction) Op {
-		if direct {
-			return inPlace(m)
-		}
 		return &BufferTransfer{Direction: d, Buffer: m, Offset: offset, Size: size, Host: pointer}
 	})
 }
 
+func (q *Queue) mapInPlace(kind enum.CommandType, m *Memory, flags enum.MapBits, offset, size uint64, order Order) (unsafe.Pointer, error) {
+	pointer := unsafe.Add(unsafe.Pointer(&m.store.direct[m.base]), offset)
+	if m.store.buffers[0].Coherent() {
+		return q.mapMemory(kind, m, flags, pointer, order, func(Direction) Op { return inPlace(m) })
+	}
+	// Stale lines must go even if their content is not wanted: a write to a part of one would flush the rest.
+	if flags.Any(enum.MapWriteInvalidateRegion) {
+		flags = enum.MapWrite
+	}
+	return q.mapMemory(kind, m, flags, pointer, order, func(d Direction) Op { return &cacheSync{d, m, offset, size} })
+}
+
 // MapImage maps a box of an image. Pitches says how its pixels are laid out.
 func (q *Queue) MapImage(m *Memory, flags enum.MapBits, at backend.Origin, size backend.Extent, order Order) (unsafe.Pointer, error) {
-	start, _, err := m.hostView()
+	start, err := m.hostCopy()
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ const sumOfList = `
 type listNode struct{ next, value uint64 }
 
 func TestKernelWalksAListInSharedMemory(t *testing.T) {
-	onBothKindsOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
 		var head cl.SVM
 		for i := range uint64(3) {
 			node := sharedMemory(s, 0, 64)

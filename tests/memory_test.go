@@ -16,12 +16,16 @@ import (
 	"scoria/internal/cltest"
 )
 
-// onBothKindsOfMemory runs a test as it is, and with transfers staged as on a discrete GPU.
-func onBothKindsOfMemory(t *testing.T, body func(*testing.T, *cltest.Session)) {
+// onEachKindOfMemory runs a test as it is, and with the memory of a discrete GPU, of AMD's integrated ones and of Mali.
+func onEachKindOfMemory(t *testing.T, body func(*testing.T, *cltest.Session)) {
 	t.Run("own", func(t *testing.T) { body(t, cltest.Open(t)) })
-	t.Run("staged", func(t *testing.T) {
-		cltest.InChild(t, []string{"SCORIA_PROFILE=discrete"}, func() { body(t, cltest.Open(t)) })
-	})
+	for name, env := range map[string][]string{
+		"staged":   {"SCORIA_PROFILE=discrete"},
+		"uncached": {"SCORIA_PROFILE=discrete", "SCORIA_FEATURES=+unified-memory"},
+		"flushed":  {"SCORIA_PROFILE=mali-valhall"},
+	} {
+		t.Run(name, func(t *testing.T) { cltest.InChild(t, env, func() { body(t, cltest.Open(t)) }) })
+	}
 }
 
 // pages returns page-aligned memory that does not move.
@@ -40,7 +44,7 @@ func counting(n int) []byte {
 }
 
 func TestMappingASubBufferWithEveryHostPointerFlag(t *testing.T) {
-	onBothKindsOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
 		const size, origin = 1 << 20, 4096
 		k, memory := s.Kernel(appendDigit, ""), pages(t, 2*size)
 		for _, c := range []struct {
@@ -67,8 +71,52 @@ func TestMappingASubBufferWithEveryHostPointerFlag(t *testing.T) {
 	})
 }
 
+func TestMappingsSpareTheirNeighbours(t *testing.T) {
+	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+		const size = 2000
+		for _, c := range []struct{ offset, length int }{{256, 512}, {1792, 208}, {256, 100}, {300, 212}} {
+			want, end := make([]byte, size), c.offset+c.length
+			buffer := cltest.Buffer(s, want)
+			fill := func(from, to int, value byte) {
+				if from < to {
+					require.NoError(t, s.Queue.FillBuffer(buffer, []byte{value}, from, to-from))
+					copy(want[from:to], slices.Repeat([]byte{value}, to-from))
+				}
+			}
+			fill(0, size, 1)
+			mapped := must(s.Queue.MapBuffer(buffer, cl.MAP_READ|cl.MAP_WRITE, c.offset, c.length))(t)
+			require.Equal(t, want[c.offset:end], mapped)
+			mapped[0], want[c.offset] = 2, 2
+			// The device and the host both work right beside the mapping.
+			fill(0, c.offset, 3)
+			fill(end, size, 4)
+			require.NoError(t, s.Queue.WriteBuffer(buffer, c.offset-1, []byte{5}))
+			want[c.offset-1] = 5
+			beside := must(s.Queue.MapBuffer(buffer, cl.MAP_READ, 1, c.offset-1))(t)
+			assert.Equal(t, want[1:c.offset], beside)
+			require.NoError(t, errors.Join(s.Queue.Unmap(buffer, beside), s.Queue.Unmap(buffer, mapped)))
+			assert.Equal(t, want, cltest.Read[byte](s, buffer), "%+v", c)
+		}
+	})
+}
+
+func TestMappingsServeAsTheHostMemoryOfTransfers(t *testing.T) {
+	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+		const size = 1024
+		source, relay, last := cltest.Buffer(s, counting(size)), cltest.Zeros[byte](s, size), cltest.Zeros[byte](s, size)
+		// The fill keeps the queue busy, and nothing below waits.
+		require.NoError(t, s.Queue.FillBuffer(relay, []byte{9}, 0, size))
+		mapped := must(s.Queue.MapBuffer(relay, cl.MAP_READ|cl.MAP_WRITE, 0, size, cl.NonBlocking()))(t)
+		require.NoError(t, s.Queue.WriteBuffer(last, 0, mapped[:512], cl.NonBlocking()))
+		require.NoError(t, s.Queue.ReadBuffer(source, 0, mapped[512:], cl.NonBlocking()))
+		require.NoError(t, s.Queue.Unmap(relay, mapped))
+		require.NoError(t, s.Queue.CopyBuffer(relay, last, 512, 512, 512))
+		assert.Equal(t, append(slices.Repeat([]byte{9}, 512), counting(512)...), cltest.Read[byte](s, last))
+	})
+}
+
 func TestRectanglesOfASubBuffer(t *testing.T) {
-	onBothKindsOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
 		parent := cltest.Zeros[byte](s, 8192)
 		sub, err := parent.CreateSubBuffer(0, 4096, 64)
 		s.Own(sub, err)
@@ -83,7 +131,7 @@ func TestRectanglesOfASubBuffer(t *testing.T) {
 }
 
 func TestImagesOfEveryShapeWithPaddedHostMemory(t *testing.T) {
-	onBothKindsOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
 		for _, c := range []struct {
 			desc cl.ImageDesc
 			// pixel is in the image, and offset is where it is in the host's memory.

@@ -107,12 +107,18 @@ var estimates = [...]struct {
 	backend.CPU:           {uint32(runtime.NumCPU()), 2500, 64, 8 << 20},
 }
 
+// hiddenLanes is how many work-items are taken to run in step where sub-groups do not tell, as on PowerVR Rogue.
+const hiddenLanes = 32
+
 func (a *adapter) describeHardware() {
 	p, info := a.physical, &a.info
 	typical := estimates[info.Kind]
 	info.ComputeUnits = cmp.Or(p.ComputeUnits, typical.units)
 	info.ClockMHz, info.CacheLineSize, info.CacheSize = typical.clockMHz, typical.cacheLine, typical.cache
-	info.MaxGroupExtent, info.GroupMultiple = p.GroupExtent, max(p.SubgroupSize, 1)
+	info.MaxGroupExtent, info.GroupMultiple = p.GroupExtent, p.SubgroupSize
+	if p.SubgroupSize <= 1 {
+		info.GroupMultiple = hiddenLanes
+	}
 	info.SquareGroups = a.config.squareGroups
 	info.TimerResolution = uint32(max(math.Ceil(p.TimestampPeriod), 1))
 }
@@ -122,21 +128,15 @@ func (a *adapter) describeMemory() {
 	info.MemorySize = p.MemoryTypes[findMemoryType(p, anyType, a.localWish())].HeapSize
 	info.MaxAllocation = min(p.AllocationSize, info.MemorySize)
 	if c.sharesHostMemory {
-		// The heap is all the host's memory, and programs that fill it are killed.
-		info.MemorySize = min(info.MemorySize, max(info.MemorySize/4, 2<<30))
-		info.MaxAllocation = min(info.MaxAllocation, info.MemorySize/4)
+		total, largest := spareHostMemory(p, info.MemorySize, hostMemorySize())
+		info.MemorySize, info.MaxAllocation = total, min(info.MaxAllocation, largest)
 	}
 	if !c.DeviceAddresses {
 		info.MaxAllocation = min(info.MaxAllocation, uint64(p.StorageRange))
 	}
 	info.MaxAllocation &^= granule - 1
 	info.UnifiedMemory, info.ImportsHostMemory, info.BufferAlignment = c.unifiedMemory, c.hostImport, granule
-	switch {
-	case c.sharedMemory && c.hostAddresses && c.unifiedMemory:
-		info.SharedMemory = backend.FineSharing
-	case c.sharedMemory:
-		info.SharedMemory = backend.CoarseSharing
-	}
+	info.SharedMemory = sync.OnceValue(a.sharing)
 }
 
 func (a *adapter) describeImages() {

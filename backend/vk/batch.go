@@ -79,7 +79,7 @@ func (b *batch) end() error {
 	}
 	b.tracker.reset()
 	b.cmd.Barrier(deviceStages, deviceStages|vulkan.HostStage)
-	if err := b.syncHeld(b.dev.vk.Flush); err != nil {
+	if err := b.syncStaging(b.dev.vk.Flush); err != nil {
 		return err
 	}
 	return b.cmd.End()
@@ -88,10 +88,12 @@ func (b *batch) end() error {
 // finish does the host's part, after the device has done its own.
 func (b *batch) finish() error {
 	if len(b.readbacks.list) > 0 {
-		if err := b.syncHeld(b.dev.vk.Invalidate); err != nil {
+		if err := b.syncStaging(b.dev.vk.Invalidate); err != nil {
 			return err
 		}
-		b.readbacks.finish()
+	}
+	if err := b.readbacks.finish(b.dev.vk); err != nil {
+		return err
 	}
 	for i := range b.reports {
 		if err := b.reports[i].deliver(b.stream); err != nil {
@@ -113,8 +115,8 @@ func (b *batch) release() {
 	}
 	b.held, b.heldBytes, b.uploads, b.downloads = emptied(b.held), 0, place{}, place{}
 	b.reports, b.stream = emptied(b.reports), nil
-	b.readbacks = readbacks{list: emptied(b.readbacks.list)}
 	b.releaseJobs()
+	b.readbacks.reset()
 	b.meter.reset()
 	b.stamps.reset()
 	b.tracker.reset()
@@ -126,21 +128,16 @@ func emptied[T any](list []T) []T {
 	return list[:0]
 }
 
-func (b *batch) syncHeld(sync func(vulkan.Memory, uint64, uint64) error) error {
+func (b *batch) syncStaging(sync func(vulkan.Memory, uint64, uint64) error) error {
 	for _, a := range b.held {
+		if a.kind != stagingPool {
+			continue
+		}
 		if err := a.sync(sync); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// sync flushes or invalidates borrowed memory, if it needs that.
-func (p place) sync(sync func(vulkan.Memory, uint64, uint64) error) error {
-	if p.mapped == nil || p.coherent {
-		return nil
-	}
-	return sync(p.memory, p.offset, round.Up(p.size, granule))
 }
 
 // use puts a barrier before the next command if it needs one.

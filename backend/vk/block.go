@@ -25,6 +25,7 @@ const (
 var (
 	deviceOnly    = memoryWish{prefer: vulkan.DeviceLocal, avoid: vulkan.HostVisible}
 	mappableLocal = memoryWish{need: vulkan.DeviceLocal | coherent, prefer: vulkan.HostCached}
+	cachedLocal   = memoryWish{need: vulkan.DeviceLocal | vulkan.HostVisible, prefer: vulkan.HostCached}
 	hostCoherent  = memoryWish{need: coherent, prefer: vulkan.HostCached, avoid: vulkan.DeviceLocal}
 	hostCached    = memoryWish{need: vulkan.HostVisible, prefer: vulkan.HostCached, avoid: vulkan.DeviceLocal}
 )
@@ -51,10 +52,23 @@ func findMemoryType(p *vulkan.PhysicalDevice, allowed uint32, wish memoryWish) i
 }
 
 func (a *adapter) localWish() memoryWish {
-	if a.config.unifiedMemory {
-		return mappableLocal
+	switch {
+	case !a.config.unifiedMemory:
+		return deviceOnly
+	case a.config.cachedMemory:
+		return cachedLocal
 	}
-	return deviceOnly
+	return mappableLocal
+}
+
+func (a *adapter) getsCached(wish memoryWish) bool {
+	t := findMemoryType(a.physical, anyType, wish)
+	return t >= 0 && a.physical.MemoryTypes[t].Flags&vulkan.HostCached != 0
+}
+
+// mapsByCopying reports whether unified memory is so slow to read that a copy in cached memory is quicker.
+func (a *adapter) mapsByCopying() bool {
+	return a.config.unifiedMemory && a.config.cachedMemory && !a.getsCached(cachedLocal) && a.getsCached(hostCached)
 }
 
 // block is one allocation of Vulkan memory. Unless it holds images, one buffer
@@ -69,10 +83,8 @@ type block struct {
 	// mapped is nil unless the host uses the memory. Without cached, reading it is slow.
 	mapped           []byte
 	cached, coherent bool
-	// exposed says that applications get pointers into mapped.
+	// exposed says that applications get pointers into mapped. If it is coherent, the device may copy through those.
 	exposed bool
-	// window says that the host only writes mapped.
-	window bool
 	// reusable says that the block can serve another large allocation of its kind.
 	reusable bool
 	kind     poolKind
@@ -133,7 +145,7 @@ func (d *device) backBlock(b *block, needs vulkan.Requirements, wish memoryWish,
 }
 
 func (d *device) freeBlock(b *block) {
-	if b.exposed {
+	if b.exposed && b.coherent {
 		d.exposed.remove(b)
 	}
 	unmapMirror(b)

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"scoria/backend"
@@ -25,6 +26,8 @@ type buffer struct {
 	imported bool
 	// shared says that kernels may be given pointers into the middle.
 	shared bool
+	// lent says that the application may have written to the mapping, and never had that flushed.
+	lent atomic.Bool
 }
 
 func placeOf(b backend.Buffer) place { return b.(*buffer).place }
@@ -37,7 +40,8 @@ func (d *device) NewBuffer(desc backend.BufferDesc) (backend.Buffer, error) {
 		b.place, err = d.importHost(desc.Import)
 	case desc.External.Kind != backend.NoHandle:
 		b.place, err = d.importBuffer(desc.External, desc.Size)
-	case desc.Pinned:
+	case desc.Pinned, desc.OftenMapped && d.mapsByCopying():
+		b.lent.Store(true)
 		b.allocation, err = d.allocate(pinnedPool, desc.Size)
 	default:
 		b.allocation, err = d.allocateLocal(desc.Size)
@@ -73,13 +77,15 @@ func (b *buffer) initialise(content []byte) (err error) {
 	case content == nil:
 	case b.mapped != nil:
 		copyHost(b.bytes(), content)
+		err = b.sync(b.dev.vk.Flush)
 	default:
 		// Staging takes a copy at once, which Write does not promise.
 		t := transfer{host: content, device: linear(b.place), size: extentOf(content), toDevice: true}
 		t.at = tight(t.size, 1)
-		if b.setup, err = b.dev.prepare(func(s *stream) error { return s.stage(&t) }); err != nil {
-			b.Release()
-		}
+		b.setup, err = b.dev.prepare(func(s *stream) error { return s.stage(&t) })
+	}
+	if err != nil {
+		b.Release()
 	}
 	return err
 }
@@ -146,6 +152,10 @@ func (b *buffer) Release() {
 	b.dev.await(b.setup)
 	if b.imported {
 		b.dev.imports.add(b.bytes(), -1)
+	}
+	if b.lent.Load() {
+		// A dirty line would later overwrite the memory's next content. Nobody can be told of a failure.
+		_ = b.sync(b.dev.vk.Flush)
 	}
 	b.dev.free(b.allocation)
 }

@@ -132,7 +132,7 @@ func (c *config) table(p *vulkan.PhysicalDevice, d driver) []feature {
 			rows = append(rows, f)
 		}
 	}
-	add(backend.Capability, c.shaderFeatures(p), c.floatFeatures(p, d), c.imageFeatures(p), c.runtimeFeatures(p, d))
+	add(backend.Capability, c.shaderFeatures(p), c.floatFeatures(p, d), c.imageFeatures(p), c.runtimeFeatures(p))
 	add(backend.Tuning, c.tuning(p, tunedFor(p, d)))
 	add(backend.Workaround, c.workarounds(p.Real(), d))
 	add(backend.Debugging, c.debugFeatures(p))

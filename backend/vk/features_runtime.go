@@ -1,35 +1,40 @@
 package vk
 
-import "scoria/backend/vk/vulkan"
+import (
+	"scoria/backend/vk/vulkan"
+	"scoria/compiler/layout"
+)
 
 type runtimeConfig struct {
 	coherentMemory, unifiedMemory, memoryWindow bool
-	hostImport, hostAddresses, sharedMemory     bool
+	cachedMemory, hostImport                    bool
+	hostAddresses, sharedMemory                 layout.Fact
 	externalMemory, dmaBuf, externalSemaphores  bool
-	sharesHostMemory, timestamps                bool
-	computeQueue, shortJobs                     bool
+	sharesHostMemory                            bool
+	computeQueue, shortJobs, timestamps         bool
 }
 
 // runtimeFeatures are about memory and queues.
-func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
+func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice) []feature {
 	mappable := findMemoryType(p, anyType, mappableLocal) >= 0
 	return []feature{
 		offered("coherent-memory", &c.coherentMemory, true,
-			"", "Trusting memory that says it is coherent, else staging memory is flushed and invalidated"),
+			"", "Trusting memory that says it is coherent, else it is flushed and invalidated"),
 		byKind("unified-memory", &c.unifiedMemory, p.Type != vulkan.DiscreteGPU,
 			"Buffers are mapped without copying. Off on discrete GPUs, where the host reads such memory slowly").
-			requiring(mappable, "device-local, host-coherent memory").needing(&c.coherentMemory),
+			requiring(mappable, "device-local, host-coherent memory"),
+		offered("cached-memory", &c.cachedMemory, true, "",
+			"The host reads buffers from cached memory, flushed or copied as need be, else from coherent memory").needing(&c.unifiedMemory),
 		offered("memory-window", &c.memoryWindow, mappable,
 			"device-local, host-coherent memory", "The host writes small buffers and argument blocks in place").needing(&c.coherentMemory),
 		offered("host-import", &c.hostImport, p.Has(vulkan.ExtHostMemory),
 			"VK_EXT_external_memory_host", "CL_MEM_USE_HOST_PTR without a copy").needing(&c.unifiedMemory),
-		byKind("spare-host-memory", &c.sharesHostMemory, isSoftware(p),
-			"Reporting only a part of a heap that is all the host's memory"),
-		byName("host-addresses", &c.hostAddresses, true,
-			"Device addresses are host addresses, which gives fine-grain shared virtual memory").
-			requiring(d.lavapipe() || d.swiftShader(), "lavapipe or SwiftShader").needing(&c.DeviceAddresses),
-		byName("svm", &c.sharedMemory, d.nvidia() || d.lavapipe() || d.swiftShader(),
-			"Shared virtual memory. Device addresses must be valid in the process; known of NVIDIA and software drivers").
+		byKind("spare-host-memory", &c.sharesHostMemory, p.Type != vulkan.DiscreteGPU,
+			"Reporting only a part of a heap that is the host's memory"),
+		trusted("host-addresses", &c.hostAddresses,
+			"Device addresses are those of mappings, which gives fine-grain shared virtual memory", "host-addresses").
+			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
+		trusted("svm", &c.sharedMemory, "Shared virtual memory. Device addresses must be valid in the process", "shared-addresses").
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
 		offered("external-memory", &c.externalMemory, p.Has(vulkan.ExtMemoryFD),
 			"VK_KHR_external_memory_fd", "Importing memory from file descriptors"),

@@ -43,7 +43,7 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 			"sub-group operations in compute shaders, at a size that is known", "Sub-group functions"),
 		offered("fixed-subgroups", &c.fixedSubgroups, p.SubgroupSizeVaries && canFixSubgroups,
 			"subgroupSizeControl, and several sizes", "Asking for the size of sub-group that is reported").needing(&c.subgroups),
-		offered("full-subgroups", &c.FullSubgroups, has.FullSubgroups && p.GroupExtent[0] >= min(p.GroupSize, 1024),
+		offered("full-subgroups", &c.FullSubgroups, has.FullSubgroups,
 			"computeFullSubgroups", "Asking for full sub-groups, in every group whose size is a multiple of theirs").needing(&c.subgroups),
 		offered("variable-pointers", &c.VariablePointers, has.VariablePointers,
 			"variablePointers", "Choosing between pointers in clspv's code"),

@@ -73,7 +73,6 @@ func TestMemoryTypesOfADiscreteGPU(t *testing.T) {
 	info := configured(t, "").info
 	assert.False(t, info.UnifiedMemory)
 	assert.EqualValues(t, 1<<33, info.MemorySize)
-	assert.Equal(t, backend.CoarseSharing, info.SharedMemory)
 }
 
 func TestTiedFloatWidthsShareModes(t *testing.T) {

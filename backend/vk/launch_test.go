@@ -169,13 +169,17 @@ func TestSharedMemoryHasOneAddress(t *testing.T) {
 func TestMirrorNeverReplacesMemory(t *testing.T) {
 	taken := hostMemory(t, 1<<16)
 	taken[0] = 1
-	assert.Nil(t, mapAt(addressOf(taken), 1<<16))
+	_, err := mapAt(addressOf(taken), 1<<16)
+	assert.ErrorIs(t, err, errAddressTaken)
 	assert.EqualValues(t, 1, taken[0])
+	// RADV's and ANV's addresses are in the kernel's half.
+	_, err = mapAt(0xffff_8001_0000_0000, 1<<16)
+	assert.ErrorIs(t, err, errForeignAddress)
 }
 
 func TestSharedMemoryAvoidsTakenAddresses(t *testing.T) {
 	d := open(t, "")
-	if d.config.hostAddresses {
+	if d.config.hostAddresses.Holds() {
 		t.Skip("device addresses are the host's own")
 	}
 	// Drivers give the address of a freed block to the next one.
@@ -183,9 +187,9 @@ func TestSharedMemoryAvoidsTakenAddresses(t *testing.T) {
 	require.NoError(t, err)
 	address := first.Address()
 	first.Release()
-	taken := &block{mirror: mapAt(address, largestBlock)}
-	require.NotNil(t, taken.mirror)
-	defer unmapMirror(taken)
+	taken, err := mapAt(address, largestBlock)
+	require.NoError(t, err)
+	defer unmapMirror(&block{mirror: taken})
 
 	b := owned(d.NewShared(largestBlock, 0))(t)
 	assert.NotEqual(t, address, b.Address())

@@ -18,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) { cltest.VulkanMain(m) }
 
-// memoryProfiles cover the three ways of reaching memory: mapped, staged, and staged with flushes.
+// memoryProfiles cover the three ways of reaching memory: mapped, staged, and mapped with flushes.
 var memoryProfiles = []string{"", "discrete", "minimal"}
 
 var devices sync.Map

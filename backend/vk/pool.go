@@ -19,7 +19,7 @@ const (
 	localPool   poolKind = iota // buffers
 	windowPool                  // device memory that the host writes and never reads
 	pinnedPool                  // host memory that applications see
-	stagingPool                 // host memory that they do not, which may be incoherent
+	stagingPool                 // host memory that they do not
 	sharedPool                  // shared virtual memory
 	imagePool                   // the first of one pool for each memory type
 	poolKinds   = imagePool + 32
@@ -107,7 +107,7 @@ func (d *device) largeBlock(kind poolKind, size uint64) (*block, error) {
 		return nil, err
 	}
 	// Shared memory would hold on to the process's addresses too.
-	b.kind, b.reusable = kind, kind != sharedPool
+	b.reusable = kind != sharedPool
 	return b, nil
 }
 
@@ -155,25 +155,23 @@ func (d *device) grow(p *pool, kind poolKind, size uint64) error {
 	return nil
 }
 
-func (d *device) newBlock(kind poolKind, size uint64) (*block, error) {
+func (d *device) newBlock(kind poolKind, size uint64) (b *block, err error) {
 	switch {
 	case kind >= imagePool:
-		b := new(block)
-		needs := vulkan.Requirements{Size: size, Types: 1 << (kind - imagePool)}
-		return b, d.backBlock(b, needs, deviceOnly, vulkan.External{})
-	case kind == sharedPool && !d.config.hostAddresses:
-		return d.newMirroredBlock(size)
+		b = new(block)
+		err = d.backBlock(b, vulkan.Requirements{Size: size, Types: 1 << (kind - imagePool)}, deviceOnly, vulkan.External{})
+	case kind == sharedPool:
+		b, err = d.newSharedBlock(size)
+	default:
+		wishes := [...]memoryWish{localPool: d.localWish(), windowPool: mappableLocal, pinnedPool: hostCached, stagingPool: hostCached}
+		b, err = d.newBufferBlock(blockDesc{size: size, wish: wishes[kind]})
 	}
-	wishes := [...]memoryWish{
-		localPool: d.localWish(), windowPool: mappableLocal, pinnedPool: hostCoherent,
-		stagingPool: hostCached, sharedPool: mappableLocal,
-	}
-	b, err := d.newBufferBlock(blockDesc{size: size, wish: wishes[kind]})
 	if err != nil {
 		return nil, err
 	}
-	b.window = kind == windowPool
-	if b.exposed = b.mapped != nil && !b.window && kind != stagingPool; b.exposed {
+	b.kind = kind
+	b.exposed = b.mapped != nil && (kind == pinnedPool || kind == sharedPool || kind == localPool && !d.mapsByCopying())
+	if b.exposed && b.coherent {
 		d.exposed.add(b)
 	}
 	return b, nil

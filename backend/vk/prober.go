@@ -120,9 +120,10 @@ func (p *prober) learn(name string) probe.Verdict {
 		}
 	}
 	answer := p.run(name, trial)
-	if !answer.Verdict.Clear() {
+	switch {
+	case !answer.Verdict.Clear() && question.ShapesCode():
 		p.doubtful.Store(true)
-	} else if store != nil {
+	case answer.Verdict.Clear() && store != nil:
 		store.Save(key, []byte(answer.Verdict))
 	}
 	return answer.Verdict

@@ -33,7 +33,6 @@ func TestProfilesChangeTuningAndNotWorkarounds(t *testing.T) {
 		assert.NotEqual(t, backend.CPU, a.info.Kind, name)
 		assert.False(t, a.config.KeepDivisions, name)
 		assert.Equal(t, plain.prober.identity, a.prober.identity, name)
-		assert.Equal(t, plain.config.hostAddresses, a.config.hostAddresses, name)
 		assert.Equal(t, plain.config.OmitFences, a.config.OmitFences, name)
 		assert.Equal(t, plain.config.IdleLoads, a.config.IdleLoads, name)
 	}

@@ -44,7 +44,7 @@ func newWorld(t *rapid.T, d *device, kernel backend.Kernel) *world {
 	for _, desc := range descs {
 		a := area{buffer: owned(d.NewBuffer(desc))(t), model: make([]byte, areaSize)}
 		w.buffers = append(w.buffers, a)
-		if host := a.buffer.Host(); host != nil {
+		if host := a.buffer.Host(); host != nil && a.buffer.Coherent() {
 			w.hosts = append(w.hosts, area{host: host[:areaSize], model: a.model})
 		}
 	}

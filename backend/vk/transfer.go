@@ -1,8 +1,6 @@
 package vk
 
 import (
-	"slices"
-
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 )
@@ -21,32 +19,41 @@ type transfer struct {
 	device   surface
 	size     backend.Extent
 	toDevice bool
+	// inPlace says that the host could reach the device's side even if that is not coherent.
+	inPlace bool
+}
+
+func linearTransfer(host []byte, b backend.Buffer, offset uint64) transfer {
+	size := extentOf(host)
+	return transfer{host: host, at: tight(size, 1), device: linear(placeOf(b).slice(offset, size[0])), size: size}
 }
 
 func (s *stream) Read(dst []byte, src backend.Buffer, offset uint64) error {
-	at := tight(extentOf(dst), 1)
-	return s.ReadRect(dst, src, at, shifted(at, backend.Origin{offset}, 1), extentOf(dst))
+	t := linearTransfer(dst, src, offset)
+	t.inPlace = true
+	return s.transfer(&t)
 }
 
 func (s *stream) Write(dst backend.Buffer, offset uint64, src []byte) error {
-	at := tight(extentOf(src), 1)
-	return s.WriteRect(dst, src, shifted(at, backend.Origin{offset}, 1), at, extentOf(src))
+	t := linearTransfer(src, dst, offset)
+	t.toDevice, t.inPlace = true, dst.WritableInPlace(offset, uint64(len(src)))
+	return s.transfer(&t)
 }
 
 func (s *stream) ReadRect(dst []byte, src backend.Buffer, dstAt, srcAt backend.Pitched, size backend.Extent) error {
-	return s.transfer(&transfer{dst, dstAt, pitched(placeOf(src), srcAt, 1), size, false})
+	return s.transfer(&transfer{host: dst, at: dstAt, device: pitched(placeOf(src), srcAt, 1), size: size})
 }
 
 func (s *stream) WriteRect(dst backend.Buffer, src []byte, dstAt, srcAt backend.Pitched, size backend.Extent) error {
-	return s.transfer(&transfer{src, srcAt, pitched(placeOf(dst), dstAt, 1), size, true})
+	return s.transfer(&transfer{host: src, at: srcAt, device: pitched(placeOf(dst), dstAt, 1), size: size, toDevice: true})
 }
 
 func (s *stream) ReadImage(dst []byte, src backend.Image, dstAt backend.Pitched, srcAt backend.Origin, size backend.Extent) error {
-	return s.transfer(&transfer{dst, dstAt, surfaceOf(src, srcAt), size, false})
+	return s.transfer(&transfer{host: dst, at: dstAt, device: surfaceOf(src, srcAt), size: size})
 }
 
 func (s *stream) WriteImage(dst backend.Image, src []byte, dstAt backend.Origin, srcAt backend.Pitched, size backend.Extent) error {
-	return s.transfer(&transfer{src, srcAt, surfaceOf(dst, dstAt), size, true})
+	return s.transfer(&transfer{host: src, at: srcAt, device: surfaceOf(dst, dstAt), size: size, toDevice: true})
 }
 
 func (s *stream) CopyHost(dst, src []byte) error {
@@ -68,8 +75,7 @@ func (s *stream) transfer(t *transfer) error {
 		if err := s.drain(); err != nil {
 			return err
 		}
-		t.copyOnHost(t.at, t.device.block.mapped, t.device.at, bytes)
-		return nil
+		return t.copyInPlace(s.dev.vk, bytes)
 	}
 	if p, ok := s.dev.exposed.find(t.host); ok {
 		return s.record(func(b *batch) error { return t.copyOnDevice(b, t.device, pitched(p, t.at, t.device.unit), t.size) })
@@ -95,7 +101,24 @@ func (s *stream) transfer(t *transfer) error {
 
 func (t *transfer) hostCanCopy() bool {
 	b := t.device.block
-	return t.device.image == nil && b.mapped != nil && (t.toDevice || b.cached && !b.window)
+	if t.device.image != nil || b.mapped == nil {
+		return false
+	}
+	return (b.coherent || t.inPlace) && (t.toDevice || b.cached && b.kind != windowPool)
+}
+
+// copyInPlace has the host do the whole transfer, through the mapping of the device's side.
+func (t *transfer) copyInPlace(vk *vulkan.Device, size backend.Extent) error {
+	touched := t.device.hull(size)
+	if t.toDevice {
+		t.copyOnHost(t.at, touched.mapped, t.device.at, size)
+		return touched.sync(vk.Flush)
+	}
+	if err := touched.sync(vk.Invalidate); err != nil {
+		return err
+	}
+	t.copyOnHost(t.at, touched.mapped, t.device.at, size)
+	return nil
 }
 
 // copyOnHost copies between a part of the transfer's host memory and mapped memory.
@@ -156,35 +179,4 @@ func (b *batch) stagePiece(t *transfer, at backend.Origin, piece backend.Extent)
 		b.readbacks.add(hostCopy{t.host, staging.bytes(), hostAt, packing, bytes})
 	}
 	return nil
-}
-
-// readbacks are the copies out of staging memory that follow a batch.
-type readbacks struct {
-	list []hostCopy
-	// hull covers all their destinations.
-	hull access
-}
-
-func hostAccess(host []byte) access {
-	return access{start: addressOf(host), end: addressOf(host) + uint64(len(host)), write: true}
-}
-
-func (r *readbacks) add(c hostCopy) {
-	a := hostAccess(c.destination())
-	if len(r.list) > 0 {
-		a.start, a.end = min(a.start, r.hull.start), max(a.end, r.hull.end)
-	}
-	r.list, r.hull = append(r.list, c), a
-}
-
-func (r *readbacks) overlap(host []byte) bool {
-	a := hostAccess(host)
-	return a.conflicts(r.hull) &&
-		slices.ContainsFunc(r.list, func(c hostCopy) bool { return a.conflicts(hostAccess(c.destination())) })
-}
-
-func (r *readbacks) finish() {
-	for _, c := range r.list {
-		c.run()
-	}
 }

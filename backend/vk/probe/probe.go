@@ -13,7 +13,7 @@ import (
 )
 
 // All lists every probe.
-var All = slices.Concat(arithmeticProbes, functionProbes, idiomProbes, flowProbes, imageProbes)
+var All = slices.Concat(arithmeticProbes, functionProbes, idiomProbes, flowProbes, imageProbes, addressProbes)
 
 // A Probe asks one question twice: of the Vulkan driver, in a shader, and of Scoria, in
 // a kernel. The two answers tell whose fault a wrong result is.
@@ -36,6 +36,8 @@ type Probe struct {
 	accepts func(in Inputs, got uint64) bool
 	// shader is nil if the probe has only a kernel.
 	shader func(*layout.Capabilities) (Source, error)
+	// inspect stands in for all of the above in a probe that runs nothing on the device.
+	inspect func(AddressSpace) (bool, error)
 }
 
 // Kernel is the OpenCL C form of a probe.
@@ -128,6 +130,9 @@ func Find(name string) (*Probe, error) {
 
 // Lanes returns the data that the probe starts with.
 func (p *Probe) Lanes() []Lane {
+	if p.input == nil {
+		return nil
+	}
 	lanes := make([]Lane, max(p.groups, 1)*GroupSize)
 	for i := range lanes {
 		lanes[i].Inputs = p.input(uint32(i))

@@ -20,6 +20,9 @@ type Trial struct {
 
 // Prepare writes the probe's shader as kernels for a device are written: with the same types and execution modes.
 func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
+	if p.inspect != nil {
+		return p.prepareInspection(device)
+	}
 	if p.shader == nil {
 		return nil, fmt.Errorf("a shader for the probe %s is %w", p.Name, ErrNotApplicable)
 	}
@@ -31,7 +34,9 @@ func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
 }
 
 // Identity changes whenever the shader or its data does.
-func (t *Trial) Identity() []byte { return append([]byte(t.assembly), laneBytes(t.probe.Lanes())...) }
+func (t *Trial) Identity() []byte {
+	return append([]byte(t.probe.Name+t.assembly), laneBytes(t.probe.Lanes())...)
+}
 
 func laneBytes(lanes []Lane) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(lanes))), len(lanes)*laneWords*4)
@@ -39,6 +44,9 @@ func laneBytes(lanes []Lane) []byte {
 
 // Run asks the device.
 func (t *Trial) Run(d backend.Device) Answer {
+	if t.probe.inspect != nil {
+		return t.probe.runInspection(d)
+	}
 	lanes := t.probe.Lanes()
 	if err := t.execute(d, lanes); err != nil {
 		return Failure(err)
@@ -123,6 +131,9 @@ func (t *Trial) code() (*layout.Kernel, error) {
 // Reproducer returns the shader as SPIR-V assembly, with its input and right output in comments.
 func (t *Trial) Reproducer(deviceName string) string {
 	p := t.probe
+	if p.inspect != nil {
+		return fmt.Sprintf("; %s? No shader takes part: the probe allocates buffers, and looks at their addresses.\n", p.Title)
+	}
 	lanes := p.Lanes()
 	var text strings.Builder
 	fmt.Fprintf(&text, "; %s? Written for %q.\n", p.Title, deviceName)
