@@ -45,6 +45,8 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 			"subgroupSizeControl, and several sizes", "Asking for the size of sub-group that is reported").needing(&c.subgroups),
 		offered("full-subgroups", &c.FullSubgroups, has.FullSubgroups,
 			"computeFullSubgroups", "Asking for full sub-groups, in every group whose size is a multiple of theirs").needing(&c.subgroups),
+		offered("reconvergence", &c.SubgroupReconvergence, has.SubgroupReconvergence, "shaderSubgroupUniformControlFlow",
+			"Asking that a sub-group reconverges after a branch, even where the rest of its group is elsewhere").needing(&c.subgroups),
 		offered("variable-pointers", &c.VariablePointers, has.VariablePointers,
 			"variablePointers", "Choosing between pointers in clspv's code"),
 		offered("uniform-layout", &c.UniformStandardLayout, has.UniformStandardLayout,

@@ -19,9 +19,10 @@ func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Ex
 		FMA:                   [3]bool{c.Float16.ExactFMAInstruction, c.Float32.ExactFMAInstruction, c.Float64.ExactFMAInstruction},
 		SubgroupExtendedTypes: c.subgroups && has.SubgroupExtendedTypes,
 		SubgroupSizeControl:   c.fixedSubgroups, FullSubgroups: c.FullSubgroups,
-		PipelineStatistics: c.statistics,
-		ExtendedFormats:    c.Images && has.ExtendedFormats,
-		ReadUnformatted:    c.ReadWithoutFormat, WriteUnformatted: c.WriteWithoutFormat,
+		SubgroupReconvergence: c.SubgroupReconvergence,
+		PipelineStatistics:    c.statistics,
+		ExtendedFormats:       c.Images && has.ExtendedFormats,
+		ReadUnformatted:       c.ReadWithoutFormat, WriteUnformatted: c.WriteWithoutFormat,
 	}
 	var extensions []vulkan.Extension
 	for extension, on := range map[vulkan.Extension]bool{

@@ -117,6 +117,17 @@ func (m *module) declareGroupSize(shader Shader) {
 	m.decorate(size, spv.DecorationBuiltIn, id(spv.BuiltInWorkgroupSize))
 }
 
+// reconverge asks for what sub-group functions rely on: that all of a sub-group reaches them together.
+func (m *module) reconverge(entry id, modes *section) {
+	isOfSubgroups := func(c spv.Capability) bool {
+		return spv.CapabilityGroupNonUniform <= c && c <= spv.CapabilityGroupNonUniformQuad
+	}
+	if m.target.SubgroupReconvergence && slices.ContainsFunc(m.capabilities, isOfSubgroups) {
+		m.need(spv.CapabilityGroupNonUniform, "SPV_KHR_subgroup_uniform_control_flow")
+		modes.add(spv.OpExecutionMode, entry, id(spv.ExecutionModeSubgroupUniformControlFlowKHR))
+	}
+}
+
 func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	entry, void := m.newID(), m.typeOf(ir.Void)
 	signature := m.declareType(spv.OpTypeFunction, void)
@@ -124,6 +135,7 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	size := shader.GroupSize
 	modes.add(spv.OpExecutionMode, entry, id(spv.ExecutionModeLocalSize), max(size[0], 1), max(size[1], 1), max(size[2], 1))
 	m.floatControls(entry, &modes)
+	m.reconverge(entry, &modes)
 	model := spv.MemoryModelGLSL450
 	if m.memoryModel {
 		model = spv.MemoryModelVulkan

@@ -85,6 +85,8 @@ type Capabilities struct {
 	SubgroupOps  SubgroupOps
 	// FullSubgroups means that a group may be one row of any size, and that whole sub-groups fill it if they can.
 	FullSubgroups bool
+	// SubgroupReconvergence is SPV_KHR_subgroup_uniform_control_flow. Without it, only whole groups are promised to reconverge.
+	SubgroupReconvergence bool
 
 	MaxPushConstants uint32
 	MaxUniformBuffer uint32

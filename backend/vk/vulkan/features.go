@@ -18,6 +18,7 @@ const (
 	extDotProduct     Extension = C.VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME
 	extSubgroupTypes  Extension = C.VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME
 	extSubgroupSize   Extension = C.VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME
+	extSubgroupFlow   Extension = C.VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME
 	extMaintenance4   Extension = C.VK_KHR_MAINTENANCE_4_EXTENSION_NAME
 	extExecutables    Extension = C.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
 	extDriver         Extension = C.VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME
@@ -59,7 +60,7 @@ type Features struct {
 	BufferAtomics64, SharedAtomics64                   bool
 	AtomicAddFloat32, AtomicAddFloat64, DotProduct     bool
 	SubgroupExtendedTypes, SubgroupSizeControl         bool
-	FullSubgroups                                      bool
+	FullSubgroups, SubgroupReconvergence               bool
 	ExtendedFormats, ReadUnformatted, WriteUnformatted bool
 	FloatControls2                                     bool
 	// FMA is for 16, 32 and 64 bits.
@@ -124,6 +125,8 @@ func (f *Features) groups(c *C.features) []featureGroup {
 			members{&f.SubgroupExtendedTypes: &c.subgroup_types.shaderSubgroupExtendedTypes}},
 		{link{extSubgroupSize, &c.subgroup_size.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES},
 			members{&f.SubgroupSizeControl: &c.subgroup_size.subgroupSizeControl, &f.FullSubgroups: &c.subgroup_size.computeFullSubgroups}},
+		{link{extSubgroupFlow, &c.subgroup_flow.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR},
+			members{&f.SubgroupReconvergence: &c.subgroup_flow.shaderSubgroupUniformControlFlow}},
 	}
 }
 

@@ -136,6 +136,7 @@ typedef struct {
   VkPhysicalDeviceShaderIntegerDotProductFeatures dot;
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
   VkPhysicalDeviceSubgroupSizeControlFeatures subgroup_size;
+  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR subgroup_flow;
   VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls2;
   VkPhysicalDeviceShaderFmaFeaturesKHR fma;
 } features;
