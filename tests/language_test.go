@@ -18,6 +18,8 @@ var (
 	languageHeader string
 	//go:embed testdata/language.cl
 	languageKernels string
+	//go:embed testdata/dialect.cl
+	dialectKernels string
 	//go:embed testdata/language3.cl
 	language3Kernels string
 
@@ -25,6 +27,7 @@ var (
 )
 
 func TestLanguage(t *testing.T)  { runSelfChecking(t, languageKernels, "") }
+func TestDialect(t *testing.T)   { runSelfChecking(t, dialectKernels, "-w") }
 func TestLanguage3(t *testing.T) { runSelfChecking(t, language3Kernels, "-cl-std=CL3.0") }
 
 // runSelfChecking runs each TEST of a source. A kernel marks the line of each

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"scoria/compiler/ir"
 	"scoria/compiler/openclc/source"
 	"scoria/compiler/openclc/syntax"
 	"scoria/compiler/openclc/token"
@@ -31,12 +32,12 @@ func init() {
 	gnuSyncFuncs = syncFuncs()
 	gnuFuncs = map[string]gnuFunc{
 		"expect": fixed(2, expect), "expect_with_probability": fixed(3, expect), "unpredictable": fixed(1, expect),
-		"unreachable": unreachable, "trap": unreachable, "assume": hint, "prefetch": hint,
+		"unreachable": fixed(0, unreachable), "trap": fixed(0, unreachable), "assume": assume, "prefetch": prefetch,
 		"assume_aligned": assumeAligned, "constant_p": constantP, "choose_expr": chooseExpr, "shufflevector": shuffleVector,
 		"memcpy": fixed(3, memcpy), "memset": fixed(3, memset),
-		"inff": floatConstant(0, math.Inf(1), false), "huge_valf": floatConstant(0, math.Inf(1), false),
-		"inf": floatConstant(0, math.Inf(1), true), "huge_val": floatConstant(0, math.Inf(1), true),
-		"nanf": floatConstant(1, quietNaN(), false), "nan": floatConstant(1, quietNaN(), true),
+		"inff": infinity(floatType), "huge_valf": infinity(floatType),
+		"inf": infinity(doubleType), "huge_val": infinity(doubleType),
+		"nanf": nan(floatType), "nan": nan(doubleType),
 		"abs": viaLibrary("abs", intType, intType), "labs": viaLibrary("abs", longType, longType),
 		"llabs": viaLibrary("abs", longType, longType),
 	}
@@ -116,23 +117,39 @@ func (l *Language) mathBuiltin(name string) (function string, t *types.Type) {
 // mathAliases are the functions that OpenCL C has under another name.
 var mathAliases = map[string]string{"nearbyint": "rint", "scalbn": "ldexp", "powi": "pown"}
 
-func expect(c *checker, args []tree.Expr, _ source.Pos) tree.Expr {
-	return asValue(c.assignable(args[0], longType, passing), longType)
+// afterEffects evaluates operands whose values are of no use, and then gives result.
+func afterEffects(operands []tree.Expr, result tree.Expr) tree.Expr {
+	out := &tree.Sequence{Typed: typed(result.Type(), result.Pos()), Result: result}
+	for _, x := range operands {
+		if _, constant := x.(*tree.Const); !constant {
+			out.Before = append(out.Before, &tree.Eval{X: x})
+		}
+	}
+	if out.Before == nil {
+		return result
+	}
+	return out
 }
 
-func hint(c *checker, e *syntax.Call) tree.Expr {
-	for _, arg := range e.Args {
-		c.unevaluated(arg)
-	}
-	return nothing(e.At)
+func expect(c *checker, args []tree.Expr, _ source.Pos) tree.Expr {
+	return afterEffects(args[1:], asValue(c.assignable(args[0], longType, passing), longType))
+}
+
+func prefetch(c *checker, e *syntax.Call) tree.Expr {
+	return afterEffects(c.arguments(e), nothing(e.At))
+}
+
+func assume(c *checker, e *syntax.Call) tree.Expr {
+	defer c.discard(c.mark())
+	return c.withArguments(e, 1, func([]tree.Expr) tree.Expr { return nothing(e.At) })
 }
 
 // unreachable lets the function carry on, which is one of the things that may happen.
-func unreachable(c *checker, e *syntax.Call) tree.Expr {
+func unreachable(c *checker, _ []tree.Expr, pos source.Pos) tree.Expr {
 	if c.body != nil {
 		c.body.reachable = false
 	}
-	return hint(c, e)
+	return nothing(pos)
 }
 
 func assumeAligned(c *checker, e *syntax.Call) tree.Expr {
@@ -141,7 +158,7 @@ func assumeAligned(c *checker, e *syntax.Call) tree.Expr {
 		return c.errorf(e.At, "__builtin_assume_aligned needs a pointer and an alignment")
 	}
 	t := c.pointerTo(types.Qualified{Type: voidType, Qualifiers: types.Qualifiers{Space: args[0].Type().Target.Space}})
-	return c.cast(args[0], t, e.At)
+	return afterEffects(args[1:], c.cast(args[0], t, e.At))
 }
 
 func constantP(c *checker, e *syntax.Call) tree.Expr {
@@ -161,13 +178,38 @@ func chooseExpr(c *checker, e *syntax.Call) tree.Expr {
 	return c.expr(e.Args[1+bit(n == 0)])
 }
 
-func floatConstant(arguments int, x float64, wide bool) gnuFunc {
-	return fixed(arguments, func(c *checker, _ []tree.Expr, pos source.Pos) tree.Expr {
-		if wide && c.Double {
-			return floating(doubleType, x, pos)
-		}
-		return floating(floatType, x, pos)
+// orFloat returns t if the device has it, and otherwise float.
+func (l *Language) orFloat(t *types.Type) *types.Type {
+	if t.Kind == types.Double && !l.Double {
+		return floatType
+	}
+	return t
+}
+
+func infinity(t *types.Type) gnuFunc {
+	return fixed(0, func(c *checker, _ []tree.Expr, pos source.Pos) tree.Expr {
+		return floating(c.orFloat(t), math.Inf(1), pos)
 	})
+}
+
+// nan makes a quiet NaN, whose payload is the number in a string.
+func nan(t *types.Type) gnuFunc {
+	return func(c *checker, e *syntax.Call) tree.Expr {
+		var text *syntax.String
+		if len(e.Args) == 1 {
+			text, _ = unparen(e.Args[0]).(*syntax.String)
+		}
+		if text == nil {
+			return c.errorf(e.At, "the payload of a NaN must be one string literal")
+		}
+		payload, err := strconv.ParseUint(cmp.Or(text.Value, "0"), 0, 64)
+		if err != nil {
+			return c.errorf(e.At, "the payload of a NaN must be a number")
+		}
+		result := c.orFloat(t)
+		signless := payload & (1<<(8*result.Size()-1) - 1)
+		return &tree.Const{Typed: typed(result, e.At), Bits: ir.FloatBits(result.IR(), quietNaN()) | signless}
+	}
 }
 
 func shuffleVector(c *checker, e *syntax.Call) tree.Expr {

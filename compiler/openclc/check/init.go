@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"scoria/compiler/openclc/source"
 	"scoria/compiler/openclc/syntax"
 	"scoria/compiler/openclc/tree"
@@ -11,6 +13,7 @@ import (
 // Where parts overlap, the later one wins.
 type initializer struct {
 	*checker
+	v     *tree.Var
 	parts []tree.Init
 	// end is the greatest offset reached, and covered the sum of the parts' sizes.
 	end, covered int
@@ -19,7 +22,7 @@ type initializer struct {
 
 // initializer checks e as the initial value of v, and completes v's type.
 func (c *checker) initializer(v *tree.Var, e syntax.Expr) *initializer {
-	in := &initializer{checker: c}
+	in := &initializer{checker: c, v: v}
 	length := in.object(v.Type, 0, e)
 	if v.Kind == types.Array && v.Len == types.Unsized {
 		v.Type = types.ArrayOf(v.Elem, c.arrayLength(v.Elem, uint64(length), e.Pos()))
@@ -158,9 +161,9 @@ func (c cursor) descend() cursor {
 func (in *initializer) aggregate(t *types.Type, offset int, list *syntax.InitList) (length int) {
 	at := append(make(cursor, 0, 4), level{t: t, offset: offset})
 	for _, item := range list.Items {
-		repeats := 0
+		var ranges []elementRange
 		if item.Path != nil {
-			if at, repeats = in.designate(at[:1], item.Path); at == nil {
+			if at, ranges = in.designate(at[:1], item.Path); at == nil {
 				return length
 			}
 		}
@@ -173,9 +176,11 @@ func (in *initializer) aggregate(t *types.Type, offset int, list *syntax.InitLis
 			in.unevaluatedItem(item.Value)
 			continue
 		}
-		first, ranged := len(in.parts), len(at)-1
+		first := len(in.parts)
 		at = in.item(at, item.Value)
-		in.repeat(in.parts[first:], &at[ranged], repeats, item.Value.Pos())
+		for _, r := range slices.Backward(ranges) {
+			in.repeat(in.parts[first:], &at[r.level], r.repeats, item.Value.Pos())
+		}
 		length = max(length, at[0].index+1)
 		at.top().advance()
 	}
@@ -213,10 +218,17 @@ func (in *initializer) item(at cursor, e syntax.Expr) cursor {
 	}
 }
 
-// repeat gives the next n elements of an array the parts of the present one.
+// elementRange is a designator [first ... last] of the array at one level of a cursor.
+type elementRange struct{ level, repeats int }
+
+// repeat gives the next n elements of an array the parts of the present one, each of which is evaluated once.
 func (in *initializer) repeat(parts []tree.Init, array *level, n int, pos source.Pos) {
 	for i := 1; i <= n && len(parts) > 0; i++ {
 		for _, part := range parts {
+			if _, constant := part.Value.(*tree.Const); !constant && part.Value != nil && !in.v.IsStatic() {
+				whole := &tree.VarRef{Typed: typed(in.v.Type, pos), Var: in.v}
+				part.Value = &tree.Member{Typed: typed(part.Value.Type(), pos), X: whole, Offset: part.Offset}
+			}
 			part.Offset += i * array.t.Elem.Size()
 			in.add(part, pos)
 		}
@@ -224,30 +236,30 @@ func (in *initializer) repeat(parts []tree.Init, array *level, n int, pos source
 	array.index += n
 }
 
-// designate moves the cursor along a path. It returns nil after an error, and
-// the number of further elements if the path ends in a range.
-func (in *initializer) designate(at cursor, path []syntax.Designator) (moved cursor, repeats int) {
+// designate moves the cursor along a path, to the first element of each range. It returns nil after an error.
+func (in *initializer) designate(at cursor, path []syntax.Designator) (moved cursor, ranges []elementRange) {
 	for i, d := range path {
 		if i > 0 {
 			at = at.descend()
 		}
+		repeats := 0
 		switch t := at.top().t; {
-		case repeats > 0:
-			in.log.Errorf(d.Field.At, "a range of elements is supported only as the last designator")
-			return nil, 0
 		case d.Index == nil && t.Kind == types.Struct:
 			at = in.designateField(at, d.Field)
 		case d.Index != nil && t.Kind == types.Array && (i == 0 || t.Len != types.Unsized):
 			at, repeats = in.designateElements(at, d)
 		default:
 			in.log.Errorf(d.Field.At, "this designator cannot initialize type '%s'", t)
-			return nil, 0
+			return nil, nil
 		}
 		if at == nil {
 			break
 		}
+		if repeats > 0 {
+			ranges = append(ranges, elementRange{len(at) - 1, repeats})
+		}
 	}
-	return at, repeats
+	return at, ranges
 }
 
 func (in *initializer) designateField(at cursor, name syntax.Name) cursor {

@@ -65,6 +65,8 @@ func (c *checker) stmt(s syntax.Stmt) tree.Stmt {
 		return c.labeled(s)
 	case *syntax.Jump:
 		return c.jump(s)
+	case *syntax.Asm:
+		return c.asm(s)
 	}
 	return c.declaration(s)
 }

@@ -243,12 +243,24 @@ type (
 		Result Expr
 	}
 
+	// Asm is assembly without instructions.
+	Asm struct {
+		Node
+		Outputs, Inputs []AsmOperand
+	}
+
 	// Contract is a pragma that sets FP_CONTRACT.
 	Contract struct {
 		Node
 		On, Default bool
 	}
 )
+
+// AsmOperand is [Name] "Constraint" (X). The name is optional.
+type AsmOperand struct {
+	Name, Constraint string
+	X                Expr
+}
 
 // Label is a name, a case, a range of cases, or with none of those the default.
 type Label struct {

@@ -57,8 +57,7 @@ func (p *Parser) stmt() Stmt {
 		return p.stmt()
 	}
 	if p.tok.Kind == token.Asm || p.tok.Kind == token.Ident && p.isContextual(p.tok, "asm") && !p.atLabel() {
-		p.emptyAsm()
-		return nil
+		return p.emptyAsm()
 	}
 	if p.atLabel() {
 		return p.labeled()
@@ -67,23 +66,39 @@ func (p *Parser) stmt() Stmt {
 }
 
 // emptyAsm parses assembly without instructions, which only hinders other compilers' optimisers.
-func (p *Parser) emptyAsm() {
-	at := p.next().Pos
+func (p *Parser) emptyAsm() Stmt {
+	s := &Asm{Node: Node{p.next().Pos}}
 	for p.accept(token.Volatile) || p.accept(token.Inline) {
 	}
 	open := p.expect(token.LParen)
 	if strings.TrimSpace(p.stringLiteral()) != "" {
-		p.errorAt(at, "inline assembly is not supported")
+		p.errorAt(s.At, "inline assembly is not supported")
 	}
-	for p.accept(token.Colon) || p.accept(token.Comma) {
-		if p.tok.Kind == token.StringLit {
-			if p.stringLiteral(); p.tok.Kind == token.LParen {
-				p.condition()
-			}
-		}
+	s.Outputs = p.asmOperands()
+	s.Inputs = p.asmOperands()
+	for more := p.accept(token.Colon); more && p.tok.Kind == token.StringLit; more = p.accept(token.Comma) {
+		p.stringLiteral()
 	}
 	p.close(open)
 	p.semicolon("after asm statement")
+	return s
+}
+
+func (p *Parser) asmOperands() (list []AsmOperand) {
+	if !p.accept(token.Colon) {
+		return nil
+	}
+	for more := p.tok.Kind != token.Colon && p.tok.Kind != token.RParen; more; more = p.accept(token.Comma) {
+		var operand AsmOperand
+		if open := p.tok; p.accept(token.LBracket) {
+			operand.Name = p.name().String()
+			p.close(open)
+		}
+		operand.Constraint = p.stringLiteral()
+		operand.X = p.condition()
+		list = append(list, operand)
+	}
+	return list
 }
 
 // simpleStmt parses a declaration or an expression, and its semicolon.
