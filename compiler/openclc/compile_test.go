@@ -209,3 +209,18 @@ func TestJumpIntoStatementExpression(t *testing.T) {
 		assert.Contains(t, log, want)
 	}
 }
+
+func TestAttributesThatWouldChangeTheMeaningAreErrors(t *testing.T) {
+	for attribute, source := range map[string]string{
+		"alias":             `int f(void) { return 1; } int g(void) __attribute__((alias("f")));`,
+		"weakref":           `static int g(void) __attribute__((weakref("f")));`,
+		"constructor":       `__attribute__((__constructor__)) void f(void) {}`,
+		"cleanup":           `void drop(int *); void f(void) { __attribute__((cleanup(drop))) int x; }`,
+		"address_space":     `void f(int *__attribute__((address_space(3))) *p) {}`,
+		"transparent_union": `union u { int *p; } __attribute__((transparent_union));`,
+	} {
+		_, log, err := openclc.Compile("input.cl", source, configure("-w"))
+		require.ErrorIs(t, err, openclc.ErrFailed, source)
+		assert.Contains(t, log, "error: the '"+attribute+"' attribute is not supported")
+	}
+}

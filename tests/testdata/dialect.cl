@@ -19,3 +19,12 @@ TEST(arguments_of_hints) {
   CHECK(n == 8 && row[0] == 0 && row[1] == 6 && row[3] == 6 && grid[0][1] == 7 && grid[1][0] == 7 && grid[2][0] == 9);
   CHECK(as_uint(__builtin_nanf("0x12")) == 0x7fc00012 && as_uint(__builtin_nanf("")) == 0x7fc00000);
 }
+
+typedef unsigned tiny __attribute__((mode(QI)));
+typedef int __attribute__((__mode__(__DI__))) vast;
+enum __attribute__((aligned(16))) spaced { SPACED };
+
+TEST(attributes) {
+  _Alignas(0) tiny t = 255 + one;
+  CHECK(t == 0 && (tiny)-1 == 255 && sizeof(vast) == 8 && (vast)-1 < 0 && _Alignof(enum spaced) == 16);
+}

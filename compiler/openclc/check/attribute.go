@@ -15,6 +15,7 @@ type attributes struct {
 	packed, overloadable, weak bool
 	// vector is ext_vector_type or vector_size.
 	vector *syntax.Attr
+	mode   *syntax.Attr
 	kernel []kernelAttribute
 }
 
@@ -33,15 +34,21 @@ const (
 
 // attributeOperands says how many operands the attributes with an effect take.
 var attributeOperands = map[string]int{
-	"aligned": 1, "packed": 0, "overloadable": 0, "weak": 0, "ext_vector_type": 1, "vector_size": 1,
+	"aligned": 1, "packed": 0, "overloadable": 0, "weak": 0, "ext_vector_type": 1, "vector_size": 1, "mode": 1,
 	"reqd_work_group_size": 3, "work_group_size_hint": 3, "vec_type_hint": 1, "intel_reqd_sub_group_size": 1,
 }
 
 // harmlessAttributes are hints that a correct program runs as well without.
 var harmlessAttributes = strings.Fields(`always_inline noinline const pure unused used noreturn nothrow convergent
 	noduplicate nodebug optnone hot cold flatten deprecated warn_unused_result nonnull returns_nonnull format malloc
-	may_alias nosvm endian visibility fallthrough opencl_unroll_hint gnu_inline artificial annotate align_value
+	may_alias nosvm leaf common nocommon flag_enum endian visibility fallthrough opencl_unroll_hint gnu_inline artificial annotate align_value
 	assume_aligned section noescape minsize nomerge`)
+
+// refusedAttributes change what a program means in clang, and are not implemented.
+var refusedAttributes = strings.Fields(`alias weakref ifunc constructor destructor cleanup address_space
+	opencl_global_device opencl_global_host transparent_union ms_struct scalar_storage_order randomize_layout matrix_type
+	neon_vector_type neon_polyvector_type enable_if diagnose_if unavailable pass_object_size pass_dynamic_object_size
+	internal_linkage selectany naked target_clones cpu_dispatch cpu_specific`)
 
 // HasAttribute answers __has_attribute.
 func HasAttribute(name string) bool {
@@ -56,6 +63,8 @@ func (c *checker) attributes(out *attributes, list []syntax.Attr) {
 		c.spend(nodeCost, a.At)
 		operands, known := attributeOperands[a.Name]
 		switch {
+		case slices.Contains(refusedAttributes, a.Name):
+			c.log.Errorf(a.At, "the '%s' attribute is not supported", a.Name)
 		case !known:
 			if !HasAttribute(a.Name) {
 				c.log.Warnf(a.At, "unknown-attributes", "unknown attribute '%s' ignored", a.Name)
@@ -82,6 +91,8 @@ func (c *checker) attribute(out *attributes, a *syntax.Attr) {
 		out.weak = true
 	case "ext_vector_type", "vector_size":
 		out.vector = a
+	case "mode":
+		out.mode = a
 	case "vec_type_hint":
 		t := c.typeOf(a.Args[0])
 		if a.Args[0].Type == nil || t.Kind != types.Invalid && (!t.Scalar().IsArithmetic() || t.Kind == types.Bool) {
@@ -111,12 +122,13 @@ func (c *checker) alignment(a *syntax.Attr) int {
 	if t := a.Args[0].Type; t != nil {
 		return c.typeName(t).Align()
 	}
-	n := c.attributeNumber(a, 0)
-	if n&(n-1) != 0 || n > maxAlignment {
+	// An alignment of 0 has no effect.
+	n, _ := c.integerConstant(a.Args[0].X)
+	if n < 0 || n&(n-1) != 0 || n > maxAlignment {
 		c.log.Errorf(a.At, "requested alignment is not a power of 2 up to %d", maxAlignment)
 		return 0
 	}
-	return n
+	return int(n)
 }
 
 func (c *checker) attributeVector(elem *types.Type, a *syntax.Attr) *types.Type {
@@ -132,4 +144,26 @@ func (c *checker) attributeVector(elem *types.Type, a *syntax.Attr) *types.Type 
 		return c.typeErrorf(a.At, "there is no vector of %d '%s'", lanes, elem).Type
 	}
 	return t
+}
+
+// machineModes are GCC's names for the sizes of numbers.
+var machineModes = map[string]types.Kind{
+	"QI": types.Char, "byte": types.Char, "HI": types.Short, "SI": types.Int, "DI": types.Long, "word": types.Long, "pointer": types.Long,
+	"HF": types.Half, "SF": types.Float, "DF": types.Double,
+}
+
+// attributeMode returns the number like t that has the size of a machine mode.
+func (c *checker) attributeMode(t *types.Type, a *syntax.Attr) *types.Type {
+	var mode string
+	if name, ok := a.Args[0].X.(*syntax.Name); ok {
+		mode = strings.Trim(name.String(), "_")
+	}
+	sized := types.Basic(machineModes[mode])
+	switch {
+	case t.IsFloat() && sized.IsFloat() && c.orFloat(sized) == sized, t.IsSigned() && sized.IsInteger():
+		return sized
+	case t.IsInteger() && sized.IsInteger():
+		return types.Basic(sized.Kind.Unsigned())
+	}
+	return c.typeErrorf(a.At, "the machine mode '%s' is not supported for type '%s'", mode, t).Type
 }

@@ -138,7 +138,13 @@ func (c *checker) enum(spec *syntax.Enum) *types.Type {
 	if c.attributes(&attrs, spec.Attrs); attrs.packed {
 		from = types.Char
 	}
-	tag.t = smallestInteger(from, least, greatest).Named(name)
+	t := smallestInteger(from, least, greatest)
+	if attrs.mode != nil {
+		t = c.attributeMode(t, attrs.mode)
+	}
+	if tag.t = t.Named(name); attrs.align != 0 {
+		tag.t = tag.t.Aligned(attrs.align)
+	}
 	return tag.t
 }
 

@@ -174,8 +174,11 @@ func (c *checker) derive(base types.Qualified, s *syntax.Specifiers, d *syntax.D
 	out := declared{Name: d.Name, Qualified: base, keywords: s.Keywords}
 	c.attributes(&out.attributes, s.Attrs)
 	c.attributes(&out.attributes, d.Attrs)
-	if out.vector != nil && base.Kind != types.Invalid {
-		out.Type = c.attributeVector(base.Type, out.vector)
+	if out.mode != nil && out.Kind != types.Invalid {
+		out.Type = c.attributeMode(out.Type, out.mode)
+	}
+	if out.vector != nil && out.Kind != types.Invalid {
+		out.Type = c.attributeVector(out.Type, out.vector)
 	}
 	for i := range d.Steps {
 		step := &d.Steps[i]
