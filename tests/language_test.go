@@ -49,3 +49,10 @@ func runSelfChecking(t *testing.T, source, options string) {
 		}
 	}
 }
+
+func TestNarrowSyncFunctionsAreAtomic(t *testing.T) {
+	s := cltest.Open(t)
+	counts := cltest.Zeros[uint8](s, 4)
+	s.Run("kernel void k(global uchar *counts) { __sync_fetch_and_add(counts + get_global_id(0) % 3, 1); }", cl.Global(3*300), counts)
+	assert.Equal(t, []uint8{300 % 256, 300 % 256, 300 % 256, 0}, cltest.Read[uint8](s, counts))
+}

@@ -28,3 +28,17 @@ TEST(attributes) {
   _Alignas(0) tiny t = 255 + one;
   CHECK(t == 0 && (tiny)-1 == 255 && sizeof(vast) == 8 && (vast)-1 < 0 && _Alignof(enum spaced) == 16);
 }
+
+TEST(narrow_sync) {
+  global char *c = (global char *)memory;
+  global ushort *s = (global ushort *)(memory + one);
+  memory[0] = 0x04030201, memory[1] = 0xffff0001, memory[2] = 0x0ff0;
+  CHECK(__sync_val_compare_and_swap(c + one, 2, -9) == 2 && __sync_val_compare_and_swap(c, 2, 9) == 1);
+  CHECK(__sync_sub_and_fetch(c + 2, 4) == -1 && __sync_lock_test_and_set(c + 3, 0x7f) == 4 && memory[0] == 0x7ffff701);
+  CHECK(__sync_add_and_fetch(s + 1, 3) == 2 && __sync_bool_compare_and_swap(s, 1, 0xfffe) && memory[1] == 0x0002fffe);
+  CHECK(__sync_fetch_and_nand(memory + 2, 0xff) == 0x0ff0 && __sync_nand_and_fetch(s, 0xff) == 0xff01 && memory[2] == ~0xf0);
+  local uchar bytes[3];
+  bytes[0] = 1, bytes[1] = 2, bytes[2] = 3;
+  __sync_lock_release(bytes + 2 * one);
+  CHECK(__sync_fetch_and_or(bytes + one, 0x80) == 2 && bytes[0] == 1 && bytes[1] == 0x82 && bytes[2] == 0);
+}
