@@ -42,3 +42,15 @@ TEST(narrow_sync) {
   __sync_lock_release(bytes + 2 * one);
   CHECK(__sync_fetch_and_or(bytes + one, 0x80) == 2 && bytes[0] == 1 && bytes[1] == 0x82 && bytes[2] == 0);
 }
+
+TEST(more_builtins) {
+  __builtin_store_halff(3.0f * one, (global half *)memory);
+  CHECK(*memory == 0x4200 && __builtin_load_halff((global half *)memory) == 3);
+  CHECK(__builtin_clrsb(one) == 30 && __builtin_clrsb(-one) == 31 && __builtin_clrsb(INT_MIN) == 0 && __builtin_clrsbl(one - 1) == 63);
+  char text[6] = "abcde";
+  __builtin_memmove(text + one, text, 3);
+  __builtin_memmove(text + 2, text + 3, 2 * one);
+  CHECK(text[1] == 'a' && text[2] == 'c' && text[3] == 'e' && text[4] == 'e');
+  CHECK(__builtin_isinf_sign(-INFINITY * one) == -1 && __builtin_isinf_sign(-2.0f * one) == 0);
+  CHECK(__builtin_fpclassify(1, 2, 3, 4, 5, 0.5f * one) == 3 && __builtin_fpclassify(1, 2, 3, 4, 5, one - 1.0f) == 5);
+}

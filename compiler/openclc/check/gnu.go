@@ -34,7 +34,10 @@ func init() {
 		"expect": fixed(2, expect), "expect_with_probability": fixed(3, expect), "unpredictable": fixed(1, expect),
 		"unreachable": fixed(0, unreachable), "trap": fixed(0, unreachable), "assume": assume, "prefetch": prefetch,
 		"assume_aligned": assumeAligned, "constant_p": constantP, "choose_expr": chooseExpr, "shufflevector": shuffleVector,
-		"memcpy": fixed(3, memcpy), "memset": fixed(3, memset),
+		"memcpy": fixed(3, memcpy), "memcpy_inline": fixed(3, memcpy), "memmove": fixed(3, memmove), "memset": fixed(3, memset),
+		"load_half": loadHalf(doubleType), "load_halff": loadHalf(floatType), "store_half": storeHalf(doubleType), "store_halff": storeHalf(floatType),
+		"isinf_sign": fixed(1, infinitySign), "fpclassify": fixed(6, classify), "infl": infinity(doubleType), "huge_vall": infinity(doubleType),
+		"nanl": nan(doubleType),
 		"inff": infinity(floatType), "huge_valf": infinity(floatType),
 		"inf": infinity(doubleType), "huge_val": infinity(doubleType),
 		"nanf": nan(floatType), "nan": nan(doubleType),
@@ -47,6 +50,7 @@ func init() {
 			gnuFuncs[name+suffix] = viaLibrary(name, types.Basic(k), intType)
 		}
 		gnuFuncs["ffs"+suffix], gnuFuncs["parity"+suffix] = firstSet(types.Basic(k)), parity(types.Basic(k))
+		gnuFuncs["clrsb"+suffix] = redundantSigns(types.Basic(k))
 	}
 	for _, k := range types.SignedKinds {
 		t := types.Basic(k.Unsigned())
@@ -100,12 +104,12 @@ func (l *Language) mathBuiltin(name string) (function string, t *types.Type) {
 	if l.Library == nil {
 		return "", nil
 	}
-	for _, spelling := range []string{name, strings.TrimSuffix(name, "f")} {
+	for _, spelling := range []string{name, strings.TrimSuffix(name, "f"), strings.TrimSuffix(name, "l")} {
 		switch function = cmp.Or(mathAliases[spelling], spelling); {
 		case len(l.Library.Overloads(function)) == 0:
 		case strings.HasPrefix(function, "is") || function == "signbit":
 			return function, nil
-		case l.Double && spelling == name:
+		case l.Double && spelling+"f" != name:
 			return function, doubleType
 		default:
 			return function, floatType
@@ -234,46 +238,4 @@ func shuffleVector(c *checker, e *syntax.Call) tree.Expr {
 		out.Parts = append(out.Parts, swizzle([]tree.Expr{x, y}[lane/from.Len], []uint8{uint8(lane % from.Len)}, e.At))
 	}
 	return wrapX(wrapY(foldConcat(out)))
-}
-
-func memcpy(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
-	from, wrap := share(c.bytePointer(args[1]))
-	return wrap(c.fillBytes(args[0], args[2], pos, func(i tree.Expr) tree.Expr {
-		return c.deref(c.binary(token.Add, from, i, pos), pos)
-	}))
-}
-
-func memset(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
-	value, wrap := share(c.assignable(args[1], intType, passing))
-	return wrap(c.fillBytes(args[0], args[2], pos, func(tree.Expr) tree.Expr { return value }))
-}
-
-func (c *checker) bytePointer(p tree.Expr) tree.Expr {
-	if p.Type().Kind != types.Pointer {
-		return c.errorf(p.Pos(), "expected a pointer, not '%s'", p.Type())
-	}
-	return convert(p, c.pointerTo(types.Qualified{Type: types.Basic(types.UChar), Qualifiers: p.Type().Target}))
-}
-
-// fillBytes builds a loop that gives each of size bytes at a pointer its value, and then yields the pointer.
-func (c *checker) fillBytes(pointer, size tree.Expr, pos source.Pos, value func(i tree.Expr) tree.Expr) tree.Expr {
-	if c.body == nil {
-		return c.errorf(pos, "initializer element is not a compile-time constant")
-	}
-	to, wrapTo := share(c.bytePointer(pointer))
-	n, wrapN := share(c.assignable(size, sizeType, passing))
-	counter := c.body.addLocal(&tree.Var{Qualified: types.Qualified{Type: sizeType}})
-	i := &tree.VarRef{Typed: typed(sizeType, pos), Var: counter}
-	target := c.deref(c.binary(token.Add, to, i, pos), pos)
-	if !c.modifiable(target, pos) {
-		return invalid(pos)
-	}
-	loop := &tree.Loop{
-		Cond: c.binary(token.Less, i, n, pos), Post: c.increment(i, token.Inc, false, pos),
-		Body:  &tree.Eval{X: &tree.Assign{Typed: typed(target.Type(), pos), Target: target, Value: convert(value(i), target.Type())}},
-		Break: c.body.newLabel(), Continue: c.body.newLabel(),
-	}
-	start := &tree.Initialize{Var: counter, Parts: []tree.Init{{Value: integer(sizeType, 0, pos)}}}
-	result := convert(to, c.pointerTo(types.Qualified{Type: voidType, Qualifiers: to.Type().Target}))
-	return wrapTo(wrapN(&tree.Sequence{Typed: typed(result.Type(), pos), Before: []tree.Stmt{start, loop}, Result: result}))
 }

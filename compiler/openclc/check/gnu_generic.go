@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"scoria/compiler/openclc/source"
@@ -84,4 +85,23 @@ func reduction(combine func(f formula, x, y tree.Expr) tree.Expr) gnuFunc {
 		}
 		return wrap(result)
 	})
+}
+
+func infinitySign(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+	f := formula{c, pos}
+	x, wrap := share(args[0])
+	sign := f.op(f.number(intType, 1), token.Sub, f.op(f.number(intType, 2), token.Mul, f.library("signbit", x)))
+	return wrap(f.op(f.library("isinf", x), token.Mul, sign))
+}
+
+// classify returns the one of its first five arguments that stands for NaN, infinite, normal, subnormal or zero.
+func classify(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+	f := formula{c, pos}
+	x, wrap := share(args[5])
+	tests := []tree.Expr{f.library("isnan", x), f.library("isinf", x), f.library("isnormal", x), f.op(x, token.NotEq, f.number(intType, 0))}
+	result := c.assignable(args[4], intType, passing)
+	for i, test := range slices.Backward(tests) {
+		result = &tree.Conditional{Typed: typed(intType, pos), Cond: test, Then: c.assignable(args[i], intType, passing), Else: result}
+	}
+	return wrap(result)
 }

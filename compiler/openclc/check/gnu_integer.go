@@ -69,6 +69,15 @@ func firstSet(t *types.Type) gnuFunc {
 	})
 }
 
+// redundantSigns counts the bits after the sign that equal it. t is unsigned.
+func redundantSigns(t *types.Type) gnuFunc {
+	return unaryFormula(t, func(f formula, x tree.Expr) tree.Expr {
+		one := f.number(t, 1)
+		changes := f.op(f.op(x, token.Xor, f.op(x, token.Shl, one)), token.Or, one)
+		return convert(f.library("clz", convert(changes, t)), intType)
+	})
+}
+
 func parity(t *types.Type) gnuFunc {
 	return unaryFormula(t, func(f formula, x tree.Expr) tree.Expr {
 		return f.op(convert(f.library("popcount", x), intType), token.And, f.number(intType, 1))
