@@ -54,3 +54,13 @@ TEST(more_builtins) {
   CHECK(__builtin_isinf_sign(-INFINITY * one) == -1 && __builtin_isinf_sign(-2.0f * one) == 0);
   CHECK(__builtin_fpclassify(1, 2, 3, 4, 5, 0.5f * one) == 3 && __builtin_fpclassify(1, 2, 3, 4, 5, one - 1.0f) == 5);
 }
+
+#define \u00e9t\u00e9 4
+
+TEST(characters_beyond_ascii) {
+  int \u03b1 = 3 * one, x\U00000301 = été;
+  CHECK(α == 3 && x\u0301 == 4);
+  int wide[] = "a\xff" L"é\x12345";
+  CHECK(sizeof wide == 20 && wide[one] == 255 && wide[2] == 0xe9 && wide[3] == 0x12345 && wide[4] == 0);
+  CHECK(L"\u03b1β"[one] == 0x3b2 && sizeof L"" == 4 && L'\xff' == 255 && L'\x1234' == 0x1234);
+}

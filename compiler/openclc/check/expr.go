@@ -45,6 +45,9 @@ func (c *checker) rareExpr(e syntax.Expr) tree.Expr {
 	case *vectorLiteral:
 		return c.vectorLiteral(e)
 	case *syntax.String:
+		if e.IsWide {
+			return c.wideLiteral(e)
+		}
 		return c.stringLiteral(e.Value, e.At)
 	case *syntax.Comma:
 		return c.comma(e)

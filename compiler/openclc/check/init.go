@@ -68,14 +68,17 @@ func (in *initializer) object(t *types.Type, offset int, e syntax.Expr) (length 
 
 // stringFor returns the string literal in e if t is an array that it can initialise.
 func stringFor(t *types.Type, e syntax.Expr) *syntax.String {
-	if t.Kind != types.Array || t.Elem.Kind != types.Char && t.Elem.Kind != types.UChar {
+	if t.Kind != types.Array {
 		return nil
 	}
 	if list, ok := e.(*syntax.InitList); ok && len(list.Items) == 1 && list.Items[0].Path == nil {
 		e = list.Items[0].Value
 	}
-	s, _ := unparen(e).(*syntax.String)
-	return s
+	s, ok := unparen(e).(*syntax.String)
+	if ok && (s.IsWide && t.Elem.Kind == types.Int || !s.IsWide && t.Elem.Kind.Unsigned() == types.UChar) {
+		return s
+	}
+	return nil
 }
 
 func unparen(e syntax.Expr) syntax.Expr {
@@ -89,13 +92,16 @@ func unparen(e syntax.Expr) syntax.Expr {
 }
 
 func (in *initializer) text(t *types.Type, offset int, s *syntax.String) (length int) {
-	text := s.Value
+	text := s.Wide
+	for _, char := range []byte(s.Value) {
+		text = append(text, rune(char))
+	}
 	if t.Len != types.Unsized && len(text) > t.Len {
 		in.log.Warnf(s.At, "excess-initializers", "initializer-string for char array is too long")
 		text = text[:t.Len]
 	}
-	for i, char := range []byte(text) {
-		in.set(offset+i, integer(t.Elem, uint64(char), s.At))
+	for i, char := range text {
+		in.set(offset+i*t.Elem.Size(), integer(t.Elem, uint64(char), s.At))
 	}
 	return len(text) + 1
 }

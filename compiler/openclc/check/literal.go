@@ -113,6 +113,13 @@ func (c *checker) stringLiteral(s string, pos source.Pos) tree.Expr {
 	return &tree.VarRef{Typed: typed(v.Type, pos), Var: v}
 }
 
+func (c *checker) wideLiteral(e *syntax.String) tree.Expr {
+	v := c.addStatic(&tree.Var{Name: ".string", Pos: e.At})
+	v.Type, v.Space = types.ArrayOf(intType, types.Unsized), types.Constant
+	c.defineStatic(v, e)
+	return &tree.VarRef{Typed: typed(v.Type, e.At), Var: v}
+}
+
 // literalName is the name of the variable behind a compound literal.
 const literalName = ".literal"
 

@@ -45,6 +45,9 @@ type (
 	String struct {
 		Node
 		Value string
+		// Wide takes the place of Value if one of them has the prefix L.
+		Wide   []rune
+		IsWide bool
 	}
 
 	// Paren is a parenthesised expression.

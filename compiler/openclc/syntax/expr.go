@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"scoria/compiler/openclc/token"
@@ -147,7 +148,7 @@ func (p *Parser) primary() Expr {
 	case token.Number, token.CharLit, token.True, token.False:
 		return &Literal{at, kind, p.next().Sym}
 	case token.StringLit:
-		return &String{at, p.stringLiteral()}
+		return p.strings()
 	case token.LParen:
 		open := p.next()
 		var x Expr
@@ -198,20 +199,37 @@ func (p *Parser) specialOperands(at Node, op token.Kind) Expr {
 	return &Reinterpret{at, op, x, p.typeName()}
 }
 
-func (p *Parser) stringLiteral() string {
+func (p *Parser) stringLiteral() string { return p.strings().Value }
+
+// strings joins adjacent string literals.
+func (p *Parser) strings() *String {
 	if p.tok.Kind != token.StringLit {
 		p.fail("expected string literal")
 	}
-	var value strings.Builder
+	s := &String{Node: p.node()}
+	var parts []token.Token
 	for p.tok.Kind == token.StringLit {
-		s, err := token.Unquote(p.tok.Text())
-		if err != nil {
-			p.errorAt(p.tok.Pos, err.Error())
-		}
-		value.WriteString(s)
-		p.next()
+		parts = append(parts, p.next())
 	}
-	return value.String()
+	s.IsWide = slices.ContainsFunc(parts, func(t token.Token) bool { return token.IsWide(t.Text()) })
+	var value strings.Builder
+	for _, t := range parts {
+		var err error
+		if s.IsWide {
+			var units []rune
+			units, err = token.UnquoteWide(t.Text())
+			s.Wide = append(s.Wide, units...)
+		} else {
+			var bytes string
+			bytes, err = token.Unquote(t.Text())
+			value.WriteString(bytes)
+		}
+		if err != nil {
+			p.errorAt(t.Pos, err.Error())
+		}
+	}
+	s.Value = value.String()
+	return s
 }
 
 func (p *Parser) initializer() Expr {

@@ -2,6 +2,7 @@ package token
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -88,11 +89,13 @@ func (l *Lexer) scan(flags Flags) Token {
 		l.skipNumber()
 	case c == '"' || c == '\'':
 		t.Kind = l.skipQuoted()
-	case c == 'L' && l.at(start+1) == '\'':
+	case c == 'L' && (l.at(start+1) == '\'' || l.at(start+1) == '"'):
 		l.Offset++
 		t.Kind = l.skipQuoted()
-	case wordBytes[c] || c >= utf8.RuneSelf:
-		t.Kind = l.skipWord()
+	case wordBytes[c] || c >= utf8.RuneSelf || c == '\\':
+		kind, name := l.scanWord()
+		t.Kind, t.Sym = kind, l.table.Intern(name)
+		return t
 	default:
 		for _, p := range punctuators[c] {
 			if len(p.text) == 1 || l.at(start+1) == p.text[1] && strings.HasPrefix(l.text[start:], p.text) {
@@ -183,26 +186,44 @@ func (l *Lexer) skipNumber() {
 	}
 }
 
-func (l *Lexer) skipWord() Kind {
-	start, i := l.Offset, l.Offset
+// scanWord reads an identifier, and returns its name with the universal character names in it decoded.
+func (l *Lexer) scanWord() (kind Kind, name string) {
+	start, named := l.Offset, false
 	for {
+		i := l.Offset
 		for i < len(l.text) && wordBytes[l.text[i]] {
 			i++
 		}
 		l.Offset = i
-		if l.at(i) < utf8.RuneSelf {
-			return Ident
-		}
-		r, size := utf8.DecodeRuneInString(l.text[i:])
-		if !unicode.IsLetter(r) {
-			if i > start {
-				return Ident
+		r, size := l.extendedCharacter()
+		if !unicode.IsLetter(r) && (i == start || !unicode.In(r, unicode.Mark, unicode.Number, unicode.Pc) && r != '·') {
+			if i == start {
+				l.Offset += max(size, 1)
+				return Unknown, l.text[start:l.Offset]
 			}
-			l.Offset += size
-			return Unknown
+			break
 		}
-		i += size
+		named = named || l.text[i] == '\\'
+		l.Offset += size
 	}
+	if name = l.text[start:l.Offset]; named {
+		name, _ = Unquote(`"` + name + `"`)
+	}
+	return Ident, name
+}
+
+// extendedCharacter returns the character beyond ASCII that comes next, as itself or by its universal name, or 0.
+func (l *Lexer) extendedCharacter() (r rune, size int) {
+	rest := l.text[l.Offset:]
+	if l.at(l.Offset) >= utf8.RuneSelf {
+		return utf8.DecodeRuneInString(rest)
+	}
+	if l.at(l.Offset) == '\\' && l.at(l.Offset+1)|0x20 == 'u' {
+		if r, _, tail, err := strconv.UnquoteChar(rest, 0); err == nil && r >= utf8.RuneSelf {
+			return r, len(rest) - len(tail)
+		}
+	}
+	return 0, 0
 }
 
 func (l *Lexer) skipQuoted() Kind {

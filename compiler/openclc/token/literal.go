@@ -1,6 +1,7 @@
 package token
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -93,47 +94,83 @@ func SplitFloat(text string) (number string, suffix byte, err error) {
 	return text[:len(text)-1], rest[0] | 0x20, nil
 }
 
+// IsWide reports whether a string or character literal has the prefix L.
+func IsWide(text string) bool { return text[0] == 'L' }
+
 // ParseChar returns the value of a character literal.
-func ParseChar(text string) (int32, error) {
-	wide := text[0] == 'L'
-	s, err := Unquote(strings.TrimPrefix(text, "L"))
+func ParseChar(text string) (value int32, err error) {
+	if IsWide(text) {
+		units, err := UnquoteWide(text)
+		if err != nil || len(units) == 0 {
+			return 0, cmp.Or(err, errEmptyChar)
+		}
+		return units[0], nil
+	}
+	s, err := Unquote(text)
 	switch {
-	case err != nil:
-		return 0, err
-	case s == "":
-		return 0, errors.New("empty character constant")
-	case wide:
-		r, _ := utf8.DecodeRuneInString(s)
-		return r, nil
+	case err != nil || s == "":
+		return 0, cmp.Or(err, errEmptyChar)
 	case len(s) == 1:
 		return int32(int8(s[0])), nil
 	}
-	var value int32
 	for _, c := range []byte(s) {
 		value = value<<8 | int32(c)
 	}
 	return value, nil
 }
 
+var (
+	errEmptyChar   = errors.New("empty character constant")
+	errEscapeRange = errors.New("escape sequence is empty or out of range")
+)
+
+// content returns what stands between a literal's quotes.
+func content(text string) string {
+	text = strings.TrimPrefix(text, "L")
+	return text[1 : len(text)-1]
+}
+
 // Unquote returns the bytes of a string or character literal.
 func Unquote(text string) (string, error) {
-	rest := text[1 : len(text)-1]
 	var out []byte
-	for {
+	for rest := content(text); ; {
 		plain, escape, found := strings.Cut(rest, `\`)
 		if out = append(out, plain...); !found {
 			return string(out), nil
 		}
-		var err error
-		if out, rest, err = unescape(out, escape); err != nil {
+		value, after, err := unescape(escape)
+		switch rest = after; {
+		case err != nil:
 			return "", err
+		case escape[0]|0x20 == 'u':
+			out = utf8.AppendRune(out, rune(value))
+		case value > 0xff:
+			return "", errEscapeRange
+		default:
+			out = append(out, byte(value))
 		}
 	}
 }
 
-// unescape appends the meaning of the escape sequence whose backslash came before s.
-func unescape(out []byte, s string) (extended []byte, rest string, err error) {
-	const letters, meanings = "abefnrtv", "\a\b\x1b\f\n\r\t\v"
+// UnquoteWide returns the 32-bit characters of a literal that is wide, or is joined to one.
+func UnquoteWide(text string) ([]rune, error) {
+	var out []rune
+	for rest := content(text); ; {
+		plain, escape, found := strings.Cut(rest, `\`)
+		if out = append(out, []rune(plain)...); !found {
+			return out, nil
+		}
+		value, after, err := unescape(escape)
+		if err != nil {
+			return nil, err
+		}
+		out, rest = append(out, rune(value)), after
+	}
+}
+
+// unescape returns the meaning of the escape sequence whose backslash came before s.
+func unescape(s string) (value uint64, rest string, err error) {
+	const letters, meanings = "abeEfnrtv", "\a\b\x1b\x1b\f\n\r\t\v"
 	const hexDigits = "0123456789abcdefABCDEF"
 	base, digits, most := 16, hexDigits, len(s)
 	c := s[0]
@@ -150,20 +187,17 @@ func unescape(out []byte, s string) (extended []byte, rest string, err error) {
 		if i := strings.IndexByte(letters, c); i >= 0 {
 			c = meanings[i]
 		}
-		return append(out, c), s[1:], nil
+		return uint64(c), s[1:], nil
 	}
 	n := min(most, len(s)-len(strings.TrimLeft(s, digits)))
-	value, err := strconv.ParseUint(s[:n], base, 32)
-	if c|0x20 == 'u' {
-		if n < most || !utf8.ValidRune(rune(value)) {
-			return nil, "", errors.New("invalid universal character name")
-		}
-		return utf8.AppendRune(out, rune(value)), s[n:], nil
+	value, err = strconv.ParseUint(s[:n], base, 32)
+	if c|0x20 == 'u' && (n < most || !utf8.ValidRune(rune(value))) {
+		return 0, "", errors.New("invalid universal character name")
 	}
-	if err != nil || value > 0xff {
-		return nil, "", errors.New("escape sequence is empty or out of range")
+	if err != nil {
+		return 0, "", errEscapeRange
 	}
-	return append(out, byte(value)), s[n:], nil
+	return value, s[n:], nil
 }
 
 // Quote returns a string literal with the bytes of s.
