@@ -64,3 +64,23 @@ TEST(characters_beyond_ascii) {
   CHECK(sizeof wide == 20 && wide[one] == 255 && wide[2] == 0xe9 && wide[3] == 0x12345 && wide[4] == 0);
   CHECK(L"\u03b1β"[one] == 0x3b2 && sizeof L"" == 4 && L'\xff' == 255 && L'\x1234' == 0x1234);
 }
+
+enum { LEVEL = 1 };
+typedef char hidden;
+struct shadowed { char c; };
+int prototype_only(struct shadowed { long l[4]; } *p);
+int sees_its_list(enum { LEVEL = 5, hidden } e, struct shadowed { int i[3]; } *p) { return LEVEL * hidden + sizeof(struct shadowed); }
+
+int old_style(int, global int *, int);
+int old_style(narrow, p, implicit) global int *p; char narrow; { return *p = narrow + implicit; }
+
+TEST(scopes) {
+  CHECK(sizeof(struct shadowed) == 1 && sees_its_list(0, 0) == 42);
+  int seen = 0;
+  if (sizeof(enum { LEVEL = 2, hidden }) && one) seen = LEVEL + hidden;
+  switch (sizeof(enum { LEVEL = 3 })) default: seen += LEVEL;
+  if (!one) (void)(enum { LEVEL = 4 })0; else seen += LEVEL;
+  do seen += LEVEL + (enum { LEVEL = 7 })0; while (seen < sizeof(enum { LEVEL = 8 }) + LEVEL + 2);
+  CHECK(seen == 14 && LEVEL == 1 && sizeof(hidden) == 1);
+  CHECK(old_style(0x102 * one, memory, 5) == 7);
+}

@@ -112,6 +112,9 @@ func hasInvalid(t *types.Type) bool {
 func (c *checker) funcDef(def *syntax.FuncDef) {
 	c.checkStorage(def.Specifiers, syntax.KeywordSet(token.Extern, token.Static))
 	d := c.derive(c.baseType(def.Specifiers, false), def.Specifiers, def.Declarator)
+	if def.Declarator.Function().OldStyle {
+		c.adoptPrototype(&d)
+	}
 	f := c.declareFunc(&d)
 	if f.Body != nil {
 		c.redefined(d.Name, f.Pos, "")
@@ -126,17 +129,14 @@ func (c *checker) funcDef(def *syntax.FuncDef) {
 
 	c.body = &body{function: f, reachable: true}
 	c.openScope()
-	for _, p := range d.params {
-		if !p.IsComplete() {
-			p.Qualified = c.typeErrorf(p.name.At, "variable has incomplete type '%s'", p.Type)
-		}
-		v := c.body.addLocal(&tree.Var{Name: p.name.String(), Qualified: p.Qualified, Pos: p.name.At})
-		if f.Params = append(f.Params, v); p.name.Sym != nil {
-			c.names.Bind(p.name.Sym, &entity{pos: p.name.At, variable: v})
-		}
+	c.names.BindAll(d.names)
+	c.tags.BindAll(d.tags)
+	var entry []tree.Stmt
+	for i, p := range d.params {
+		entry = append(entry, c.defineParameter(p, f.Type.Params[i])...)
 	}
 	errors := c.log.Errors()
-	f.Body = &tree.Block{List: c.stmts(def.Body.List)}
+	f.Body = &tree.Block{List: append(entry, c.stmts(def.Body.List)...)}
 	c.closeScope()
 	c.checkLabels()
 	if c.body.reachable && f.Type.Elem.HasValue() && c.log.Errors() == errors {
@@ -145,6 +145,39 @@ func (c *checker) funcDef(def *syntax.FuncDef) {
 	f.Calls = unique(f.Calls, func(call *tree.Call) *tree.Func { return call.Func })
 	f.Uses = unique(f.Uses, func(v *tree.Var) *tree.Var { return v })
 	c.body = nil
+}
+
+// adoptPrototype gives an old-style definition the type of an earlier declaration that has its parameters promoted.
+func (c *checker) adoptPrototype(d *declared) {
+	e := c.linked.Get(d.Sym)
+	if e == nil || len(e.funcs) != 1 {
+		return
+	}
+	isPromoted := func(passed, declared *types.Type) bool {
+		return types.Identical(passed, declared.Promoted()) || declared.Kind == types.Float && passed.Kind == types.Double
+	}
+	if earlier := e.funcs[0].Type; slices.EqualFunc(earlier.Params, d.Params, isPromoted) {
+		d.Type = types.FunctionOf(d.Elem, earlier.Params, false)
+	}
+}
+
+// defineParameter returns the code that converts an argument, if it is passed as another type than the parameter's.
+func (c *checker) defineParameter(p parameter, passed *types.Type) []tree.Stmt {
+	if !p.IsComplete() {
+		p.Qualified = c.typeErrorf(p.name.At, "variable has incomplete type '%s'", p.Type)
+	}
+	v := c.body.addLocal(&tree.Var{Name: p.name.String(), Qualified: p.Qualified, Pos: p.name.At})
+	if p.name.Sym != nil {
+		c.names.Bind(p.name.Sym, &entity{pos: p.name.At, variable: v})
+	}
+	if passed.Kind == p.Kind || p.Kind == types.Invalid {
+		c.body.Params = append(c.body.Params, v)
+		return nil
+	}
+	argument := c.body.addLocal(&tree.Var{Qualified: types.Qualified{Type: passed}, Pos: v.Pos})
+	c.body.Params = append(c.body.Params, argument)
+	value := convert(&tree.VarRef{Typed: typed(passed, v.Pos), Var: argument}, v.Type)
+	return []tree.Stmt{&tree.Initialize{Var: v, Parts: []tree.Init{{Value: value, Size: v.Size()}}}}
 }
 
 // unique keeps the first element with each key.

@@ -71,6 +71,13 @@ func (c *checker) stmt(s syntax.Stmt) tree.Stmt {
 	return c.declaration(s)
 }
 
+// substatement checks a statement that another controls, which is a block even without braces.
+func (c *checker) substatement(s syntax.Stmt) tree.Stmt {
+	c.openScope()
+	defer c.closeScope()
+	return c.stmt(s)
+}
+
 // condition checks an expression that is compared with zero.
 func (c *checker) condition(e syntax.Expr) tree.Expr {
 	if b, ok := e.(*syntax.Binary); ok && b.Op == token.Assign {
@@ -84,13 +91,15 @@ func (c *checker) condition(e syntax.Expr) tree.Expr {
 }
 
 func (c *checker) ifStmt(s *syntax.If) tree.Stmt {
+	c.openScope()
+	defer c.closeScope()
 	out := &tree.If{Cond: c.condition(s.Cond)}
 	holds, known := truth(out.Cond)
 	before, after := c.body.reachable, false
 	branch := func(s syntax.Stmt, dead bool) tree.Stmt {
 		m := c.mark()
 		c.body.reachable = before && !dead
-		checked := c.stmt(s)
+		checked := c.substatement(s)
 		if after = after || c.body.reachable; dead && c.discard(m) {
 			return nil
 		}
@@ -107,20 +116,23 @@ func (c *checker) loop(s *syntax.Loop) tree.Stmt {
 	c.openScope()
 	defer c.closeScope()
 	init := c.stmt(s.Init)
-	forever := s.Cond == nil
-	if !forever {
+	if s.Cond != nil && !s.TestsLast {
 		out.Cond = c.condition(s.Cond)
-		forever, _ = truth(out.Cond)
 	}
 	if s.Post != nil {
 		out.Post = c.discarded(s.Post)
 	}
 	outerBreak, outerContinue, before := b.breakTo, b.continueTo, b.reachable
 	b.breakTo, b.continueTo = &jumpTarget{label: out.Break}, &jumpTarget{label: out.Continue}
-	out.Body = c.stmt(s.Body)
+	out.Body = c.substatement(s.Body)
 	tested := b.reachable || b.continueTo.used || before && !s.TestsLast
-	b.reachable = b.breakTo.used || tested && !forever
+	broken := b.breakTo.used
 	b.breakTo, b.continueTo = outerBreak, outerContinue
+	if s.TestsLast {
+		out.Cond = c.condition(s.Cond)
+	}
+	holds, _ := truth(out.Cond)
+	b.reachable = broken || tested && out.Cond != nil && !holds
 	return sequence(init, out)
 }
 

@@ -20,6 +20,8 @@ type placedCase struct {
 }
 
 func (c *checker) switchStmt(s *syntax.Switch) tree.Stmt {
+	c.openScope()
+	defer c.closeScope()
 	tag := c.value(s.Tag)
 	if !tag.Type().IsInteger() && !isInvalid(tag) {
 		tag = c.errorf(s.Tag.Pos(), "statement requires expression of integer type ('%s' invalid)", tag.Type())
@@ -29,7 +31,7 @@ func (c *checker) switchStmt(s *syntax.Switch) tree.Stmt {
 	state := &switchState{Switch: &tree.Switch{Tag: convert(tag, tag.Type().Promoted()), Default: end, Break: end}}
 	outerBreak, outerSwitch := b.breakTo, b.inSwitch
 	b.breakTo, b.inSwitch, b.reachable = &jumpTarget{label: end}, state, false
-	state.Body = c.stmt(s.Body)
+	state.Body = c.substatement(s.Body)
 	// Cases without a default are taken to be all that can occur, to avoid false warnings.
 	b.reachable = b.reachable || b.breakTo.used
 	b.breakTo, b.inSwitch = outerBreak, outerSwitch

@@ -155,8 +155,15 @@ type declared struct {
 	types.Qualified
 	attributes
 	keywords syntax.Keywords
-	// params are set if the declarator has a parameter list.
+	// parameterList is set if the declarator has one.
+	parameterList
+}
+
+type parameterList struct {
 	params []parameter
+	// names and tags are all that the list declares, which a definition's body sees too.
+	names []token.Binding[*entity]
+	tags  []token.Binding[*tag]
 }
 
 type parameter struct {
@@ -184,7 +191,7 @@ func (c *checker) derive(base types.Qualified, s *syntax.Specifiers, d *syntax.D
 		step := &d.Steps[i]
 		switch {
 		case step.Kind == token.LParen:
-			out.params = c.parameters(step)
+			out.parameterList = c.parameters(step)
 			out.Qualified = c.functionType(out.Qualified, step, out.params)
 		case out.Kind == types.Invalid:
 		case step.Kind == token.Mul:
@@ -257,10 +264,10 @@ func (c *checker) functionType(result types.Qualified, step *syntax.Step, params
 	return types.Qualified{Type: types.FunctionOf(result.Type, list, step.Variadic)}
 }
 
-func (c *checker) parameters(step *syntax.Step) []parameter {
+func (c *checker) parameters(step *syntax.Step) parameterList {
 	params := make([]parameter, 0, len(step.Params))
-	c.names.Open()
-	defer c.names.Close()
+	c.openScope()
+	defer c.closeScope()
 	for _, p := range step.Params {
 		d := c.derive(c.baseType(p.Specifiers, false), p.Specifiers, p.Declarator)
 		if d.Kind == types.Void && d.Sym == nil && len(step.Params) == 1 {
@@ -274,7 +281,7 @@ func (c *checker) parameters(step *syntax.Step) []parameter {
 		c.bind(d.Name, &entity{pos: d.At, variable: v})
 		params = append(params, parameter{d.Name, t})
 	}
-	return params
+	return parameterList{params, c.names.Inner(), c.tags.Inner()}
 }
 
 func (c *checker) parameterType(d *declared, declarator *syntax.Declarator) types.Qualified {

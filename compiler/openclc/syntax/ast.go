@@ -389,6 +389,11 @@ type Step struct {
 	Length     Expr
 	Params     []*TypeName
 	Variadic   bool
+	// OldStyle is set if the parameters are declared after the list.
+	OldStyle bool
+
+	// names are those that the list declares, which a definition's body sees too.
+	names []token.Binding[nameKind]
 }
 
 // TypeName is a type with an optional name: a parameter, or the operand of a cast.

@@ -29,6 +29,9 @@ func (p *Parser) declaration(atFileScope bool) Stmt {
 			p.fail("expected identifier or '('")
 		}
 		p.names.Bind(d.Sym, kind)
+		if atFileScope && len(decl.List) == 0 && d.Function().listsNames() && p.startsType(p.tok) {
+			p.parameterDeclarations(d.Function())
+		}
 		if p.tok.Kind == token.LBrace && len(decl.List) == 0 && d.Function() != nil {
 			if !atFileScope {
 				p.fail("function definition is not allowed here")
@@ -58,13 +61,35 @@ func (d *Declarator) Function() *Step {
 	return nil
 }
 
+// listsNames reports whether a parameter list, which may be nil, has only identifiers.
+func (function *Step) listsNames() bool {
+	isTyped := func(t *TypeName) bool { return t.Type != nil || t.Keywords != 0 || t.Declarator.Sym == nil }
+	return function != nil && len(function.Params) > 0 && !slices.ContainsFunc(function.Params, isTyped)
+}
+
+// parameterDeclarations parses what gives their types to the parameters of an old-style definition.
+func (p *Parser) parameterDeclarations(function *Step) {
+	function.OldStyle = true
+	p.names.Open()
+	for p.tok.Kind != token.LBrace {
+		specifiers := p.specifiers()
+		for more := true; more; more = p.accept(token.Comma) {
+			d := p.declarator()
+			i := slices.IndexFunc(function.Params, func(t *TypeName) bool { return t.Declarator.Sym == d.Sym })
+			if i < 0 {
+				p.errorAt(d.At, "parameter named '"+d.String()+"' is missing")
+				p.unwind()
+			}
+			function.Params[i] = &TypeName{specifiers, d}
+		}
+		p.semicolon("at end of declaration")
+	}
+	p.names.Close()
+}
+
 func (p *Parser) funcDef(specifiers *Specifiers, d *Declarator) Stmt {
 	p.names.Open()
-	for _, param := range d.Function().Params {
-		if sym := param.Declarator.Sym; sym != nil {
-			p.names.Bind(sym, objectName)
-		}
-	}
+	p.names.BindAll(d.Function().names)
 	def := &FuncDef{specifiers, d, p.block()}
 	p.names.Close()
 	return def
@@ -142,6 +167,7 @@ func (p *Parser) suffix(d *Declarator) Step {
 	if step.Kind == token.LParen {
 		p.names.Open()
 		p.list(func() { p.parameter(&step) })
+		step.names = p.names.Inner()
 		p.names.Close()
 		return step
 	}

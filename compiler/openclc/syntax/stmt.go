@@ -36,12 +36,8 @@ func (p *Parser) stmt() Stmt {
 		return nil
 	case token.LBrace:
 		return p.block()
-	case token.If:
-		return p.ifStmt()
-	case token.For, token.While, token.Do:
-		return p.loop()
-	case token.Switch:
-		return &Switch{Node{p.next().Pos}, p.condition(), p.body()}
+	case token.If, token.For, token.While, token.Do, token.Switch:
+		return p.controlStmt()
 	case token.Goto, token.Break, token.Continue, token.Return:
 		return p.jump()
 	case token.Pragma:
@@ -116,7 +112,25 @@ func (p *Parser) body() Stmt {
 	if p.tok.Kind != token.Attribute && !p.atLabel() && p.startsType(p.tok) {
 		p.fail("expected expression")
 	}
-	return p.stmt()
+	p.names.Open()
+	s := p.stmt()
+	p.names.Close()
+	return s
+}
+
+// controlStmt parses a selection or a loop, which is a block of its own.
+func (p *Parser) controlStmt() (s Stmt) {
+	p.names.Open()
+	switch p.tok.Kind {
+	case token.If:
+		s = p.ifStmt()
+	case token.Switch:
+		s = &Switch{Node{p.next().Pos}, p.condition(), p.body()}
+	default:
+		s = p.loop()
+	}
+	p.names.Close()
+	return s
 }
 
 func (p *Parser) condition() Expr {
@@ -149,7 +163,6 @@ func (p *Parser) loop() *Loop {
 		p.semicolon("after do/while statement")
 	default:
 		open := p.expect(token.LParen)
-		p.names.Open()
 		if !p.accept(token.Semicolon) {
 			s.Init = p.simpleStmt()
 		}
@@ -161,7 +174,6 @@ func (p *Parser) loop() *Loop {
 		}
 		p.close(open)
 		s.Body = p.body()
-		p.names.Close()
 	}
 	return s
 }

@@ -158,3 +158,25 @@ func (s *Scopes[T]) All(yield func(*Symbol, T) bool) {
 		}
 	}
 }
+
+// Binding is a symbol with its value.
+type Binding[T any] struct {
+	Sym   *Symbol
+	Value T
+}
+
+// Inner returns what the innermost scope, which must be an open one, has bound.
+func (s *Scopes[T]) Inner() []Binding[T] {
+	var list []Binding[T]
+	for _, h := range s.hidden[s.starts[len(s.starts)-1]:] {
+		list = append(list, Binding[T]{h.sym, s.Lookup(h.sym)})
+	}
+	return list
+}
+
+// BindAll binds again what Inner returned.
+func (s *Scopes[T]) BindAll(list []Binding[T]) {
+	for _, b := range list {
+		s.Bind(b.Sym, b.Value)
+	}
+}
