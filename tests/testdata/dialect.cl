@@ -84,3 +84,12 @@ TEST(scopes) {
   CHECK(seen == 14 && LEVEL == 1 && sizeof(hidden) == 1);
   CHECK(old_style(0x102 * one, memory, 5) == 7);
 }
+
+constant struct table { int n, v[]; } table = {3, {10, 20, 30}}, sparse = {.v[2] = 7, 8}, after = {1, 2};
+constant struct { char c, text[]; } greeting = {'a', "bcd"};
+constant struct { int n; struct { int a, b; } pairs[]; } halves = {1, {{1, 2}, {3}}};
+
+TEST(flexible_array_members) {
+  CHECK(sizeof table == 4 && table.v[table.n - one] == 30 && sparse.v[one] == 0 && sparse.v[3 * one] == 8 && after.v[one - 1] == 2);
+  CHECK(greeting.text[2 * one] == 'd' && greeting.text[3 * one] == 0 && halves.pairs[one].a == 3 && halves.pairs[one].b == 0);
+}

@@ -83,7 +83,12 @@ func Check(declarations func(yield func(syntax.Stmt) bool), language *Language, 
 		c.finishFunc(f)
 	}
 	for _, v := range c.unit.Statics {
-		if v.Defined && !v.IsComplete() {
+		switch {
+		case !v.Defined || v.IsComplete():
+		case v.Kind == types.Array:
+			c.log.Warnf(v.Pos, "tentative-definition-array", "tentative array definition assumed to have one element")
+			v.Type = types.ArrayOf(v.Elem, 1)
+		default:
 			c.log.Errorf(v.Pos, "tentative definition has type '%s' that is never completed", v.Type)
 		}
 	}

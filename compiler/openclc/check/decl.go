@@ -172,7 +172,7 @@ func (c *checker) placeVariable(d *declared, static, initialized bool) (problem 
 		return "global sampler requires a const or constant address space qualifier"
 	case inner.Kind == types.Sampler && static:
 		d.Space = types.Constant
-	case d.Kind == types.Void, !d.IsComplete() && !extern && (d.Kind == types.Array && !initialized || d.Kind != types.Array && (initialized || c.body != nil)):
+	case !d.IsComplete() && !extern && !c.mayBeCompleted(d, initialized):
 		return "variable has incomplete type '" + d.Type.String() + "'"
 	}
 	switch {
@@ -182,6 +182,14 @@ func (c *checker) placeVariable(d *declared, static, initialized bool) (problem 
 		return c.placeStatic(d)
 	}
 	return c.placeAutomatic(d, initialized)
+}
+
+// mayBeCompleted reports whether an initialiser or a later declaration can give a variable its size.
+func (c *checker) mayBeCompleted(d *declared, initialized bool) bool {
+	if initialized {
+		return d.Kind == types.Array
+	}
+	return c.body == nil && d.Kind != types.Void
 }
 
 func (c *checker) placeStatic(d *declared) (problem string) {

@@ -103,6 +103,9 @@ func (in *initializer) text(t *types.Type, offset int, s *syntax.String) (length
 	for i, char := range text {
 		in.set(offset+i*t.Elem.Size(), integer(t.Elem, uint64(char), s.At))
 	}
+	if t.Len == types.Unsized && in.v.Kind == types.Struct {
+		in.set(offset+len(text)*t.Elem.Size(), integer(t.Elem, 0, s.At))
+	}
 	return len(text) + 1
 }
 
@@ -187,6 +190,7 @@ func (in *initializer) aggregate(t *types.Type, offset int, list *syntax.InitLis
 		for _, r := range slices.Backward(ranges) {
 			in.repeat(in.parts[first:], &at[r.level], r.repeats, item.Value.Pos())
 		}
+		in.reserveElement(at)
 		length = max(length, at[0].index+1)
 		at.top().advance()
 	}
@@ -205,7 +209,7 @@ func (in *initializer) item(at cursor, e syntax.Expr) cursor {
 	_, braced := e.(*syntax.InitList)
 	for {
 		t, offset := at.top().part()
-		if t.Kind == types.Array && t.Len == types.Unsized {
+		if t.Kind == types.Array && t.Len == types.Unsized && !in.mayExtend(at) && !isEmptyList(e) {
 			in.log.Errorf(e.Pos(), "initialization of flexible array member is not allowed")
 			return at
 		}
@@ -222,6 +226,26 @@ func (in *initializer) item(at cursor, e syntax.Expr) cursor {
 		}
 		at = at.descend()
 	}
+}
+
+// mayExtend reports whether the flexible array member at the cursor may have elements. As in GNU C,
+// that of a static variable itself may, and the variable grows to hold them.
+func (in *initializer) mayExtend(at cursor) bool {
+	return in.v.IsStatic() && len(at) == 1 && at[0].t == in.v.Type
+}
+
+// reserveElement makes room for all of the element of a flexible array member that the cursor is in.
+func (in *initializer) reserveElement(at cursor) {
+	for _, l := range at {
+		if l.t.Kind == types.Array && l.t.Len == types.Unsized && in.v.Kind == types.Struct {
+			in.end = max(in.end, l.offset+(l.index+1)*l.t.Elem.Size())
+		}
+	}
+}
+
+func isEmptyList(e syntax.Expr) bool {
+	list, ok := e.(*syntax.InitList)
+	return ok && len(list.Items) == 0
 }
 
 // elementRange is a designator [first ... last] of the array at one level of a cursor.
@@ -252,7 +276,7 @@ func (in *initializer) designate(at cursor, path []syntax.Designator) (moved cur
 		switch t := at.top().t; {
 		case d.Index == nil && t.Kind == types.Struct:
 			at = in.designateField(at, d.Field)
-		case d.Index != nil && t.Kind == types.Array && (i == 0 || t.Len != types.Unsized):
+		case d.Index != nil && t.Kind == types.Array && (i == 0 || t.Len != types.Unsized || in.mayExtend(at[:len(at)-1])):
 			at, repeats = in.designateElements(at, d)
 		default:
 			in.log.Errorf(d.Field.At, "this designator cannot initialize type '%s'", t)

@@ -55,7 +55,7 @@ const tableAlignment = 16
 func global(v *tree.Var) *ir.Global {
 	g := &ir.Global{
 		Name: v.Name, Linkage: v.Linkage, Imported: !v.Defined, Space: v.Space.IR(),
-		Size: v.Size(), Align: v.Alignment(), Init: v.Data,
+		Size: max(v.Size(), len(v.Data)), Align: v.Alignment(), Init: v.Data,
 	}
 	if v.Kind == types.Array && g.Size > 0 && v.Space != types.Local {
 		g.Align = max(g.Align, min(tableAlignment, 1<<(bits.Len(uint(g.Size))-1)))
