@@ -93,3 +93,18 @@ TEST(flexible_array_members) {
   CHECK(sizeof table == 4 && table.v[table.n - one] == 30 && sparse.v[one] == 0 && sparse.v[3 * one] == 8 && after.v[one - 1] == 2);
   CHECK(greeting.text[2 * one] == 'd' && greeting.text[3 * one] == 0 && halves.pairs[one].a == 3 && halves.pairs[one].b == 0);
 }
+
+typedef uchar gnu_bytes __attribute__((vector_size(4)));
+typedef int gnu_ints __attribute__((vector_size(8)));
+typedef float gnu_floats __attribute__((vector_size(8)));
+union either { int i; float f; };
+
+TEST(gnu_vectors_and_casts) {
+  gnu_bytes b = {8 * one, 4, 2};
+  gnu_ints i = {0x40400000, 7 * one};
+  CHECK((b / 2)[0] == 4 && (200 + b)[2] == 202 && b[3] == 0 && (1 << b)[1] == 16);
+  CHECK(((gnu_floats)i)[0] == 3 && ((gnu_floats)i * 0.5)[0] == 1.5f && (long)i >> 32 == 7 && (int)(b == 4) == 0xff00);
+  long both = 0x200000000 + one;
+  CHECK(((gnu_ints)both)[0] == 1 && ((gnu_ints)both)[1] == 2);
+  CHECK(((union either)(1.0f * one)).i == 0x3f800000);
+}

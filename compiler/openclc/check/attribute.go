@@ -143,6 +143,9 @@ func (c *checker) attributeVector(elem *types.Type, a *syntax.Attr) *types.Type 
 	if t == nil {
 		return c.typeErrorf(a.At, "there is no vector of %d '%s'", lanes, elem).Type
 	}
+	if a.Name == "vector_size" {
+		return t.AsGNU()
+	}
 	return t
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"scoria/compiler/openclc/source"
 	"scoria/compiler/openclc/syntax"
@@ -140,8 +141,12 @@ func (c *checker) cast(x tree.Expr, to *types.Type, pos source.Pos) tree.Expr {
 		return invalid(pos)
 	case to.Kind == types.Half && !c.Half:
 		return c.errorf(pos, "casting to type 'half' is not allowed without cl_khr_fp16")
+	case keepsBits(from, to):
+		return asValue(c.bitcast(x, to, pos), to)
 	case from.IsArithmetic() && to.Kind == types.Vector:
 		return widen(x, to)
+	case to.Kind == types.Struct && to.Record.Union && !types.Identical(from, to):
+		return c.castToUnion(x, to, pos)
 	case c.isNull(x) && (to.Kind == types.Pointer || to.Kind == types.Event):
 		return integer(to, 0, pos)
 	case from.Kind == types.Pointer && to.Kind == types.Pointer:
@@ -156,6 +161,28 @@ func (c *checker) cast(x tree.Expr, to *types.Type, pos source.Pos) tree.Expr {
 		return c.errorf(pos, "cannot cast '%s' to '%s'", from, to)
 	}
 	return asValue(convert(x, to), to)
+}
+
+// keepsBits reports whether a cast involves a GNU vector, and so reinterprets its operand.
+func keepsBits(from, to *types.Type) bool {
+	if to.GNU {
+		return from.Kind == types.Vector || from.IsInteger() && from.Size() == to.Size()
+	}
+	return from.GNU && (to.IsInteger() || to.Kind == types.Vector)
+}
+
+// castToUnion makes a union of a value that has the type of one of its members.
+func (c *checker) castToUnion(x tree.Expr, to *types.Type, pos source.Pos) tree.Expr {
+	c.spend(len(to.Record.Fields), pos)
+	if !slices.ContainsFunc(to.Record.Fields, func(f types.Field) bool { return types.Identical(f.Type, x.Type()) }) {
+		return c.errorf(pos, "cannot cast '%s' to '%s'", x.Type(), to)
+	}
+	v := &tree.Var{Name: literalName, Qualified: types.Qualified{Type: to}, Pos: pos}
+	if c.body != nil {
+		c.body.addLocal(v)
+	}
+	parts := []tree.Init{{Value: x, Size: x.Type().Size()}}
+	return asValue(&tree.CompoundLiteral{Typed: typed(to, pos), Init: &tree.Initialize{Var: v, Parts: parts}}, to)
 }
 
 // asValue keeps an object from being assigned to, and gives a value exactly the type t, which it has but for a name.

@@ -82,24 +82,46 @@ func (c *checker) binary(op token.Kind, x, y tree.Expr, pos source.Pos) tree.Exp
 
 // commonType applies the usual arithmetic conversions to the types of two numbers or vectors.
 func (c *checker) commonType(x, y tree.Expr, pos source.Pos) *types.Type {
-	a, b := x.Type(), y.Type()
+	a, b, other := x.Type(), y.Type(), y
 	if b.Kind == types.Vector {
-		a, b = b, a
+		a, b, other = b, a, x
 	}
 	switch {
 	case a.Kind != types.Vector:
 		return types.Basic(types.Highest(a.Kind, b.Kind, types.Int))
 	case b.Kind == types.Vector && !types.Identical(a, b):
 		return c.typeErrorf(pos, "implicit conversions between vector types ('%s' and '%s') are not permitted", x.Type(), y.Type()).Type
+	case a.GNU && b.Kind != types.Vector && suitsGNUElement(other, a.Elem):
 	case b.Scalar().Kind.Outranks(a.Elem.Kind):
 		return c.typeErrorf(pos, "scalar operand type has greater rank than the type of the vector element ('%s' and '%s')", x.Type(), y.Type()).Type
 	}
 	return a
 }
 
+// suitsGNUElement reports whether a scalar loses nothing by becoming an element of a GNU vector.
+func suitsGNUElement(scalar tree.Expr, elem *types.Type) bool {
+	t := scalar.Type()
+	k, constant := scalar.(*tree.Const)
+	switch {
+	case t.IsFloat() && !elem.IsFloat():
+		return false
+	case t.Size() <= elem.Size():
+		return true
+	case !constant:
+		return false
+	case elem.IsFloat():
+		return convertBits(convertBits(k.Bits, t, elem), elem, t) == k.Bits
+	}
+	limit := int64(1) << (8 * elem.Size())
+	return -limit/2 <= int64(k.Bits) && int64(k.Bits) < limit
+}
+
 // shift uses only the low bits of the count, as OpenCL C defines.
 func (c *checker) shift(op token.Kind, x, y tree.Expr, pos source.Pos) tree.Expr {
 	t := x.Type().Promoted()
+	if y.Type().GNU && t.Kind != types.Vector {
+		t = y.Type()
+	}
 	if y.Type().Kind == types.Vector && y.Type().Len != t.Lanes() {
 		return c.invalidOperands(x, y, pos)
 	}

@@ -65,6 +65,10 @@ func (c *checker) concat(t *types.Type, operands []syntax.Expr, pos source.Pos) 
 	switch {
 	case failed:
 		return invalid(pos)
+	case lanes < t.Len && t.GNU:
+		for range t.Len - lanes {
+			parts = append(parts, convert(integer(intType, 0, pos), t.Elem))
+		}
 	case lanes < t.Len:
 		return c.errorf(pos, "too few elements in vector initialization (expected %d elements, have %d)", t.Len, lanes)
 	case lanes > t.Len:

@@ -70,6 +70,8 @@ type Type struct {
 	Kind Kind
 	// Atomic marks atomic_int and its kin.
 	Atomic bool
+	// GNU marks a Vector that vector_size made, which has other rules for casts and for scalar operands.
+	GNU bool
 	// Shape and Access describe an Image. Access is 0 if no qualifier has given it.
 	Shape  layout.ImageShape
 	Access layout.Access
@@ -247,7 +249,18 @@ func (t *Type) Mask() *Type {
 		return basics[Int]
 	}
 	signed := [...]Kind{1: Char, 2: Short, 4: Int, 8: Long}
-	return vectors[signed[t.Elem.Size()]][t.Len]
+	mask := vectors[signed[t.Elem.Size()]][t.Len]
+	if t.GNU {
+		return mask.AsGNU()
+	}
+	return mask
+}
+
+// AsGNU returns the vector t with the rules of GNU C.
+func (t *Type) AsGNU() *Type {
+	gnu := *t
+	gnu.GNU = t.Kind == Vector
+	return &gnu
 }
 
 // Identical reports whether a and b are the same type, whatever their names.
