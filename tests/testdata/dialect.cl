@@ -108,3 +108,19 @@ TEST(gnu_vectors_and_casts) {
   CHECK(((gnu_ints)both)[0] == 1 && ((gnu_ints)both)[1] == 2);
   CHECK(((union either)(1.0f * one)).i == 0x3f800000);
 }
+
+constant _Complex float folded = (1 + 2.0fi) * (3 - 1.0fi) / 2;
+_Complex float squared(_Complex float z) { return z * z; }
+
+TEST(complex_numbers) {
+  struct { char c; float _Complex z; } s = {0, 3 * one};
+  CHECK(sizeof s == 12 && s.z == 3 && __imag__ s.z == 0 && folded == 2.5f + 2.5fi);
+  __imag__ s.z = 4;
+  CHECK(squared(s.z) == -7 + 24i && ~s.z == 3 - 4i && -s.z != s.z && (int)s.z == 3 && (1 - s.z) == -2 - 4i);
+  _Complex float huge = s.z * 0x1p100f, q = huge / (huge * 1.0fi), r = 50 / (s.z * 1.0fi);
+  CHECK(distance((float4)(__real__ q, __imag__ q, __real__ r, __imag__ r), (float4)(0, -1, -8, -6)) < 1e-5f);
+  _Complex float z = __builtin_complex(0.0f, 1.0f * one);
+  CHECK(z && !(z - z) && (z ? 1 : z) == 1 && (bool)z && !(float)z);
+  z += 2, z *= z, z++, *&__real__ z += 10;
+  CHECK(z == 14 + 4i && (7 + 9i) * one / (2 + 1i) == 4 + 2i);
+}

@@ -17,6 +17,9 @@ func convert(x tree.Expr, to *types.Type) tree.Expr {
 	if from == to || from.Kind == types.Invalid || from.Kind == to.Kind && from.IsArithmetic() || types.Identical(from, to) {
 		return x
 	}
+	if from.Complex != to.Complex && meetAsComplex(from, to) {
+		return convertComplex(x, to)
+	}
 	if to.Kind == types.Vector && from.Kind != types.Vector {
 		x = convert(x, to.Elem)
 	}
@@ -70,6 +73,7 @@ func (c *checker) assignable(x tree.Expr, to *types.Type, o occasion) tree.Expr 
 		return invalid(pos)
 	case from.IsArithmetic() && to.IsArithmetic():
 		c.warnConstantConversion(x, to)
+	case meetAsComplex(from, to):
 	case from.IsArithmetic() && to.Kind == types.Vector:
 		return widen(x, to)
 	case to.Kind == types.Pointer && c.isNull(x), to.Kind == types.Event && c.isNull(x):
@@ -123,7 +127,7 @@ func overlap(a, b types.Space) bool { return a.Contains(b) || b.Contains(a) }
 
 func (c *checker) castExpr(e *syntax.Cast) tree.Expr {
 	to := c.typeName(e.Type).Type
-	if to.Kind == types.Vector {
+	if to.IsVector() {
 		if rewritten := withVectorLiteral(e.X, to, e.At); rewritten != nil {
 			return c.expr(rewritten)
 		}
@@ -141,6 +145,7 @@ func (c *checker) cast(x tree.Expr, to *types.Type, pos source.Pos) tree.Expr {
 		return invalid(pos)
 	case to.Kind == types.Half && !c.Half:
 		return c.errorf(pos, "casting to type 'half' is not allowed without cl_khr_fp16")
+	case meetAsComplex(from, to):
 	case keepsBits(from, to):
 		return asValue(c.bitcast(x, to, pos), to)
 	case from.IsArithmetic() && to.Kind == types.Vector:

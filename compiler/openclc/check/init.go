@@ -120,7 +120,7 @@ func (in *initializer) bracedValue(t *types.Type, offset int, list *syntax.InitL
 	switch {
 	case len(operands) == 0:
 		in.set(offset, constantOf(typed(t, list.At), func(int) uint64 { return 0 }))
-	case t.Kind == types.Vector:
+	case t.IsVector(), t.Complex && len(operands) == t.Len:
 		in.set(offset, in.concat(t, operands, list.At))
 	default:
 		if in.object(t, offset, operands[0]); len(operands) > 1 {

@@ -34,11 +34,21 @@ func (c *checker) literal(e *syntax.Literal) tree.Expr {
 		return integer(intType, uint64(n), e.At)
 	case e.Kind != token.Number:
 		return integer(boolType, bit(e.Kind == token.True), e.At)
-	case token.IsFloat(text):
-		return c.floatLiteral(text, e.At)
 	default:
-		return c.integerLiteral(text, e.At)
+		digits, imaginary := token.CutImaginary(text)
+		x := c.numberLiteral(digits, e.At)
+		if imaginary && !isInvalid(x) {
+			return makeComplex(types.ComplexOf(x.Type().Kind), integer(intType, 0, e.At), x)
+		}
+		return x
 	}
+}
+
+func (c *checker) numberLiteral(text string, pos source.Pos) tree.Expr {
+	if token.IsFloat(text) {
+		return c.floatLiteral(text, pos)
+	}
+	return c.integerLiteral(text, pos)
 }
 
 func (c *checker) integerLiteral(text string, pos source.Pos) tree.Expr {

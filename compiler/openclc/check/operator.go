@@ -16,16 +16,23 @@ func (c *checker) unaryExpr(e *syntax.Unary) tree.Expr {
 		return c.addressOf(c.expr(e.X), e.At)
 	case token.Mul:
 		return c.deref(c.value(e.X), e.At)
+	case token.Real, token.Imag:
+		return c.part(e)
 	case token.Sub:
 		if negatesToLeastLong(e.X) {
 			return integer(longType, 1<<63, e.At)
 		}
 	}
 	x := c.value(e.X)
+	if e.Op == token.Not {
+		x = tested(x)
+	}
 	t := x.Type()
 	switch elem := t.Scalar(); {
 	case isInvalid(x):
 		return x
+	case e.Op == token.Tilde && t.Complex:
+		return formula{c, e.At}.conjugate(x)
 	case e.Op == token.Not && elem.IsScalar() && !t.Atomic:
 		return foldUnary(&tree.Unary{Typed: typed(t.Mask(), e.At), Op: e.Op, X: x})
 	case !elem.IsArithmetic() || t.Atomic || e.Op == token.Tilde && elem.IsFloat():
@@ -59,6 +66,8 @@ func (c *checker) invalidOperands(x, y tree.Expr, pos source.Pos) tree.Expr {
 func (c *checker) binary(op token.Kind, x, y tree.Expr, pos source.Pos) tree.Expr {
 	a, b := x.Type().Scalar(), y.Type().Scalar()
 	switch {
+	case x.Type().Complex || y.Type().Complex:
+		return formula{c, pos}.complexBinary(op, x, y)
 	case a.Kind == types.Pointer || b.Kind == types.Pointer:
 		return c.pointerBinary(op, x, y, pos)
 	case !a.IsArithmetic() || !b.IsArithmetic() || a.Atomic || b.Atomic, op.NeedsIntegers() && (a.IsFloat() || b.IsFloat()):
@@ -131,10 +140,10 @@ func (c *checker) shift(op token.Kind, x, y tree.Expr, pos source.Pos) tree.Expr
 }
 
 func (c *checker) logical(e *syntax.Binary) tree.Expr {
-	x := c.value(e.X)
+	x := tested(c.value(e.X))
 	holds, known := truth(x)
 	decided := known && holds == (e.Op == token.OrOr)
-	y := c.operand(e.Y, decided)
+	y := tested(c.operand(e.Y, decided))
 	a, b := x.Type(), y.Type()
 	switch {
 	case a.IsScalar() && b.IsScalar() && decided:
@@ -159,7 +168,7 @@ func (c *checker) operand(e syntax.Expr, dead bool) tree.Expr {
 	m, reachable := c.mark(), c.body.reachable
 	c.body.reachable = reachable && !dead
 	x := c.value(e)
-	if c.body.reachable = reachable; dead && x.Type().Kind != types.Vector {
+	if c.body.reachable = reachable; dead && !x.Type().IsVector() {
 		c.discard(m)
 	}
 	return x
@@ -169,7 +178,7 @@ func (c *checker) isLive() bool { return c.body != nil && c.body.reachable }
 
 func (c *checker) conditional(e *syntax.Conditional) tree.Expr {
 	cond := c.value(e.Cond)
-	holds, known := truth(cond)
+	holds, known := truth(tested(cond))
 	var x tree.Expr
 	wrap := func(x tree.Expr) tree.Expr { return x }
 	if e.Then != nil {
@@ -179,6 +188,7 @@ func (c *checker) conditional(e *syntax.Conditional) tree.Expr {
 		x = cond
 	}
 	y := c.operand(e.Else, known && holds)
+	cond = tested(cond)
 	switch t := cond.Type(); {
 	case isInvalid(cond) || isInvalid(x) || isInvalid(y):
 		return invalid(e.At)
@@ -203,6 +213,8 @@ func (c *checker) conditional(e *syntax.Conditional) tree.Expr {
 
 func (c *checker) conditionalType(x, y tree.Expr, pos source.Pos) *types.Type {
 	switch a, b := x.Type(), y.Type(); {
+	case meetAsComplex(a, b):
+		return commonComplex(a, b)
 	case a.Scalar().IsArithmetic() && b.Scalar().IsArithmetic():
 		return c.commonType(x, y, pos)
 	case (a.Kind == types.Void || b.Kind == types.Void) && a.Kind != types.Vector && b.Kind != types.Vector:
@@ -264,7 +276,7 @@ func (c *checker) increment(target tree.Expr, op token.Kind, postfix bool, pos s
 		return invalid(pos)
 	}
 	t := target.Type()
-	if !t.IsScalar() && !t.Scalar().IsInteger() {
+	if !t.IsScalar() && !t.Complex && !t.Scalar().IsInteger() {
 		return c.errorf(pos, "cannot increment or decrement value of type '%s'", t)
 	}
 	one := integer(types.Basic(types.Char), 1, pos)

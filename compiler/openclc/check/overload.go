@@ -26,6 +26,8 @@ func (c *checker) rank(x tree.Expr, to *types.Type) rank {
 		return exact
 	case from.IsArithmetic() && to.IsArithmetic():
 		return arithmeticRank(from, to)
+	case meetAsComplex(from, to) && !types.Identical(from, to):
+		return conversion
 	case from.IsArithmetic() && to.Kind == types.Vector:
 		return widening
 	case from.Kind == types.Pointer && to.Kind == types.Pointer && to.Target.Space.Contains(from.Target.Space):

@@ -9,6 +9,9 @@ import (
 )
 
 func (c *checker) addressOf(x tree.Expr, pos source.Pos) tree.Expr {
+	if part, ok := x.(*tree.Swizzle); ok && part.X.Type().Complex {
+		x = &tree.Member{Typed: part.Typed, X: part.X, Offset: int(part.Lanes[0]) * part.T.Size()}
+	}
 	q, isObject := tree.Object(x)
 	switch x.(type) {
 	case *tree.Swizzle, *tree.Lane:
@@ -46,7 +49,7 @@ func (c *checker) index(e *syntax.Index) tree.Expr {
 	switch {
 	case isInvalid(x) || isInvalid(i):
 		return invalid(e.At)
-	case t.Kind != types.Array && t.Kind != types.Pointer && t.Kind != types.Vector:
+	case t.Kind != types.Array && t.Kind != types.Pointer && !t.IsVector():
 		return c.errorf(e.At, "subscripted value is not an array, pointer, or vector")
 	case !i.Type().IsInteger():
 		return c.errorf(e.At, "array subscript is not an integer")
@@ -157,7 +160,7 @@ func (c *checker) member(e *syntax.Member) tree.Expr {
 	switch t := x.Type(); {
 	case isInvalid(x):
 		return x
-	case t.Kind == types.Vector:
+	case t.IsVector():
 		return c.components(x, e.Name)
 	case t.Kind == types.Pointer && !e.Arrow:
 		return c.errorf(e.At, "member reference type '%s' is a pointer; did you mean to use '->'?", t)

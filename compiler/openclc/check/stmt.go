@@ -83,7 +83,7 @@ func (c *checker) condition(e syntax.Expr) tree.Expr {
 	if b, ok := e.(*syntax.Binary); ok && b.Op == token.Assign {
 		c.log.Warnf(b.At, "parentheses", "using the result of an assignment as a condition without parentheses")
 	}
-	x := c.value(e)
+	x := tested(c.value(e))
 	if !x.Type().IsScalar() && !isInvalid(x) {
 		return c.errorf(e.Pos(), "statement requires expression of scalar type ('%s' invalid)", x.Type())
 	}

@@ -73,12 +73,17 @@ func (c *checker) baseType(s *syntax.Specifiers, alone bool) types.Qualified {
 
 func (c *checker) keywordType(s *syntax.Specifiers) types.Qualified {
 	words := s.Keywords & syntax.TypeKeywords
-	k, ok := keywordTypes[words]
+	if words == syntax.KeywordSet(token.Complex) {
+		words |= syntax.KeywordSet(token.Double)
+	}
+	k, ok := keywordTypes[words&^syntax.KeywordSet(token.Complex)]
 	switch {
 	case words.Has(token.AutoType):
 		return c.typeErrorf(s.At, "'__auto_type' needs a plain variable with an initializer")
-	case !ok:
+	case !ok, words.Has(token.Complex) && (k == types.Void || k == types.Bool):
 		return c.typeErrorf(s.At, "invalid combination of type specifiers")
+	case words.Has(token.Complex):
+		return types.Qualified{Type: types.ComplexOf(k)}
 	case words == 0:
 		c.log.Warnf(s.At, "implicit-int", "type specifier missing, defaults to 'int'")
 	}

@@ -61,7 +61,7 @@ func (p *Parser) unary() Expr {
 	defer p.leave()
 	at := p.node()
 	switch op := p.tok.Kind; op {
-	case token.Inc, token.Dec, token.And, token.Mul, token.Add, token.Sub, token.Tilde, token.Not:
+	case token.Inc, token.Dec, token.And, token.Mul, token.Add, token.Sub, token.Tilde, token.Not, token.Real, token.Imag:
 		p.next()
 		return &Unary{at, op, p.unary()}
 	case token.Extension:

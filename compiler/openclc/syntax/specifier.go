@@ -8,7 +8,7 @@ import (
 
 // TypeKeywords are the keywords that name a type or a part of one.
 var TypeKeywords = KeywordSet(token.Void, token.Bool, token.Char, token.Short, token.Int, token.Long,
-	token.Half, token.Float, token.Double, token.Signed, token.Unsigned, token.AutoType)
+	token.Half, token.Float, token.Double, token.Signed, token.Unsigned, token.Complex, token.AutoType)
 
 var repeatable = KeywordSet(token.Long, token.Signed, token.Unsigned)
 

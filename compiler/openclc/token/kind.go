@@ -103,6 +103,7 @@ const (
 	Double
 	Signed
 	Unsigned
+	Complex
 	Struct
 	Union
 	Enum
@@ -127,6 +128,8 @@ const (
 	False
 	Alignof
 	VecStep
+	Real
+	Imag
 	GenericSelection
 	StaticAssert
 	Extension
@@ -153,7 +156,7 @@ var spellings = [kindCount]string{
 	Restrict: "restrict", Global: "__global", Local: "__local", Constant: "__constant", Private: "__private",
 	Generic: "__generic", ReadOnly: "__read_only", WriteOnly: "__write_only", ReadWrite: "__read_write",
 	Attribute: "__attribute__", Void: "void", Bool: "bool", Char: "char", Short: "short", Int: "int",
-	Long: "long", Half: "half", Float: "float", Double: "double", Signed: "signed", Unsigned: "unsigned",
+	Long: "long", Half: "half", Float: "float", Double: "double", Signed: "signed", Unsigned: "unsigned", Complex: "_Complex",
 	Struct: "struct", Union: "union", Enum: "enum", Typeof: "__typeof__", AutoType: "__auto_type",
 
 	If: "if", Else: "else", Switch: "switch", Case: "case", Default: "default", While: "while", Do: "do",
@@ -161,13 +164,13 @@ var spellings = [kindCount]string{
 	True: "true", False: "false", Alignof: "_Alignof", VecStep: "vec_step", GenericSelection: "_Generic",
 	StaticAssert: "_Static_assert", Extension: "__extension__", Asm: "__asm__", Offsetof: "__builtin_offsetof",
 	AsType: "__builtin_astype", ConvertVector: "__builtin_convertvector",
-	TypesCompatible: "__builtin_types_compatible_p",
+	TypesCompatible: "__builtin_types_compatible_p", Real: "__real__", Imag: "__imag__",
 }
 
 var keywords = func() map[string]Kind {
 	m := map[string]Kind{
 		"_Bool": Bool, "__typeof": Typeof, "__attribute": Attribute, "__asm": Asm,
-		"__alignof": Alignof, "__alignof__": Alignof,
+		"__alignof": Alignof, "__alignof__": Alignof, "__complex": Complex, "__complex__": Complex, "__real": Real, "__imag": Imag,
 	}
 	for k := range kindCount {
 		if k.IsKeyword() {
@@ -198,7 +201,7 @@ var specifierBits = func() (bits [kindCount]uint8) {
 	for i, k := range []Kind{
 		Typedef, Extern, Static, Auto, Register, Inline, Noreturn, Kernel, Alignas, Attribute,
 		Const, Volatile, Restrict, Global, Local, Constant, Private, Generic, ReadOnly, WriteOnly, ReadWrite,
-		Void, Bool, Char, Short, Int, Long, Half, Float, Double, Signed, Unsigned, Struct, Union, Enum, Typeof, AutoType,
+		Void, Bool, Char, Short, Int, Long, Half, Float, Double, Signed, Unsigned, Complex, Struct, Union, Enum, Typeof, AutoType,
 	} {
 		bits[k] = uint8(i + 1)
 	}

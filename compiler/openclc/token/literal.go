@@ -215,3 +215,12 @@ func Quote(s string) string {
 	}
 	return string(append(out, '"'))
 }
+
+// CutImaginary takes from the suffix of a Number the i or j that GNU C gives to an imaginary constant.
+func CutImaginary(text string) (rest string, found bool) {
+	i := strings.LastIndexAny(text, "ijIJ")
+	if i < 0 || strings.Trim(text[i+1:], "fFlLuU") != "" {
+		return text, false
+	}
+	return text[:i] + text[i+1:], true
+}

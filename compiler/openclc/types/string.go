@@ -86,6 +86,8 @@ func (q Qualified) spell(declarator string, named bool) string {
 
 func (t *Type) specifier() string {
 	switch {
+	case t.Complex:
+		return "_Complex " + kindNames[t.Elem.Kind]
 	case t.Kind == Vector:
 		return kindNames[t.Elem.Kind] + strconv.Itoa(t.Len)
 	case t.Kind == Image:

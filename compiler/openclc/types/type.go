@@ -72,6 +72,8 @@ type Type struct {
 	Atomic bool
 	// GNU marks a Vector that vector_size made, which has other rules for casts and for scalar operands.
 	GNU bool
+	// Complex marks a Vector of two that is a complex number.
+	Complex bool
 	// Shape and Access describe an Image. Access is 0 if no qualifier has given it.
 	Shape  layout.ImageShape
 	Access layout.Access
@@ -132,6 +134,11 @@ func VectorOf(k Kind, n int) *Type {
 		return nil
 	}
 	return vectors[k][n]
+}
+
+// ComplexOf returns the complex type whose parts have an arithmetic kind.
+func ComplexOf(k Kind) *Type {
+	return &Type{Kind: Vector, Complex: true, Elem: basics[k], Len: 2, align: sizes[k]}
 }
 
 // PointerTo returns a pointer type.
@@ -207,6 +214,9 @@ func (t *Type) IsFloat() bool { return numbers[t.Kind].isFloat }
 // IsArithmetic reports whether t is a scalar number.
 func (t *Type) IsArithmetic() bool { return numbers[t.Kind].rank != 0 }
 
+// IsVector reports whether t is a vector to the programmer, as a complex number is not.
+func (t *Type) IsVector() bool { return t.Kind == Vector && !t.Complex }
+
 // IsScalar reports whether t is a scalar number or a pointer.
 func (t *Type) IsScalar() bool { return t.IsArithmetic() || t.Kind == Pointer }
 
@@ -269,7 +279,7 @@ func Identical(a, b *Type) bool {
 	if a == b {
 		return true
 	}
-	if a.Kind != b.Kind || a.Atomic != b.Atomic {
+	if a.Kind != b.Kind || a.Atomic != b.Atomic || a.Complex != b.Complex {
 		return false
 	}
 	switch a.Kind {
