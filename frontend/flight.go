@@ -100,6 +100,19 @@ func (c *command) trace() {
 	trace.Add(trace.Span{Track: c.queue.track, Category: "device", Name: name, Start: c.event.started, End: c.event.ended})
 }
 
+// watchHostParts is watch for every command, if any is not done without the host.
+func (q *Queue) watchHostParts() {
+	if q.hasHostParts() {
+		q.watch(q.stream.Ticket())
+	}
+}
+
+func (q *Queue) hasHostParts() bool {
+	q.tracking.Lock()
+	defer q.tracking.Unlock()
+	return q.flight.hostParts > 0
+}
+
 // watch has the commands up to a ticket flushed and completed in the background.
 func (q *Queue) watch(ticket backend.Ticket) {
 	q.tracking.Lock()
@@ -123,7 +136,8 @@ func (q *Queue) nextWatched() (backend.Ticket, bool) {
 	q.tracking.Lock()
 	defer q.tracking.Unlock()
 	f := &q.flight
-	if f.watching = f.first != nil && f.first.ticket <= f.wanted; !f.watching {
+	f.watching = f.first != nil && f.first.ticket <= f.wanted
+	if !f.watching {
 		return 0, false
 	}
 	return f.first.ticket, true

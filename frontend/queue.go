@@ -106,7 +106,8 @@ func (q *Queue) SetFlags(flags enum.QueueBits, enable bool) (enum.QueueBits, err
 	return enum.QueueBits(q.flags.And(^uint64(flags))), nil
 }
 
-// Flush sends the ready commands to the device. Held ones follow by themselves.
+// Flush sends the ready commands to the device. Held ones follow by themselves,
+// and what is read or printed arrives with no further call.
 func (q *Queue) Flush() error {
 	var start uint64
 	if q.track != 0 {
@@ -116,6 +117,7 @@ func (q *Queue) Flush() error {
 	if err != nil {
 		q.poll()
 	}
+	q.watchHostParts()
 	if q.track != 0 {
 		traceSince(start, "submit", "flush", nil)
 	}

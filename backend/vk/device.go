@@ -51,7 +51,7 @@ func openDevice(a *adapter) (*device, error) {
 	}
 	d := &device{adapter: a, vk: handle, pace: paceOf(&a.info, &a.config), now: backend.Now}
 	d.users.Store(1)
-	d.queue.dev = d
+	d.queue.dev, d.queue.turn = d, make(chan struct{}, 1)
 	d.setup.stream = &stream{dev: d}
 	return d, nil
 }

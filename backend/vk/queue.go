@@ -37,6 +37,9 @@ type queue struct {
 	// next is a batch that was begun while there was nothing to do but wait.
 	next atomic.Pointer[batch]
 
+	// turn holds a token while a goroutine that has no thread of the host's waits for the device.
+	turn chan struct{}
+
 	// retiring is held through the host's part of a batch, and guards clock and sightings.
 	retiring  host.Mutex
 	clock     clock
@@ -120,6 +123,12 @@ func (q *queue) submit(b *batch) error {
 // advance retires batches up to a submitted ticket of a stream. Unless it may
 // block, it stops at the first that is not ready.
 func (q *queue) advance(s *stream, to backend.Ticket, block bool) {
+	if block && s.retired.Load() < uint64(to) && !host.OnHostThread() {
+		if !q.takeTurn(s, to) {
+			return
+		}
+		defer func() { <-q.turn }()
+	}
 	for s.retired.Load() < uint64(to) {
 		b := q.oldest(s, to)
 		if b == nil {
@@ -131,6 +140,37 @@ func (q *queue) advance(s *stream, to backend.Ticket, block bool) {
 			return
 		}
 	}
+}
+
+// takeTurn reports false if the ticket was retired first. Batches retire in order, so one
+// sleeper in the driver serves any number of waiting goroutines, which then need no thread.
+func (q *queue) takeTurn(s *stream, to backend.Ticket) bool {
+	select {
+	case q.turn <- struct{}{}:
+		return true
+	default:
+	}
+	for progress := q.progressOf(s, to); progress != nil; progress = q.progressOf(s, to) {
+		select {
+		case q.turn <- struct{}{}:
+			return true
+		case <-progress:
+		}
+	}
+	return false
+}
+
+// progressOf returns a channel that is closed when the stream's next batch retires, or nil if the ticket has.
+func (q *queue) progressOf(s *stream, to backend.Ticket) <-chan struct{} {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if s.retired.Load() >= uint64(to) {
+		return nil
+	}
+	if s.progress == nil {
+		s.progress = make(chan struct{})
+	}
+	return s.progress
 }
 
 // oldest returns the first running batch, to be left later, or nil if the
@@ -223,6 +263,10 @@ func (q *queue) retire(b *batch, block bool) bool {
 		s.done.Store(uint64(b.ticket))
 	}
 	s.retired.Store(uint64(b.ticket))
+	if s.progress != nil {
+		close(s.progress)
+		s.progress = nil
+	}
 	return true
 }
 

@@ -34,6 +34,8 @@ type stream struct {
 	begun, submitted, retired, done atomic.Uint64
 	borrowed                        atomic.Int64
 	failure                         atomic.Pointer[error]
+	// progress is for goroutines that wait their turn. The queue's lock guards it.
+	progress chan struct{}
 }
 
 func (d *device) NewStream(options backend.StreamOptions) (backend.Stream, error) {

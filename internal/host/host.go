@@ -17,8 +17,9 @@ import (
 	"unsafe"
 )
 
-// onHostThread reports whether this goroutine is running a call of the host.
-func onHostThread() bool { return bool(C.scoria_in_call()) }
+// OnHostThread reports whether this goroutine is running a call of the host. Any
+// other goroutine costs the process a thread for as long as it stays in C.
+func OnHostThread() bool { return bool(C.scoria_in_call()) }
 
 // A futex is a word that threads can sleep on.
 type futex struct{ atomic.Uint32 }
@@ -37,7 +38,7 @@ func (f *futex) set(value uint32) {
 // Await returns when a channel is closed. The host may cancel the thread
 // meanwhile, so the caller holds no lock.
 func Await(done <-chan struct{}) {
-	if !onHostThread() {
+	if !OnHostThread() {
 		<-done
 		return
 	}

@@ -48,7 +48,7 @@ var stalled atomic.Int32
 func hasArenaRoom() bool { return bool(C.scoria_has_addresses(1 << 30)) }
 
 func offload(work func()) {
-	if !onHostThread() || stalled.Load() > 0 || !hasArenaRoom() || !reserveThread() {
+	if !OnHostThread() || stalled.Load() > 0 || !hasArenaRoom() || !reserveThread() {
 		work()
 		return
 	}

@@ -31,7 +31,7 @@ func releaseThread() { sleepers.Add(-1) }
 // can have no thread for that, it sleeps a little in Go, and gives the function no time.
 func Sleep(limit time.Duration, sleep func(time.Duration)) {
 	switch {
-	case limit == 0 || onHostThread():
+	case limit == 0 || OnHostThread():
 		sleep(limit)
 	case reserveThread():
 		defer releaseThread()
