@@ -40,6 +40,8 @@ var (
 	ErrUnsupported = errors.New("not supported by the device")
 	// ErrInvalidHandle says that a file descriptor is not what it was said to be.
 	ErrInvalidHandle = errors.New("invalid external handle")
+	// ErrWouldWait says that a command has not been recorded, as Stream.AllowWaits forbids what it needs.
+	ErrWouldWait = errors.New("the command would wait for the device")
 	// ErrExiting is returned once the process has begun to exit.
 	ErrExiting = errors.New("the process is exiting")
 )
@@ -65,6 +67,8 @@ type Device interface {
 	// NewGlobals makes a buffer holding a program's variables, relocated.
 	NewGlobals(*layout.Data) (Buffer, error)
 	NewImage(ImageDesc) (Image, error)
+	// InitImage gives a new image its pixels, which are copied before the call returns.
+	InitImage(dst Image, src []byte, srcAt Pitched) error
 	// NewKernel prepares code for launching. The name is for messages.
 	NewKernel(name string, code *layout.Kernel) (Kernel, error)
 	NewStream(StreamOptions) (Stream, error)

@@ -30,9 +30,15 @@ type Ticket uint64
 //
 // The order covers host memory too: a Write sees what an earlier Read stores,
 // and what an earlier command leaves in a Host slice. A transfer may therefore
-// block until earlier commands are done, and so may a large one.
+// wait until earlier commands are done, and so may a large one.
 type Stream interface {
 	Commands
+
+	// AllowWaits says whether later commands may wait for the device, as they do at first. If not,
+	// one that involves the host may return ErrWouldWait, and the caller heeds Crowded.
+	AllowWaits(bool)
+	// Crowded reports whether the stream is so far ahead of the device that the next command should wait.
+	Crowded() bool
 
 	Read(dst []byte, src Buffer, offset uint64) error
 	Write(dst Buffer, offset uint64, src []byte) error

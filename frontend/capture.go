@@ -117,6 +117,7 @@ type savedLaunch struct {
 func (*savedLaunch) declare(*usage) {}
 
 func (op *savedLaunch) run(t *target) error {
+	t.stream.AllowWaits(true)
 	var size uint64
 	for _, s := range op.sources {
 		size += s.size()

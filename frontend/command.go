@@ -23,6 +23,8 @@ type target struct {
 	stream backend.Stream
 	// device is an index into the context's devices.
 	device int
+	// patient says that the operation may wait for the device. If not, it may do nothing and return backend.ErrWouldWait.
+	patient bool
 }
 
 // A usage is what a command needs to stay alive, and on its device.

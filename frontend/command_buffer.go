@@ -156,6 +156,10 @@ func (b *CommandBuffer) declare(u *usage) {
 }
 
 func (b *CommandBuffer) run(t *target) error {
+	// No later step may be the one that cannot go on.
+	if b.used.host && !t.patient {
+		return backend.ErrWouldWait
+	}
 	for _, step := range b.steps {
 		if err := step.run(t); err != nil {
 			return err

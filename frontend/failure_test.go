@@ -111,8 +111,10 @@ func (s *fakeStream) Wait(t backend.Ticket) error {
 	return when(s.done < t, s.lost)
 }
 
-func (*fakeStream) Flush() error { return nil }
-func (s *fakeStream) Release()   { s.device.live.Add(-1) }
+func (*fakeStream) AllowWaits(bool) {}
+func (*fakeStream) Crowded() bool   { return false }
+func (*fakeStream) Flush() error    { return nil }
+func (s *fakeStream) Release()      { s.device.live.Add(-1) }
 
 // A rig is a queue and a buffer on a fake device. At the end it checks that nothing has leaked.
 type rig struct {

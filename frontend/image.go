@@ -104,9 +104,8 @@ func NewImage(c *Context, props Properties, flags enum.MemBits, desc ImageDesc, 
 	m.Image, m.properties = image, props
 	err := c.allocate(m.Size, func() error { return m.placeNewImage(device, external) })
 	if err == nil && host != nil {
-		err = allocationError(c.transfer(device, func(s backend.Stream) error {
-			return s.WriteImage(image.on[device], desc.hostRange(host, desc.Layout, desc.Extent), backend.Origin{}, desc.Layout, desc.Extent)
-		}))
+		pixels := desc.hostRange(host, desc.Layout, desc.Extent)
+		err = allocationError(c.members[device].InitImage(image.on[device], pixels, desc.Layout))
 	}
 	if err != nil {
 		m.drop()

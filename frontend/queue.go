@@ -13,8 +13,9 @@ import (
 
 // Queue is a command queue. Its commands go to one stream, on the caller's
 // thread if they are ready. The others are held on the host until they are (see
-// schedule.go). An out-of-order queue lets ready commands pass held ones; the
-// stream overlaps those that do not conflict in any kind of queue.
+// schedule.go), and those that would make the caller wait go to the backlog. An
+// out-of-order queue lets ready commands pass held ones; the stream overlaps
+// those that do not conflict in any kind of queue.
 //
 // Locks are taken in the order recording, tracking, Event.mu.
 type Queue struct {
@@ -28,15 +29,18 @@ type Queue struct {
 	stream     backend.Stream
 	track      trace.Track
 
-	// recording guards the stream's recording calls and the held commands.
+	// recording guards the held commands, the backlog and, while that is empty, the stream's recording calls.
 	recording host.Mutex
 	held      heldCommands
+	backlog   backlog
 
 	// tracking guards the commands that the stream has been given.
 	tracking sync.Mutex
 	flight   flight
 
 	output output
+	// prints is set once a command that may print has been enqueued.
+	prints atomic.Bool
 }
 
 // NewQueue makes a queue. The property list is kept only for queries.
@@ -71,20 +75,12 @@ func (q *Queue) printer() func([]byte, bool) {
 	return q.output.add
 }
 
-// abandon finishes what it can when the application lets go of the queue, since
-// programs that exit next expect their output.
-func (q *Queue) abandon() {
-	if !q.holdsCommands() {
-		_ = q.waitFor(q.stream.Ticket()) // A failure is reported to the context.
-	}
-	q.watch(q.stream.Ticket())
-}
-
 func (q *Queue) destroy() {
 	c := q.Context
 	c.mu.Lock()
 	delete(c.queues, q)
 	c.mu.Unlock()
+	orphans.Delete(q)
 	q.stream.Release()
 	q.unpublish()
 	c.drop()

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"errors"
 	"slices"
 
 	"scoria/backend"
@@ -17,10 +18,11 @@ type heldCommands struct {
 	loose []*command
 }
 
+// holdsCommands reports whether any command has yet to go to the stream.
 func (q *Queue) holdsCommands() bool {
 	q.recording.Lock()
 	defer q.recording.Unlock()
-	return q.held.count > 0
+	return q.held.count > 0 || q.backlog.working
 }
 
 // Enqueue adds a command to the queue.
@@ -36,11 +38,19 @@ func (q *Queue) Enqueue(kind enum.CommandType, op Op, order Order) error {
 // event with a hold.
 func (q *Queue) enqueue(c *command, order Order, keep **Event) error {
 	c.waits = append(c.waits, order.Wait...)
+	if c.prints {
+		q.prints.Store(true)
+	}
 	if err := c.prepareEvent(order.Event != nil, keep != nil); err != nil {
 		c.dispose()
 		return err
 	}
-	admitted, err := q.admit(c, order.Blocking)
+	admitted, err := q.admit(c, order.Blocking, false)
+	if errors.Is(err, backend.ErrWouldWait) {
+		// Other threads can enqueue meanwhile. A failure will refuse the command.
+		_ = q.waitFor(q.stream.Ticket())
+		admitted, err = q.admit(c, order.Blocking, true)
+	}
 	if err == nil && order.Blocking {
 		err = admitted.wait(q)
 	}
@@ -49,6 +59,9 @@ func (q *Queue) enqueue(c *command, order Order, keep **Event) error {
 	}
 	if admitted.crowded {
 		q.poll()
+	}
+	if admitted.overflows {
+		q.awaitBacklog(maxBacklog / 2)
 	}
 	admitted.handOver(order.Event, keep, err == nil)
 	return err
@@ -81,6 +94,8 @@ type admission struct {
 	rejected bool
 	// crowded says that it is time to look for finished commands.
 	crowded bool
+	// overflows says that the backlog is full.
+	overflows bool
 }
 
 func (a admission) wait(q *Queue) error {
@@ -109,32 +124,45 @@ func (a admission) handOver(public *uintptr, private **Event, succeeded bool) {
 	}
 }
 
-// admit issues a command if it is ready, and else holds it.
-func (q *Queue) admit(c *command, blocking bool) (a admission, err error) {
+// admit issues a command if it can go at once, and else holds it or adds it to the backlog.
+// A blocking call has a thread to wait on, so it gets backend.ErrWouldWait, and tries again patiently.
+func (q *Queue) admit(c *command, blocking, patient bool) (a admission, err error) {
 	q.recording.Lock()
 	defer q.recording.Unlock()
-	held := q.block(c)
-	failed := !held && c.waitFailed()
-	if (held || failed) && blocking {
+	switch {
+	case q.block(c):
+		a.event = c.heldEvent(blocking)
+		return a, nil
+	case c.waitFailed():
+		a.event, a.rejected = c.heldEvent(blocking), true
+		c.fail(enum.ExecStatusErrorForEventsInWaitList)
+		return a, nil
+	}
+	err = q.recordInTurn(c, patient)
+	switch {
+	case err == nil:
+		a.event = c.heldEvent(false)
+		a.ticket, a.crowded = q.follow(c)
+	case !errors.Is(err, backend.ErrWouldWait):
+		a.event, a.rejected = c.heldEvent(false), true
+		c.fail(enum.CodeOf(err))
+	case !blocking || q.backlog.working:
+		a.event, err = c.heldEvent(blocking), nil
+		q.postpone(c)
+		a.overflows = q.backlog.length() > maxBacklog
+	}
+	return a, err
+}
+
+// heldEvent returns the command's event with a hold, or nil if it has none and none is needed.
+func (c *command) heldEvent(needed bool) *Event {
+	if needed {
 		c.ensureEvent()
 	}
-	if a.event = c.event; a.event != nil {
-		a.event.hold()
+	if c.event != nil {
+		c.event.hold()
 	}
-	switch {
-	case held:
-		return a, nil
-	case failed:
-		c.fail(enum.ExecStatusErrorForEventsInWaitList)
-	default:
-		if err = q.record(c); err == nil {
-			a.ticket, a.crowded = q.follow(c)
-			return a, nil
-		}
-		c.fail(enum.CodeOf(err))
-	}
-	a.rejected = true
-	return a, err
+	return c.event
 }
 
 // block makes a command wait on the host for whatever it must, and reports whether there is anything.
@@ -156,9 +184,7 @@ func (q *Queue) block(c *command) bool {
 		return false
 	}
 	c.wasHeld = true
-	for _, e := range c.waits {
-		c.keep(&e.lifetime)
-	}
+	c.keepWaits()
 	if c.event != nil {
 		c.event.held = c
 	}
@@ -202,6 +228,13 @@ func (c *command) await(e *Event) {
 	}
 }
 
+// keepWaits is for a command that is recorded after its call has returned.
+func (c *command) keepWaits() {
+	for _, e := range c.waits {
+		c.keep(&e.lifetime)
+	}
+}
+
 func (c *command) waitFailed() bool { return slices.ContainsFunc(c.waits, (*Event).Failed) }
 
 func (c *command) fail(code enum.Code) {
@@ -233,11 +266,8 @@ func (q *Queue) issueReady(c *command) (failed commandList) {
 				ready.push(s)
 			}
 		}
-		if code := q.recordHeld(c); code != enum.Success {
-			c.fail(code)
+		if !q.issueLate(c, func() error { return q.recordInTurn(c, false) }) {
 			failed.push(c)
-		} else {
-			q.follow(c)
 		}
 	}
 	// No call is to come that would flush these commands or notice their end.
@@ -259,26 +289,45 @@ func (c *command) leave() []*command {
 	return successors
 }
 
-func (q *Queue) recordHeld(c *command) enum.Code {
+// issueLate issues a ready command whose call has returned, or adds it to the backlog.
+// It reports false if the command has failed, and is the caller's to dispose of.
+func (q *Queue) issueLate(c *command, record func() error) bool {
 	if c.waitFailed() {
-		return enum.ExecStatusErrorForEventsInWaitList
+		c.fail(enum.ExecStatusErrorForEventsInWaitList)
+		return false
 	}
-	err := q.record(c)
-	if err != nil {
+	switch err := record(); {
+	case err == nil:
+		q.follow(c)
+	case errors.Is(err, backend.ErrWouldWait):
+		q.postpone(c)
+	default:
 		q.Context.report(err)
+		c.fail(enum.CodeOf(err))
+		return false
 	}
-	return enum.CodeOf(err)
+	return true
+}
+
+// recordInTurn is record for whoever holds the lock, who must not pass the backlog.
+func (q *Queue) recordInTurn(c *command, patient bool) error {
+	if q.backlog.working || !patient && q.stream.Crowded() {
+		return backend.ErrWouldWait
+	}
+	return q.record(c, patient)
 }
 
 // record gives a ready command to the stream.
-func (q *Queue) record(c *command) (err error) {
+func (q *Queue) record(c *command, patient bool) (err error) {
 	defer contain(&err)
+	q.target.patient = patient
+	q.stream.AllowWaits(patient)
 	if err := q.chain(c.waits); err != nil {
 		return coded(err)
 	}
 	if len(q.Context.Devices) > 1 {
 		for _, u := range c.uses {
-			if err := u.memory.moveTo(q.target.device, u.writes); err != nil {
+			if err := u.memory.moveTo(&q.target, u.writes); err != nil {
 				return allocationError(err)
 			}
 		}

@@ -117,6 +117,7 @@ func (q *Queue) Signal(semaphores []*Semaphore, order Order) error {
 		return err
 	}
 	defer signal.drop()
+	q.keepStepWith(semaphores)
 	for _, s := range semaphores {
 		if gate := s.offer(signal); gate != nil {
 			signal.then(gate.open)
@@ -189,7 +190,17 @@ func (q *Queue) Await(semaphores []*Semaphore, order Order) error {
 	for _, e := range order.Wait[own:] {
 		e.drop()
 	}
+	q.keepStepWith(semaphores)
 	return err
+}
+
+// keepStepWith waits for the backlog if another API has one of the semaphores. Vulkan needs each signal
+// to be submitted before its wait, and the application can only go by the order of its calls.
+func (q *Queue) keepStepWith(semaphores []*Semaphore) {
+	isShared := func(s *Semaphore) bool { return s.shared != nil && s.Export != enum.SemaphoreHandleSyncFDKHR }
+	if slices.ContainsFunc(semaphores, isShared) {
+		q.awaitBacklog(0)
+	}
 }
 
 // ExportHandle returns a new file descriptor for the semaphore.

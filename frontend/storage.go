@@ -110,8 +110,8 @@ func (m *Memory) place(device int) error {
 
 // moveTo brings m up to date on a device. The commands that wrote it on other
 // devices are complete, since a command waits for those on the host.
-func (m *Memory) moveTo(device int, writes bool) error {
-	s := m.store
+func (m *Memory) moveTo(t *target, writes bool) error {
+	s, device := m.store, t.device
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := m.place(device); err != nil {
@@ -122,6 +122,9 @@ func (m *Memory) moveTo(device int, writes bool) error {
 	for i := first; i < last; i++ {
 		seg := &s.segments[i]
 		if seg.current&(1<<device) == 0 {
+			if !t.patient {
+				return backend.ErrWouldWait
+			}
 			if err := s.fetch(device, bits.TrailingZeros64(seg.current), seg.start, s.end(i)); err != nil {
 				return err
 			}

@@ -29,13 +29,19 @@ func main() {}
 // observed reports whether calls are logged or traced. It is decided at the first call.
 var observed = sync.OnceValue(func() bool {
 	if trace.Enabled() {
-		C.scoria_flush_at_exit()
+		flushAtExit()
 	}
 	return trace.Enabled() || log.Enabled(log.Error)
 })
 
+// flushAtExit has goFlushAtExit called when the process exits.
+var flushAtExit = sync.OnceFunc(func() { C.scoria_flush_at_exit() })
+
 //export goFlushAtExit
-func goFlushAtExit() { trace.Flush() }
+func goFlushAtExit() {
+	frontend.FinishOrphans()
+	trace.Flush()
+}
 
 // A call is one invocation of an entry point.
 type call struct {

@@ -23,8 +23,15 @@ func createCommandQueueWithProperties(c *frontend.Context, d *frontend.Device, p
 	return frontend.NewQueue(c, d, flags, props)
 }
 
-func retainCommandQueue(q *frontend.Queue) error  { return retain(q, validation.Queue) }
-func releaseCommandQueue(q *frontend.Queue) error { return release(q, validation.Queue) }
+func retainCommandQueue(q *frontend.Queue) error { return retain(q, validation.Queue) }
+
+func releaseCommandQueue(q *frontend.Queue) error {
+	err := release(q, validation.Queue)
+	if frontend.HasOrphans() {
+		flushAtExit()
+	}
+	return err
+}
 
 func getCommandQueueInfo(q *frontend.Queue, name enum.CommandQueueInfo, out query) error {
 	if err := validation.GetCommandQueueInfo(q, name); err != nil {

@@ -42,7 +42,7 @@ func (s *stream) Map(span backend.Span) error {
 func (s *stream) Unmap(span backend.Span) error {
 	p := placeOf(span.Buffer).slice(span.Offset, span.Size)
 	if s.readsInto(p.bytes()) {
-		if err := s.drain(); err != nil {
+		if err := s.catchUp(); err != nil {
 			return err
 		}
 	}

@@ -216,8 +216,11 @@ func (s *stream) copy(dst, src surface, size backend.Extent) error {
 }
 
 func (s *stream) Copy(dst, src backend.Buffer, dstOffset, srcOffset, size uint64) error {
-	done, err := s.copyByKernel(
-		backend.Span{Buffer: dst, Offset: dstOffset, Size: size}, backend.Span{Buffer: src, Offset: srcOffset, Size: size})
+	written := backend.Span{Buffer: dst, Offset: dstOffset, Size: size}
+	if placeOf(src).readsQuickly() && s.bypasses(written) {
+		return s.dev.copyOnHost(placeOf(dst).slice(dstOffset, size), placeOf(src).slice(srcOffset, size))
+	}
+	done, err := s.copyByKernel(written, backend.Span{Buffer: src, Offset: srcOffset, Size: size})
 	if size -= done; err != nil || size == 0 {
 		return err
 	}

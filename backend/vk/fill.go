@@ -9,7 +9,11 @@ import (
 )
 
 func (s *stream) Fill(dst backend.Span, pattern []byte) error {
-	return s.record(func(b *batch) error { return b.fill(placeOf(dst.Buffer).slice(dst.Offset, dst.Size), pattern) })
+	to := placeOf(dst.Buffer).slice(dst.Offset, dst.Size)
+	if s.bypasses(dst) {
+		return s.dev.fillOnHost(to, pattern)
+	}
+	return s.record(func(b *batch) error { return b.fill(to, pattern) })
 }
 
 func (s *stream) FillImage(dst backend.Image, at backend.Origin, size backend.Extent, color backend.Color) error {

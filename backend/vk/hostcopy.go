@@ -30,6 +30,19 @@ const (
 
 var maxHelpers = min(runtime.NumCPU()-runtime.NumCPU()/4, 12) - 1
 
+// copiers holds a token for each long copy by a goroutine that has no thread of the host's.
+var copiers = make(chan struct{}, 2)
+
+// inTurn does work that copies some bytes, and does not wait for the device.
+// A long copy keeps a thread, so only a few go on in the background at once.
+func inTurn(size uint64, work func() error) error {
+	if size >= helperShare && !host.OnHostThread() {
+		copiers <- struct{}{}
+		defer func() { <-copiers }()
+	}
+	return work()
+}
+
 func copyHost(dst, src []byte) {
 	if len(src) > 0 {
 		at := tight(extentOf(src), 1)

@@ -102,6 +102,9 @@ func (s *stream) Replay(recording backend.Recording) error {
 func (s *stream) replayWhole(r *recorder, time float64) error {
 	recorded := r.stream.open
 	reports := len(recorded.reports) > 0
+	if reports && s.impatient {
+		return s.refuseToWait()
+	}
 	if reports {
 		r.reporting.Lock()
 		defer r.reporting.Unlock()

@@ -12,6 +12,8 @@ const (
 	// A stream that is this far ahead of the device waits for it.
 	maxBatchesInFlight = 64
 	maxBytesInFlight   = 64 << 20
+	// setupLead multiplies those for the stream that sets up new objects, whose callers cannot put that off.
+	setupLead = 8
 
 	// A batch grows with the number of batches ahead of it, between these sizes.
 	smallBatch = 8
@@ -26,6 +28,8 @@ type stream struct {
 	options backend.StreamOptions
 	// reusable is set in a recorder, whose one batch is never submitted as such.
 	reusable bool
+	// impatient is set while commands must not wait for the device.
+	impatient bool
 
 	mu   host.Mutex
 	open *batch
@@ -49,9 +53,7 @@ func (s *stream) record(command func(*batch) error) error { return s.add(command
 func (s *stream) send(command func(*batch) error) error { return s.add(command, true) }
 
 func (s *stream) add(command func(*batch) error, submit bool) error {
-	for s.inFlight() >= maxBatchesInFlight || s.borrowed.Load() > maxBytesInFlight {
-		s.dev.queue.advance(s, backend.Ticket(min(s.retired.Load()+1, s.submitted.Load())), true)
-	}
+	s.makeRoom()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.err(); err != nil {
@@ -73,6 +75,51 @@ func (s *stream) add(command func(*batch) error, submit bool) error {
 		return s.submit()
 	}
 	return nil
+}
+
+func (s *stream) AllowWaits(allowed bool) { s.impatient = !allowed }
+
+func (s *stream) Crowded() bool {
+	if !s.leadsBy(1) {
+		return false
+	}
+	s.poll()
+	return s.leadsBy(1)
+}
+
+// leadsBy reports whether some multiple of the limits is in flight.
+func (s *stream) leadsBy(factor uint64) bool {
+	return s.inFlight() >= factor*maxBatchesInFlight || s.borrowed.Load() > int64(factor*maxBytesInFlight)
+}
+
+// makeRoom waits, if it may, while the stream is too far ahead of the device.
+func (s *stream) makeRoom() {
+	if s.impatient || !s.Crowded() {
+		return
+	}
+	lead := uint64(1)
+	if s == s.dev.setup.stream {
+		lead = setupLead
+	}
+	for s.leadsBy(lead) {
+		s.dev.queue.advance(s, backend.Ticket(min(s.retired.Load()+1, s.submitted.Load())), true)
+	}
+}
+
+// wouldWaitToBorrow reports whether a command that borrows some bytes must be put off.
+func (s *stream) wouldWaitToBorrow(size uint64) bool {
+	return s.impatient && uint64(s.borrowed.Load())+size > maxBytesInFlight
+}
+
+// refuseToWait returns the error for a command that must be put off.
+func (s *stream) refuseToWait() error { return cmp.Or(s.err(), backend.ErrWouldWait) }
+
+// catchUp is drain for a command that has yet to do anything, and may not be allowed to wait.
+func (s *stream) catchUp() error {
+	if s.impatient && !s.idle() {
+		return s.refuseToWait()
+	}
+	return s.drain()
 }
 
 func (s *stream) inFlight() uint64 {

@@ -56,12 +56,25 @@ func (s *stream) WriteImage(dst backend.Image, src []byte, dstAt backend.Origin,
 	return s.transfer(&transfer{host: src, at: srcAt, device: surfaceOf(dst, dstAt), size: size, toDevice: true})
 }
 
-func (s *stream) CopyHost(dst, src []byte) error {
-	if err := s.drain(); err != nil {
+func (d *device) InitImage(dst backend.Image, src []byte, srcAt backend.Pitched) error {
+	i := dst.(*image)
+	if err := i.prepare(); err != nil {
 		return err
 	}
-	copyHost(dst, src)
-	return nil
+	t := transfer{host: src, at: srcAt, device: surfaceOf(i, backend.Origin{}), size: i.size, toDevice: true}
+	filled, err := d.prepare(func(s *stream) error { return s.stage(&t) })
+	i.setup = max(i.setup, filled)
+	return err
+}
+
+func (s *stream) CopyHost(dst, src []byte) error {
+	if err := s.catchUp(); err != nil {
+		return err
+	}
+	return inTurn(uint64(len(src)), func() error {
+		copyHost(dst, src)
+		return nil
+	})
 }
 
 // transfer takes the cheapest way that keeps the stream's order.
@@ -72,19 +85,26 @@ func (s *stream) transfer(t *transfer) error {
 	}
 	t.host, t.at.Offset = t.host[t.at.Offset:t.at.End(bytes)], 0
 	if t.hostCanCopy() && (volume(bytes) >= largeTransfer || s.idle()) {
-		if err := s.drain(); err != nil {
+		if err := s.catchUp(); err != nil {
 			return err
 		}
-		return t.copyInPlace(s.dev.vk, bytes)
+		return inTurn(volume(bytes), func() error { return t.copyInPlace(s.dev.vk, bytes) })
 	}
 	if p, ok := s.dev.exposed.find(t.host); ok {
 		return s.record(func(b *batch) error { return t.copyOnDevice(b, t.device, pitched(p, t.at, t.device.unit), t.size) })
 	}
-	// Staging touches the host's memory early for a write and late for a read.
-	// That is out of order if other commands touch the same memory.
+	return s.stageInOrder(t, volume(bytes))
+}
+
+// stageInOrder allows for staging to touch the host's memory early for a write and late
+// for a read. That is out of order if other commands touch the same memory.
+func (s *stream) stageInOrder(t *transfer, size uint64) error {
 	imported := s.dev.imports.mayOverlap(t.host)
+	if s.impatient && imported && !t.toDevice || s.wouldWaitToBorrow(size) {
+		return s.refuseToWait()
+	}
 	if t.toDevice && (imported || s.readsInto(t.host)) {
-		if err := s.drain(); err != nil {
+		if err := s.catchUp(); err != nil {
 			return err
 		}
 	}
@@ -104,7 +124,7 @@ func (t *transfer) hostCanCopy() bool {
 	if t.device.image != nil || b.mapped == nil {
 		return false
 	}
-	return (b.coherent || t.inPlace) && (t.toDevice || b.cached && b.kind != windowPool)
+	return (b.coherent || t.inPlace) && (t.toDevice || b.readsQuickly())
 }
 
 // copyInPlace has the host do the whole transfer, through the mapping of the device's side.
@@ -150,7 +170,11 @@ func (s *stream) stage(t *transfer) error {
 	total := volume(t.size) * unit
 	limit := min(max(total/8, largeTransfer), maxPiece)
 	for at, piece := range pieces(t.size, limit/unit) {
-		if err := s.add(func(b *batch) error { return b.stagePiece(t, at, piece) }, total > limit); err != nil {
+		s.makeRoom()
+		err := inTurn(volume(piece)*unit, func() error {
+			return s.add(func(b *batch) error { return b.stagePiece(t, at, piece) }, total > limit)
+		})
+		if err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ static void *wait_for_ever(void *unused) {
 		return NULL;
 	}
 	unruly(strcmp(where, "compile") == 0 ? "compile" : "wait", "stall");
-	// A queue that is far ahead of the device waits for it, with its lock held. So does a large read.
+	// The commands of a queue that is far ahead of the device go to its backlog, and a large read waits before it is recorded.
 	for (int i = 0; i < (strcmp(where, "full-queue") == 0 ? 200 : 1); i++) {
 		OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
 		OK(clFlush(queue));
