@@ -5,6 +5,8 @@
 
 static const char *_Atomic chosen_call, *_Atomic chosen_way;
 static _Atomic int torn_down;
+// Nothing can stop a call that is under way when a thread of the driver runs the driver's newest handler.
+static _Thread_local int overtaken;
 
 void misbehave(const char *call, const char *how) {
 	chosen_way = how;
@@ -13,7 +15,7 @@ void misbehave(const char *call, const char *how) {
 
 static int should(const char *call, const char *how) {
 	const char *chosen = chosen_call, *way = chosen_way;
-	CHECK(!torn_down);
+	CHECK(!torn_down || overtaken);
 	return chosen && way && strcmp(chosen, call) == 0 && strcmp(way, how) == 0;
 }
 
@@ -53,6 +55,7 @@ static VkResult QueueSubmit(VkQueue to, uint32_t count, const VkSubmitInfo *info
 		exit(0);
 	if (should("submit", "exit on a thread")) {
 		misbehave("wait", "stall");
+		overtaken = 1;
 		pthread_create(&(pthread_t){0}, NULL, exit_on_thread, NULL);
 		return VK_SUCCESS;
 	}
