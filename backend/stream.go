@@ -49,6 +49,10 @@ type Stream interface {
 	// So for a 1D array, Row is what OpenCL calls the slice pitch.
 	ReadImage(dst []byte, src Image, dstAt Pitched, srcAt Origin, size Extent) error
 	WriteImage(dst Image, src []byte, dstAt Origin, srcAt Pitched, size Extent) error
+	// ReadChanges and ReadImageChanges are Read and ReadImage for host memory that may
+	// be read-only. They store nothing if it has that content already.
+	ReadChanges(dst []byte, src Buffer, offset uint64) error
+	ReadImageChanges(dst []byte, src Image, dstAt Pitched, srcAt Origin, size Extent) error
 	// CopyHost copies host memory in order with the other commands.
 	CopyHost(dst, src []byte) error
 	// Map and Unmap are for a Host slice that is not coherent. Map makes a span of it show what

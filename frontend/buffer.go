@@ -150,6 +150,8 @@ type BufferTransfer struct {
 	Buffer       *Memory
 	Offset, Size uint64
 	Host         unsafe.Pointer
+	// spares says that Host may be read-only, as long as the buffer's content has not changed.
+	spares bool
 }
 
 func (u *usage) transfers(m *Memory, direction Direction) {
@@ -166,6 +168,8 @@ func (op *BufferTransfer) run(t *target) error {
 		return nil
 	case op.Direction == ToDevice:
 		return t.stream.Write(span.Buffer, span.Offset, host)
+	case op.spares:
+		return t.stream.ReadChanges(host, span.Buffer, span.Offset)
 	}
 	return t.stream.Read(host, span.Buffer, span.Offset)
 }

@@ -194,6 +194,8 @@ type ImageTransfer struct {
 	Size      backend.Extent
 	Host      unsafe.Pointer
 	HostAt    backend.Pitched
+	// spares is as in BufferTransfer.
+	spares bool
 }
 
 func (op *ImageTransfer) declare(u *usage) { u.transfers(op.Image, op.Direction) }
@@ -201,8 +203,11 @@ func (op *ImageTransfer) declare(u *usage) { u.transfers(op.Image, op.Direction)
 func (op *ImageTransfer) run(t *target) error {
 	image := op.Image.Image
 	host := image.hostRange(op.Host, op.HostAt, op.Size)
-	if op.Direction == ToDevice {
+	switch {
+	case op.Direction == ToDevice:
 		return t.stream.WriteImage(image.on[t.device], host, op.At, op.HostAt, op.Size)
+	case op.spares:
+		return t.stream.ReadImageChanges(host, image.on[t.device], op.HostAt, op.At, op.Size)
 	}
 	return t.stream.ReadImage(host, image.on[t.device], op.HostAt, op.At, op.Size)
 }

@@ -59,6 +59,11 @@ func (m *Memory) hostCopy() (start unsafe.Pointer, err error) {
 	return unsafe.Pointer(&host[m.base]), nil
 }
 
+// mayBeConstant reports whether the host's copy may be in memory that cannot be written, such as a constant table.
+func (m *Memory) mayBeConstant(flags enum.MapBits) bool {
+	return flags == enum.MapRead && m.hostPtr != nil && !m.store.shared
+}
+
 // MapBuffer maps a part of a buffer or of shared virtual memory.
 func (q *Queue) MapBuffer(kind enum.CommandType, m *Memory, flags enum.MapBits, offset, size uint64, order Order) (unsafe.Pointer, error) {
 	if m.mapsInPlace(flags, offset, size) {
@@ -70,7 +75,7 @@ func (q *Queue) MapBuffer(kind enum.CommandType, m *Memory, flags enum.MapBits, 
 	}
 	pointer := unsafe.Add(start, offset)
 	return q.mapMemory(kind, m, flags, pointer, order, func(d Direction) Op {
-		return &BufferTransfer{Direction: d, Buffer: m, Offset: offset, Size: size, Host: pointer}
+		return &BufferTransfer{Direction: d, Buffer: m, Offset: offset, Size: size, Host: pointer, spares: m.mayBeConstant(flags)}
 	})
 }
 
@@ -95,7 +100,7 @@ func (q *Queue) MapImage(m *Memory, flags enum.MapBits, at backend.Origin, size 
 	image := m.Image
 	pointer := unsafe.Add(start, image.Layout.At(at[1], at[2])+at[0]*image.Format.PixelSize())
 	return q.mapMemory(enum.CommandMapImage, m, flags, pointer, order, func(d Direction) Op {
-		return &ImageTransfer{Direction: d, Image: m, At: at, Size: size, Host: pointer, HostAt: image.Layout}
+		return &ImageTransfer{Direction: d, Image: m, At: at, Size: size, Host: pointer, HostAt: image.Layout, spares: m.mayBeConstant(flags)}
 	})
 }
 

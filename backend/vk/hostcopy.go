@@ -16,6 +16,8 @@ type hostCopy struct {
 	dst, src     []byte
 	dstAt, srcAt backend.Pitched
 	size         backend.Extent
+	// onlyChanges leaves alone what is equal already.
+	onlyChanges bool
 }
 
 const (
@@ -46,7 +48,7 @@ func inTurn(size uint64, work func() error) error {
 func copyHost(dst, src []byte) {
 	if len(src) > 0 {
 		at := tight(extentOf(src), 1)
-		hostCopy{dst, src, at, at, extentOf(src)}.run()
+		hostCopy{dst: dst, src: src, dstAt: at, srcAt: at, size: extentOf(src)}.run()
 	}
 }
 
@@ -65,7 +67,11 @@ func (c *hostCopy) part(at backend.Origin, size backend.Extent) {
 	to, from := shifted(c.dstAt, at, 1), shifted(c.srcAt, at, 1)
 	for z := range size[2] {
 		dst, src := host.Rows{Bytes: c.dst[to.At(0, z):], Pitch: to.Row}, host.Rows{Bytes: c.src[from.At(0, z):], Pitch: from.Row}
-		host.CopyRows(dst, src, size[0], size[1])
+		if c.onlyChanges {
+			host.UpdateRows(dst, src, size[0], size[1])
+		} else {
+			host.CopyRows(dst, src, size[0], size[1])
+		}
 	}
 }
 

@@ -188,7 +188,7 @@ func TestParallelHostCopyKeepsGaps(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		to, from, size := drawBox(t)
 		src, got, want := noise(1, areaSize), noise(2, areaSize), noise(2, areaSize)
-		hostCopy{got, src, to, from, size}.share(rapid.Uint64Range(1, 50).Draw(t, "grain"), 1)
+		hostCopy{got, src, to, from, size, rapid.Bool().Draw(t, "only changes")}.share(rapid.Uint64Range(1, 50).Draw(t, "grain"), 1)
 		copyBox(want, src, to, from, size)
 		require.Equal(t, want, got)
 	})

@@ -21,6 +21,8 @@ type transfer struct {
 	toDevice bool
 	// inPlace says that the host could reach the device's side even if that is not coherent.
 	inPlace bool
+	// onlyChanges says that the host's side may be read-only.
+	onlyChanges bool
 }
 
 func linearTransfer(host []byte, b backend.Buffer, offset uint64) transfer {
@@ -31,6 +33,12 @@ func linearTransfer(host []byte, b backend.Buffer, offset uint64) transfer {
 func (s *stream) Read(dst []byte, src backend.Buffer, offset uint64) error {
 	t := linearTransfer(dst, src, offset)
 	t.inPlace = true
+	return s.transfer(&t)
+}
+
+func (s *stream) ReadChanges(dst []byte, src backend.Buffer, offset uint64) error {
+	t := linearTransfer(dst, src, offset)
+	t.inPlace, t.onlyChanges = true, true
 	return s.transfer(&t)
 }
 
@@ -50,6 +58,10 @@ func (s *stream) WriteRect(dst backend.Buffer, src []byte, dstAt, srcAt backend.
 
 func (s *stream) ReadImage(dst []byte, src backend.Image, dstAt backend.Pitched, srcAt backend.Origin, size backend.Extent) error {
 	return s.transfer(&transfer{host: dst, at: dstAt, device: surfaceOf(src, srcAt), size: size})
+}
+
+func (s *stream) ReadImageChanges(dst []byte, src backend.Image, dstAt backend.Pitched, srcAt backend.Origin, size backend.Extent) error {
+	return s.transfer(&transfer{host: dst, at: dstAt, device: surfaceOf(src, srcAt), size: size, onlyChanges: true})
 }
 
 func (s *stream) WriteImage(dst backend.Image, src []byte, dstAt backend.Origin, srcAt backend.Pitched, size backend.Extent) error {
@@ -131,23 +143,22 @@ func (t *transfer) hostCanCopy() bool {
 func (t *transfer) copyInPlace(vk *vulkan.Device, size backend.Extent) error {
 	touched := t.device.hull(size)
 	if t.toDevice {
-		t.copyOnHost(t.at, touched.mapped, t.device.at, size)
+		t.hostCopy(t.at, touched.mapped, t.device.at, size).run()
 		return touched.sync(vk.Flush)
 	}
 	if err := touched.sync(vk.Invalidate); err != nil {
 		return err
 	}
-	t.copyOnHost(t.at, touched.mapped, t.device.at, size)
+	t.hostCopy(t.at, touched.mapped, t.device.at, size).run()
 	return nil
 }
 
-// copyOnHost copies between a part of the transfer's host memory and mapped memory.
-func (t *transfer) copyOnHost(at backend.Pitched, mapped []byte, mappedAt backend.Pitched, size backend.Extent) {
+// hostCopy returns the copy between a part of the transfer's host memory and mapped memory.
+func (t *transfer) hostCopy(at backend.Pitched, mapped []byte, mappedAt backend.Pitched, size backend.Extent) hostCopy {
 	if t.toDevice {
-		hostCopy{mapped, t.host, mappedAt, at, size}.run()
-	} else {
-		hostCopy{t.host, mapped, at, mappedAt, size}.run()
+		return hostCopy{dst: mapped, src: t.host, dstAt: mappedAt, srcAt: at, size: size}
 	}
+	return hostCopy{dst: t.host, src: mapped, dstAt: at, srcAt: mappedAt, size: size, onlyChanges: t.onlyChanges}
 }
 
 func (t *transfer) copyOnDevice(b *batch, device, host surface, size backend.Extent) error {
@@ -198,9 +209,9 @@ func (b *batch) stagePiece(t *transfer, at backend.Origin, piece backend.Extent)
 		return err
 	}
 	if t.toDevice {
-		t.copyOnHost(hostAt, staging.bytes(), packing, bytes)
+		t.hostCopy(hostAt, staging.bytes(), packing, bytes).run()
 	} else {
-		b.readbacks.add(hostCopy{t.host, staging.bytes(), hostAt, packing, bytes})
+		b.readbacks.add(t.hostCopy(hostAt, staging.bytes(), packing, bytes))
 	}
 	return nil
 }
