@@ -40,6 +40,8 @@ type Context struct {
 	svm         addressMap
 	// closedGates counts the events that the host has yet to complete.
 	closedGates atomic.Int64
+	// allocated counts the bytes since the last look at the released memory.
+	allocated atomic.Uint64
 
 	mu     sync.Mutex
 	queues map[*Queue]struct{}
@@ -181,14 +183,15 @@ const largeAllocation = 1 << 20
 
 // allocate runs an allocation. Memory that the application has released is freed
 // only when the commands that use it are seen to be done, so it looks for those
-// first, and waits for them if memory runs out.
+// first, and waits for them if they hold too much, or memory runs out.
 func (c *Context) allocate(size uint64, try func() error) error {
 	if size >= largeAllocation {
 		c.eachQueue((*Queue).poll)
 	}
+	c.limitReleased(size)
 	err := try()
 	if errors.Is(err, backend.ErrOutOfDeviceMemory) || errors.Is(err, backend.ErrOutOfHostMemory) {
-		c.eachQueue(func(q *Queue) { _ = q.waitFor(q.stream.Ticket()) })
+		c.eachQueue((*Queue).drain)
 		err = try()
 	}
 	return allocationError(err)

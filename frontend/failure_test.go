@@ -69,6 +69,8 @@ type fakeStream struct {
 	changed        *sync.Cond
 	recorded, done backend.Ticket
 	refusal, lost  error
+	// crowded sends commands to the backlog, and eager finishes whatever is awaited.
+	crowded, eager bool
 }
 
 func (d *fakeDevice) NewStream(backend.StreamOptions) (backend.Stream, error) {
@@ -92,6 +94,11 @@ func (s *fakeStream) Fill(backend.Span, []byte) (err error) {
 	return err
 }
 
+func (s *fakeStream) Crowded() (crowded bool) {
+	s.with(func() { crowded = s.crowded })
+	return crowded
+}
+
 func (s *fakeStream) Ticket() (t backend.Ticket) {
 	s.with(func() { t = s.recorded })
 	return t
@@ -105,6 +112,9 @@ func (s *fakeStream) Poll() (t backend.Ticket, err error) {
 func (s *fakeStream) Wait(t backend.Ticket) error {
 	s.changed.L.Lock()
 	defer s.changed.L.Unlock()
+	if s.eager {
+		s.done = max(s.done, t)
+	}
 	for s.done < t && s.lost == nil {
 		s.changed.Wait()
 	}
@@ -112,7 +122,6 @@ func (s *fakeStream) Wait(t backend.Ticket) error {
 }
 
 func (*fakeStream) AllowWaits(bool) {}
-func (*fakeStream) Crowded() bool   { return false }
 func (*fakeStream) Flush() error    { return nil }
 func (s *fakeStream) Release()      { s.device.live.Add(-1) }
 

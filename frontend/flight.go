@@ -50,6 +50,12 @@ func (q *Queue) waitFor(ticket backend.Ticket) error {
 	return nil
 }
 
+// drain returns when the commands that are not held are complete.
+func (q *Queue) drain() {
+	q.awaitBacklog(0)
+	_ = q.waitFor(q.stream.Ticket()) // A failure is reported to the context.
+}
+
 // poll completes the commands that the device has finished.
 func (q *Queue) poll() { q.retire(q.stream.Poll()) }
 

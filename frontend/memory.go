@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"scoria/backend"
@@ -42,6 +43,8 @@ type Memory struct {
 	// borrowed is set if the object does not hold its context.
 	borrowed bool
 
+	// released is set once the application has let go of the object.
+	released atomic.Bool
 	mappings mappings
 }
 
@@ -74,6 +77,7 @@ func inherit(flags, parent enum.MemBits) enum.MemBits {
 
 // abandon sees to it that destructor callbacks come even if the application calls nothing more.
 func (m *Memory) abandon() {
+	m.released.Store(true)
 	if m.holds.Load() > 1 && m.announcesEnd() {
 		m.Context.eachQueue(func(q *Queue) { q.watch(q.stream.Ticket()) })
 	}

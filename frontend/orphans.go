@@ -47,8 +47,7 @@ func HasOrphans() bool {
 func FinishOrphans() {
 	for key := range orphans.Range {
 		if q, _ := key.(*Queue); q.tryHold() {
-			q.awaitBacklog(0)
-			_ = q.waitFor(q.stream.Ticket()) // A failure is reported to the context.
+			q.drain()
 			q.drop()
 		}
 	}

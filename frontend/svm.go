@@ -36,6 +36,7 @@ func (c *Context) FreeSVM(pointer unsafe.Pointer) error {
 	if m == nil {
 		return enum.InvalidValue.Errorf("%p is not an allocation of this context", pointer)
 	}
+	m.released.Store(true)
 	m.drop()
 	return nil
 }
