@@ -41,6 +41,3 @@ type FormatSupport struct {
 	// ReadWrite is for read_write arguments.
 	Read, Write, ReadWrite bool
 }
-
-// Format is the layout of a pixel.
-type Format = layout.ImageFormat

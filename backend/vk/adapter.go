@@ -20,8 +20,8 @@ type adapter struct {
 	store    backend.Store
 	prober   *prober
 	// The formats, and those of each shape, are asked of the driver when first needed.
-	formats   func() map[backend.Format]*format
-	supported [layout.Image3D + 1]func() []backend.FormatSupport
+	formats   func() map[layout.ImageFormat]*format
+	supported map[layout.ImageShape]func() []backend.FormatSupport
 
 	opening opening
 }
@@ -29,7 +29,8 @@ type adapter struct {
 func newAdapter(p *vulkan.PhysicalDevice, imitated *profile.Profile, s switches, store backend.Store) *adapter {
 	a := &adapter{physical: p, store: store}
 	a.formats = sync.OnceValue(a.queryFormats)
-	for shape := range layout.Image3D + 1 {
+	a.supported = map[layout.ImageShape]func() []backend.FormatSupport{}
+	for _, shape := range layout.ImageShapes {
 		a.supported[shape] = sync.OnceValue(func() []backend.FormatSupport { return a.listFormats(shape) })
 	}
 	a.info.Profile = imitated.Name
