@@ -22,6 +22,8 @@ var (
 	dialectKernels string
 	//go:embed testdata/language3.cl
 	language3Kernels string
+	//go:embed testdata/pointers.cl
+	pointerKernels string
 
 	languageKernel = regexp.MustCompile(`(?m)^TEST\((\w+)\)`)
 )
@@ -29,6 +31,11 @@ var (
 func TestLanguage(t *testing.T)  { runSelfChecking(t, languageKernels, "") }
 func TestDialect(t *testing.T)   { runSelfChecking(t, dialectKernels, "-w") }
 func TestLanguage3(t *testing.T) { runSelfChecking(t, language3Kernels, "-cl-std=CL3.0") }
+
+func TestWidePointerValues(t *testing.T) {
+	runSelfChecking(t, pointerKernels, "")
+	runSelfChecking(t, pointerKernels, "-cl-std=CL3.0")
+}
 
 // runSelfChecking runs each TEST of a source. A kernel marks the line of each
 // CHECK that it reaches with 1 if that holds, and otherwise with -1.

@@ -48,6 +48,8 @@ type memoryLowering struct {
 type pointerUse struct {
 	space   ir.Space
 	notNull bool
+	// path is set for an access to private or local memory.
+	path pointerPath
 }
 
 func addressType(s ir.Space) ir.Type {
@@ -72,10 +74,11 @@ func (m *memoryLowering) placeVariables() {
 			continue
 		}
 		p := v.Args[0]
-		m.operand[v.ID] = pointerUse{p.Type.Space, v.Op != ir.OpPtrAdd && analysis.IsVariable(analysis.RootOf(p))}
+		m.operand[v.ID] = pointerUse{space: p.Type.Space, notNull: v.Op != ir.OpPtrAdd && analysis.IsVariable(analysis.RootOf(p))}
 		if v.IsAccess() && p.Type.Space.IsSmall() {
 			a := arenas.get(o.Of(p), p.Type.Space)
 			a.accesses, m.arenaOf[v.ID] = append(a.accesses, v), a
+			m.operand[v.ID].path = pathOf(p)
 		}
 	}
 
@@ -151,7 +154,7 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 		return m.inSpace(m.flatAddress(v), ir.Space(v.Int))
 	case ir.OpLoad, ir.OpStore, ir.OpAtomic:
 		if a := m.arenaOf[v.ID]; a != nil {
-			return accessArray(b, v, a)
+			return accessArray(b, v, a, m.operand[v.ID].path)
 		}
 		if m.WholeWordLoads[v] {
 			return accessThroughWord(b, v)

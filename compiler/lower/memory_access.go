@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
@@ -32,14 +31,13 @@ func accessThroughWord(b *ir.Builder, v *ir.Value) *ir.Value {
 }
 
 // accessArray lowers an access to private or local memory to the elements that it touches.
-func accessArray(b *ir.Builder, v *ir.Value, a *arena) *ir.Value {
-	offset := b.BinaryInt(ir.OpAdd, v.Args[0], int64(-a.base))
+func accessArray(b *ir.Builder, v *ir.Value, a *arena, path pointerPath) *ir.Value {
 	t, elem := v.AccessType(), a.Elem
 	v.Aux = &a.Array
 	if t.ElemSize() < elem.ElemSize() {
-		return accessWithinElement(b, v, offset, a)
+		return accessWithinElement(b, v, b.BinaryInt(ir.OpAdd, v.Args[0], int64(-a.base)), a)
 	}
-	index := divideExactly(b, offset, rewrite.Log2(elem.Size()), divideDepth)
+	index := elementIndex(b, v.Args[0], path, a)
 	switch {
 	case v.Op == ir.OpAtomic && a.Space == ir.Private:
 		ir.FailAt(v, "an atomic operation is applied to private memory")
@@ -81,24 +79,6 @@ func accessWithinElement(b *ir.Builder, v, offset *ir.Value, a *arena) *ir.Value
 		return rewrite.Dropped
 	}
 	return b.Construct(lanes...)
-}
-
-const divideDepth = 8
-
-// divideExactly divides an offset by the 1<<shift that it is a multiple of,
-// undoing the multiplication that made it where it can.
-func divideExactly(b *ir.Builder, v *ir.Value, shift int64, depth int) *ir.Value {
-	multiple := func(x *ir.Value) bool { return analysis.NonzeroBits(x)&(1<<shift-1) == 0 }
-	switch {
-	case shift == 0 || depth == 0:
-	case (v.Op == ir.OpAdd || v.Op == ir.OpSub) && (multiple(v.Args[0]) || multiple(v.Args[1])):
-		return b.Binary(v.Op, divideExactly(b, v.Args[0], shift, depth-1), divideExactly(b, v.Args[1], shift, depth-1))
-	case v.Op == ir.OpMul && v.Args[1].IsConst() && multiple(v.Args[1]):
-		return b.BinaryInt(ir.OpMul, v.Args[0], v.Args[1].Signed()>>shift)
-	case v.Op == ir.OpShl && v.Args[1].IsConst() && v.Args[1].Signed() >= shift:
-		return b.BinaryInt(ir.OpShl, v.Args[0], v.Args[1].Signed()-shift)
-	}
-	return b.BinaryInt(ir.OpAShr, v, shift)
 }
 
 // wordAccess reads and writes parts of one integer in memory.
