@@ -8,7 +8,7 @@ GOLANGCI_LINT ?= golangci-lint
 GO_TEST       := SCORIA_TEST_LIBRARY=$(abspath $(LIBRARY)) $(GO) test -count=1
 LAVAPIPE      := /usr/share/vulkan/icd.d/lvp_icd.$(shell uname -m).json
 
-.PHONY: deps test-deps demo test test-go test-profiles test-workarounds test-piglit lint
+.PHONY: deps test-deps demo test test-go test-profiles test-workarounds test-truncation test-piglit lint
 deps: ## install the Debian packages that building and running need
 	@scripts/install-packages $(BUILD_PACKAGES) $(RUN_PACKAGES)
 
@@ -20,8 +20,8 @@ demo: deps ## build, then run a checked computation through the system's OpenCL 
 	$(CC) -O2 -Wall -o $(BUILD)/matmul examples/matmul/matmul.c -lOpenCL
 	OCL_ICD_VENDORS=$(abspath $(dir $(ICD)))/ $(BUILD)/matmul
 
-test: test-deps ## run the four kinds of test below
-	@$(MAKE) --no-print-directory -j1 test-go test-profiles test-workarounds test-piglit
+test: test-deps ## run the five kinds of test below
+	@$(MAKE) --no-print-directory -j1 test-go test-profiles test-workarounds test-truncation test-piglit
 
 test-go: all ## run the Go tests
 	$(GO_TEST) ./...
@@ -33,6 +33,11 @@ test-profiles: lib ## run the end-to-end tests as other classes of device
 
 test-workarounds: lib ## run the tests of kernels with every workaround on
 	SCORIA_FEATURES=+workarounds $(GO_TEST) ./tests/...
+
+# Emulated truncation is slow to compile, so this leaves out the types and tests that it does not bear on.
+test-truncation: lib ## run the tests of float maths as a device that rounds toward zero
+	SCORIA_FEATURES=+imitate-truncation,-special-values $(GO_TEST) ./tests/builtins \
+		-run 'RoundsAsReported|FMA|Conversions|StoreHalf|ExactMaths|Remainders|Prescribed|Sweeps/^(float|int|ulong)$$'
 
 # Expectations belong to one Vulkan driver, so this runs on Debian's lavapipe even beside a GPU.
 test-piglit: all ## run piglit's smoke subset against its expectations

@@ -1,6 +1,7 @@
 package vk
 
 import (
+	"scoria/backend"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
 )
@@ -36,6 +37,10 @@ func (c *config) floatFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
 		halfRounding = "rounding"
 	}
 	return []feature{
+		{
+			name: "imitate-truncation", state: &c.imitateTruncation, possible: true, group: backend.Debugging, basis: backend.ByDefault,
+			reason: "Floats and halves round toward zero, as on PowerVR",
+		},
 		offered("float-controls", &c.floatControls, p.Has(vulkan.ExtFloatControls),
 			"VK_KHR_shader_float_controls", "Asking for NaN, signed zero and a way of rounding"),
 		byName("float-controls2", &c.FastMathModes, !d.nvidia(),

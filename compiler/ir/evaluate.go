@@ -30,6 +30,9 @@ func Evaluate(v *Value, args [3]uint64) (result uint64, ok bool) {
 			result, ok = args[2-args[0]], true
 		}
 	}
+	if ok && v.Flags&Truncating != 0 {
+		return towardZero(v, args, result)
+	}
 	return result & to.Mask(), ok
 }
 

@@ -14,8 +14,8 @@ type Library interface {
 	Overloads(name string) []*Builtin
 	// Replacement returns the function to call in place of a scalar instruction
 	// that Vulkan lacks or computes less exactly than OpenCL asks, or nil. It is
-	// asked about divisions, remainders and conversions that are not Raw. fast
-	// is the instruction's Fast flag.
+	// asked about divisions, remainders and floating-point instructions that are
+	// not Raw. fast is the instruction's Fast flag.
 	Replacement(op Op, result, operand Type, fast bool) *Func
 }
 

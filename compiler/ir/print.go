@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	flagNames = [...]string{"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly", "runtime"}
+	flagNames = [...]string{"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly", "runtime", "truncating"}
 	exitNames = [...]string{Open: "open", Jump: "jump", If: "if", Switch: "switch", Return: "return", Unreachable: "unreachable"}
 )
 

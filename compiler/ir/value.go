@@ -24,7 +24,7 @@ type Value struct {
 type Aux interface{ auxName() string }
 
 // Flags qualify an instruction.
-type Flags uint8
+type Flags uint16
 
 const (
 	// Volatile marks a load, store or copy that must happen, and be seen across the device.
@@ -43,6 +43,8 @@ const (
 	ReadOnly
 	// RuntimeBuffer marks an IntToPtr that makes the address of a buffer of the runtime's own, such as printf's.
 	RuntimeBuffer
+	// Truncating marks floating-point arithmetic, or a conversion, that the device rounds toward zero. A pass sets it.
+	Truncating
 )
 
 // Distinguishing are the flags that make two instructions different ones. The others only permit or promise.

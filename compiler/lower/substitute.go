@@ -24,6 +24,7 @@ func Substitute(f *Function) bool {
 			return b.Call(replacement, v.Args...)
 		}
 		return nil
-	}, ir.OpUMulHi, ir.OpSMulHi, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem, ir.OpFDiv,
+	}, ir.OpUMulHi, ir.OpSMulHi, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem,
+		ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpMad, ir.OpFEq, ir.OpFNe, ir.OpFLt, ir.OpFLe,
 		ir.OpFConvert, ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF)
 }

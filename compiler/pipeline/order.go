@@ -13,6 +13,7 @@ type constraint struct{ first, then, because string }
 
 // constraints are those that the stages do not imply. Tidying after a pass counts as a run of "tidy".
 var constraints = []constraint{
+	{"mark-truncation", "scalarize", "it is the first to fold constants"},
 	{"reducible", "promote", "it cannot handle phis"},
 	{"scalarize", "promote", "phis are scalar"},
 	{"scalarize", "substitute", "the library's replacements are scalar"},

@@ -36,6 +36,7 @@ func always(*layout.Target) bool { return true }
 // functionStage runs once on each function, callees first.
 var functionStage = stage{ir.Source, ir.Inlined, []pass{
 	{name: "resolve-globals", run: onFunction(lower.ResolveGlobals)},
+	{name: "mark-truncation", run: onFunction(lower.MarkTruncation)},
 	{name: "reducible", run: onBody(lower.Reducible)},
 	{name: "scalarize", run: onBody(lower.Scalarize)},
 	{name: "promote", run: onBody(opt.Promote)},

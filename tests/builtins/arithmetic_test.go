@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"flag"
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -33,6 +34,19 @@ func TestArithmeticRoundsAsReported(t *testing.T) {
 			"x * y": func(x, y, _ float64) float64 { return n.fused(x, y, minusZero, mode) },
 		}
 		checkExact(s, n, "", exactReals(n, operations), n.inputs(5000))
+
+		// The compiler computes these itself, and must agree with the device.
+		x, y := n.real(n.nearest(1.9)), n.real(n.nearest(0.37))
+		folded := map[string]realFunction{"i = 33554431, (T)(i >> (24 - PRECISION))": func(_, _, _ float64) float64 {
+			return n.fused(float64(int(33554431)>>(24-n.precision)), 1, 0, mode)
+		}}
+		for step := range 4 {
+			y := n.real(n.nearest(y) + uint64(step))
+			for text, f := range operations {
+				folded[fmt.Sprintf("({ T x = %xf, y = %xf; %s; })", x, y, text)] = func(_, _, _ float64) float64 { return f(x, y, 0) }
+			}
+		}
+		checkExact(s, n, fmt.Sprint("-DPRECISION=", n.precision), exactReals(n, folded), []triple{{}})
 	})
 }
 

@@ -76,7 +76,9 @@ static Angle reduce_half_turns(T x) {
   T pi_low = WIDTH == 64 ? CONSTANT(0x1.1a62633145c07p-53) : -0x1.777a5cp-24f;
   const T pi = CONSTANT(3.14159265358979323846);
 #if TRUNCATES
-  return (Angle){rest * pi, AS_U(rounded), mad(rest, pi_low, __scoria_cancelling_fma(rest, pi, -(rest * pi)))};
+  // The parts of a tiny product's error would underflow.
+  T r = rest * pi, error = fabs(rest) < 0x1p-60f ? 0 : __scoria_cancelling_fma(rest, pi, -r);
+  return (Angle){r, AS_U(rounded), mad(rest, pi_low, error)};
 #else
   return (Angle){mad(rest, pi, rest * pi_low), AS_U(rounded)};
 #endif
