@@ -36,6 +36,10 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		suspected("exits-at-top", &c.ExitsAtTop,
 			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early", "early-exit"),
 
+		suspected("hide-zero-operands", &c.FoldsZeroOperands,
+			"Disguising floating-point values that may be zero. Lavapipe 22 takes inf * 0 for 0, and -0 + 0 for -0", "nan", "signed-zero"),
+		suspected("hide-zero-quotients", &c.FoldsZeroQuotients,
+			"Disguising the operands of a division. Lavapipe takes 0 / x and x / 0 for 0", "zero-quotient"),
 		suspected("emulate-denormals64", &c.FlushesDoubles,
 			"Short built-in functions keep the double denormals that lavapipe 26.2 flushes", "denormals-double").needing(double),
 		suspected("emulate-rounding64", &c.FaultyDoubleRounding,

@@ -23,6 +23,9 @@ type Faults struct {
 	// driver ends the process if one is too large. ShortBranchStack is set where it allows half as much nesting.
 	SharedBranchStack, ShortBranchStack bool
 
+	// FoldsZeroOperands holds where x * 0 is zero and x + 0 is x, if the driver knows the zero for one.
+	// FoldsZeroQuotients holds where 0 / x or x / 0 is then wrong.
+	FoldsZeroOperands, FoldsZeroQuotients Fact
 	// FlushesDoubles holds where the driver takes double denormals for zero.
 	FlushesDoubles Fact
 	// FaultyDoubleRounding holds where Trunc, RoundEven, Floor or Ceil of a double can be wrong.

@@ -47,6 +47,8 @@ var constraints = []constraint{
 	{"word-swaps", "idioms", "it makes shifts that may look like a faulty swap"},
 	{"idle-loads", "inputs", "it reads the address of the constants"},
 	{"idioms", "inputs", "its opaque zero is an input"},
+	{"zero-operands", "inputs", "its opaque zero is an input"},
+	{"zero-quotients", "inputs", "its opaque zero is an input"},
 	{"joined-shorts", "inputs", "its opaque zero is an input"},
 	{"array-phis", "inputs", "its opaque zero is an input"},
 	{"inputs", "legalize", "the address of a spilled input is 64 bits wide"},

@@ -63,7 +63,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 
 	target := layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults}
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
-	target.Float32.Truncates = yes
+	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
 	program := lower.NewProgram(module, nil, &target)
 	kernel := program.NewKernel(body, layout.Variant{})
 	if p.name != "arguments" {

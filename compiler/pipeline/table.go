@@ -80,8 +80,10 @@ var kernelStages = []stage{
 		{name: "idle-loads", run: onKernel(quirks.IdleLoads), when: func(t *layout.Target) bool { return t.IdleLoads }},
 		{name: "ids", run: onKernel(quirks.IDs), when: func(t *layout.Target) bool { return t.DerivedIDs }},
 		{name: "word-swaps", run: onBody(opt.WordSwaps), optional: true},
-		// This and long-saturation ask for a probe's verdict only when they meet their idioms.
+		// These three and long-saturation ask for a probe's verdict only when they meet their idioms.
 		{name: "idioms", run: onKernel(quirks.Idioms)},
+		{name: "zero-operands", run: onKernel(quirks.ZeroOperands)},
+		{name: "zero-quotients", run: onKernel(quirks.ZeroQuotients)},
 		{name: "joined-shorts", run: onKernel(quirks.JoinedShorts), when: joinsShortsWrongly},
 		{name: "array-phis", run: onKernel(quirks.ArrayPhis), when: func(t *layout.Target) bool { return t.FaultyArrayPhis }},
 		{name: "inputs", run: onKernel(lower.Inputs)},

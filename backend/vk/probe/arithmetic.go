@@ -39,6 +39,7 @@ var arithmeticProbes = []*Probe{
 		input: just(math.Copysign(0, -1)), want: each(func(Inputs) uint64 { return 0 }),
 		shader: floatFormat.shader("%r = OpFAdd %real %p %zero"), Kernel: floatFormat.kernel("p + 0.0f"),
 	},
+	zeroQuotientProbe,
 	comparisonsProbe,
 	{
 		Name: "denormals", Title: "Float denormals are kept",
@@ -56,7 +57,22 @@ var arithmeticProbes = []*Probe{
 	},
 }
 
-const hiddenZero = "The driver simplifies arithmetic on a constant zero. Scoria's code for it gives the right result."
+const hiddenZero = "The driver simplifies arithmetic on a constant zero. Scoria disguises zeros (hide-zero-operands is on)."
+
+var zeroQuotientProbe = func() *Probe {
+	want := func(in Inputs) uint64 {
+		p := floatFormat.value(in.A)
+		return floatFormat.bits([]float64{0 / p, p * infinity}[in.C])
+	}
+	return &Probe{
+		Name: "zero-quotient", Title: "0.0 / 0.0 is NaN, and 1.0 / 0.0 is infinite",
+		Workaround: "Scoria disguises the operands of divisions (hide-zero-quotients is on).",
+		input:      func(i uint32) Inputs { return Inputs{A: floatFormat.bits(float64(i/2%3) - 1), C: uint64(i % 2)} },
+		want:       each(want), accepts: floatFormat.acceptsNaN(want),
+		shader: floatFormat.shader(choose("%real", "OpFDiv %real %zero %p", "OpFDiv %real %p %zero")),
+		Kernel: floatFormat.kernel("c ? p / 0.0f : 0.0f / p"),
+	}
+}()
 
 func just(x float64) func(uint32) Inputs {
 	return func(uint32) Inputs { return Inputs{A: floatFormat.bits(x)} }
