@@ -5,6 +5,8 @@ import "scoria/compiler/layout"
 // Kernel is a prepared layout.Kernel. It holds no argument values, so any
 // number of OpenCL kernels and streams can share it.
 type Kernel interface {
+	// Prepare compiles what a launch needs, so that recording it is quick.
+	Prepare(*Launch) error
 	Release()
 }
 

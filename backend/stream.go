@@ -17,7 +17,7 @@ type Commands interface {
 	CopyImageToBuffer(dst Buffer, src Image, dstOffset uint64, srcAt Origin, size Extent) error
 	FillImage(dst Image, at Origin, size Extent, color Color) error
 
-	// Launch may compile a pipeline, if the local sizes are new to the kernel.
+	// Launch may compile a pipeline, unless Kernel.Prepare has lately done so.
 	Launch(*Launch) error
 }
 

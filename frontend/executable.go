@@ -44,6 +44,8 @@ type variant struct {
 	code    *layout.Kernel
 	kernel  backend.Kernel
 	globals backend.Buffer
+
+	localSizes localSizes
 }
 
 func newExecutable(device backend.Device, program *compiler.Program) *executable {

@@ -73,6 +73,10 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
 	l.Kernel, l.Globals, l.code = v.kernel, v.globals, v.code
+	v.localSizes.share(l, limit)
+	if err := v.kernel.Prepare(&l.Launch); err != nil {
+		return coded(err)
+	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
 	return nil

@@ -25,6 +25,7 @@ type batch struct {
 	ticket             backend.Ticket
 	commands, launches int
 
+	pipelines []*pipeline
 	held      []allocation
 	heldBytes uint64
 	// The unused ends of the chunks that small needs are carved from.
@@ -115,6 +116,7 @@ func (b *batch) release() {
 	}
 	b.held, b.heldBytes, b.uploads, b.downloads = emptied(b.held), 0, place{}, place{}
 	b.reports, b.stream = emptied(b.reports), nil
+	b.releasePipelines()
 	b.releaseJobs()
 	b.readbacks.reset()
 	b.meter.reset()

@@ -3,7 +3,6 @@ package vk
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
@@ -29,9 +28,7 @@ type kernel struct {
 	uses uint64
 	cost cost
 
-	mu sync.RWMutex
-	// pipelines goes by the bytes of the specialisation constants.
-	pipelines map[string]vulkan.Pipeline
+	pipelines pipelines
 }
 
 var descriptorTypes = [...]vulkan.DescriptorType{
@@ -42,7 +39,7 @@ var descriptorTypes = [...]vulkan.DescriptorType{
 }
 
 func (d *device) NewKernel(name string, code *layout.Kernel) (backend.Kernel, error) {
-	k := &kernel{dev: d, name: name, code: code, pipelines: map[string]vulkan.Pipeline{}}
+	k := &kernel{dev: d, name: name, code: code}
 	k.cost.guess(code.SPIRV, d.pace.perInstruction)
 	err := k.readLayout()
 	if err == nil {
@@ -154,9 +151,7 @@ func (k *kernel) create() (err error) {
 
 func (k *kernel) Release() {
 	vk := k.dev.vk
-	for _, p := range k.pipelines {
-		vk.Destroy(p)
-	}
+	k.pipelines.release()
 	vk.Destroy(k.shader, k.layout)
 	for _, setLayout := range k.setLayouts {
 		vk.Destroy(setLayout)

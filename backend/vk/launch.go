@@ -31,11 +31,8 @@ type launch struct {
 
 func (s *stream) Launch(l *backend.Launch) error {
 	k := l.Kernel.(*kernel)
-	if len(l.Args) < k.args {
-		return fmt.Errorf("kernel %s has %d arguments, not %d", k.name, k.args, len(l.Args))
-	}
-	if volume(l.Range.Global) == 0 {
-		return nil
+	if runs, err := k.runs(l); !runs {
+		return err
 	}
 	if err := k.checkRange(&l.Range); err != nil {
 		return err
@@ -47,6 +44,14 @@ func (s *stream) Launch(l *backend.Launch) error {
 		b.launch.Launch, b.launch.kernel = nil, nil
 		return err
 	})
+}
+
+// runs reports whether a launch has work-items, and the arguments that they need.
+func (k *kernel) runs(l *backend.Launch) (bool, error) {
+	if len(l.Args) < k.args {
+		return false, fmt.Errorf("kernel %s has %d arguments, not %d", k.name, k.args, len(l.Args))
+	}
+	return volume(l.Range.Global) > 0, nil
 }
 
 // forecast is empty where jobs may take any time.
@@ -194,7 +199,7 @@ func (b *batch) dispatch() error {
 	if err := b.fillBlocks(); err != nil {
 		return err
 	}
-	pipeline, err := l.pipeline()
+	pipeline, err := b.pipeline()
 	if err != nil {
 		return err
 	}

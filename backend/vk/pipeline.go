@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -20,52 +21,115 @@ func wordBytes(words []uint32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 
-// pipeline returns the pipeline for the launch's current region.
-func (l *launch) pipeline() (vulkan.Pipeline, error) {
-	l.constants = l.constants[:0]
+// specialise appends the values of the specialisation constants for the launch's current region.
+func (l *launch) specialise(values []uint32) []uint32 {
 	for _, c := range l.kernel.code.SpecConstants {
 		value := l.value(c.Input)
 		if c.Source == layout.ArgLocalLength {
 			unit := uint64(max(c.Unit, 1))
 			value = max(round.Up(value, unit)/unit, 1)
 		}
-		l.constants = append(l.constants, uint32(value))
+		values = append(values, uint32(value))
 	}
-	return l.kernel.pipeline(l.constants, l.subgroups())
+	return values
 }
 
-// pipeline returns the pipeline for these values of the specialisation constants, from which the request follows.
-func (k *kernel) pipeline(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
-	k.mu.RLock()
-	p := k.pipelines[string(wordBytes(values))]
-	k.mu.RUnlock()
-	if p != 0 {
+func (k *kernel) Prepare(l *backend.Launch) error {
+	if runs, err := k.runs(l); !runs {
+		return err
+	}
+	state := launch{Launch: l, kernel: k}
+	return state.prepareRegions(2)
+}
+
+// prepareRegions goes through the sizes of group in dimensions 0 to d: the whole one, and the remainder.
+func (l *launch) prepareRegions(d int) error {
+	if d < 0 {
+		return l.prepareRegion()
+	}
+	global, local := l.Range.Global[d], l.Range.Local[d]
+	if l.kernel.code.GuardsRange {
+		global = local
+	}
+	for _, size := range [...]uint64{local, global % local} {
+		if size == 0 || size > global {
+			continue
+		}
+		l.region[d].local = size
+		if err := l.prepareRegions(d - 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *launch) prepareRegion() error {
+	var room [16]uint32
+	values := l.specialise(room[:0])
+	if latest := l.kernel.pipelines.latest.Load(); latest != nil && slices.Equal(latest.values, values) {
+		return nil
+	}
+	p, err := l.kernel.pipeline(values, l.subgroups())
+	if err == nil {
+		p.drop()
+	}
+	return err
+}
+
+// pipeline returns the one for the launch's current region, which lasts as long as the batch.
+func (b *batch) pipeline() (vulkan.Pipeline, error) {
+	l := &b.launch
+	l.constants = l.specialise(l.constants[:0])
+	if n := len(b.pipelines); n > 0 {
+		if last := b.pipelines[n-1]; last.kernel == l.kernel && slices.Equal(last.values, l.constants) {
+			return last.handle, nil
+		}
+	}
+	p, err := l.kernel.pipeline(l.constants, l.subgroups())
+	if err != nil {
+		return 0, err
+	}
+	b.pipelines = append(b.pipelines, p)
+	return p.handle, nil
+}
+
+func (b *batch) releasePipelines() {
+	for _, p := range b.pipelines {
+		p.drop()
+	}
+	b.pipelines = emptied(b.pipelines)
+}
+
+// pipeline returns, with a hold, the one for these values of the specialisation constants, from which the request follows.
+func (k *kernel) pipeline(values []uint32, subgroups subgroupRequest) (*pipeline, error) {
+	if p := k.pipelines.find(values); p != nil {
 		return p, nil
 	}
-	return host.Offload(func() (vulkan.Pipeline, error) { return k.addPipeline(values, subgroups) })
+	kept := append([]uint32(nil), values...)
+	return host.Offload(func() (*pipeline, error) { return k.addPipeline(kept, subgroups) })
 }
 
-func (k *kernel) addPipeline(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	key := string(wordBytes(values))
-	if p := k.pipelines[key]; p != 0 {
+func (k *kernel) addPipeline(values []uint32, subgroups subgroupRequest) (*pipeline, error) {
+	k.pipelines.compiling.Lock()
+	defer k.pipelines.compiling.Unlock()
+	if p := k.pipelines.find(values); p != nil {
 		return p, nil
 	}
 	start := backend.Now()
-	p, err := k.compile(values, subgroups)
+	handle, err := k.compile(values, subgroups)
 	if err != nil {
-		return 0, fmt.Errorf("compiling kernel %s: %w", k.name, err)
+		return nil, fmt.Errorf("compiling kernel %s: %w", k.name, err)
 	}
 	k.dev.compiled.Do(vulkan.GuardExit)
 	log.Debugf("compiled kernel %s for %v in %v", k.name, values, time.Duration(backend.Now()-start))
 	if k.dev.config.statistics {
-		k.logStatistics(p)
+		k.logStatistics(handle)
 	}
 	if trace.Enabled() {
 		traceSpan("pipeline", start, "kernel", k.name)
 	}
-	k.pipelines[key] = p
+	p := &pipeline{kernel: k, values: values, handle: handle}
+	k.pipelines.add(p)
 	return p, nil
 }
 

@@ -252,6 +252,8 @@ func (q *queue) retire(b *batch, block bool) bool {
 	if err != nil {
 		s.fail(err)
 	}
+	// A driver may take long to destroy one.
+	b.releasePipelines()
 
 	q.mu.Lock()
 	defer q.mu.Unlock()

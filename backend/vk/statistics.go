@@ -22,11 +22,12 @@ func Statistics(request *backend.Launch) (map[string]float64, error) {
 	for d, local := range l.Range.Local {
 		l.region[d] = segmentAt(0, l.Range.Global[d], local, k.dev.physical.GroupCount[d])
 	}
-	pipeline, err := l.pipeline()
+	p, err := k.pipeline(l.specialise(nil), l.subgroups())
 	if err != nil {
 		return nil, err
 	}
-	return k.dev.vk.PipelineStatistics(pipeline)
+	defer p.drop()
+	return k.dev.vk.PipelineStatistics(p.handle)
 }
 
 func (k *kernel) logStatistics(p vulkan.Pipeline) {

@@ -116,6 +116,26 @@ static void use_another_queue(void) {
 	finish();
 }
 
+static void *launch_new_kernel(void *compiled) {
+	OK(clEnqueueNDRangeKernel(queue, compiled, 1, NULL, &(size_t){3}, &(size_t){3}, 0, NULL, NULL));
+	return NULL;
+}
+
+// The queue goes on while another thread's launch is compiled.
+static void launch_beside_a_compilation(void) {
+	cl_kernel other = build("kernel void k(local int *p) { p[get_local_id(0)] = 1; }");
+	OK(clSetKernelArg(other, 0, 64, NULL));
+	OK(clEnqueueTask(queue, other, 0, NULL, NULL));
+	unruly("compile", "stall");
+	pthread_t compiler;
+	pthread_create(&compiler, NULL, launch_new_kernel, other);
+	usleep(50000);
+	launch();
+	OK(clEnqueueTask(queue, other, 0, NULL, NULL) | clFinish(queue));
+	finish();
+	pthread_join(compiler, NULL);
+}
+
 static void *end_stall_soon(void *unused) {
 	usleep(100000);
 	unruly(NULL, NULL);
@@ -132,7 +152,7 @@ static void release_and_exit(void) {
 }
 
 int main(void) {
-	alarm(100);
+	alarm(60);
 	open_device();
 	kernel = make_counter(&counter);
 	finish();
@@ -145,5 +165,6 @@ int main(void) {
 	flush_often();
 	create_with_content();
 	use_another_queue();
+	launch_beside_a_compilation();
 	release_and_exit();
 }
