@@ -136,7 +136,7 @@ func TestLongLaunchesAreSplitByTimestamps(t *testing.T) {
 	d.physical.TimestampPeriod = float64(time.Hour)
 	assert.Equal(t, maxGuessedSlices, d.jobs(s, 0, launch))
 	d.physical.TimestampPeriod = 0
-	assert.Equal(t, pacedItems/int(d.groupLanes(&mixLaunch(k, whole(b), whole(b), 1).Range)), d.jobs(s, 0, launch), "a job for each group")
+	assert.Equal(t, pacedItems/int(volume(mixLaunch(k, whole(b), whole(b), 1).Range.Local)), d.jobs(s, 0, launch), "a job for each group")
 	assert.Equal(t, 1, d.jobs(s, 0, launch))
 }
 

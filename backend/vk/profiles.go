@@ -36,6 +36,7 @@ func findProfile(setting string, s switches) (*profile.Profile, error) {
 
 // alsoRequired has what some features need of Vulkan and their rows do not spell out.
 var alsoRequired = map[string]string{
+	"compute-queue":     profile.ComputeOnlyFamily,
 	"variable-pointers": "variablePointersStorageBuffer",
 	"subgroups":         vulkan.SubgroupOperations + " shaderSubgroupExtendedTypes subgroupSizeControl",
 	"denormals":         vulkan.DenormalIndependence + " shaderDenormPreserveFloat32 shaderDenormPreserveFloat64",

@@ -42,6 +42,9 @@ func (p *Profile) Truncates() bool {
 	return p.Device.Offers["shaderRoundingModeRTZFloat32"] && !p.Device.Offers["shaderRoundingModeRTEFloat32"]
 }
 
+// ComputeOnlyFamily is what Lift calls a queue family without graphics.
+const ComputeOnlyFamily = "computeOnlyFamily"
+
 // Lift lets the real device show through, for an extension, feature, float mode or property.
 func (p *Profile) Lift(name string) {
 	d := &p.Device
@@ -49,6 +52,9 @@ func (p *Profile) Lift(name string) {
 		d.Offers[name] = true
 	}
 	delete(d.Properties, name)
+	if name == ComputeOnlyFamily && len(d.QueueFamilies) > 0 {
+		d.QueueFamilies = append(d.QueueFamilies, vulkan.ComputeFamily{TimestampBits: 64})
+	}
 	if name == "timestampValidBits" {
 		for i := range d.QueueFamilies {
 			d.QueueFamilies[i].TimestampBits = 64

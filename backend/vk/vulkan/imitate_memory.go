@@ -105,6 +105,16 @@ func (m *imitation) noteMemory(memory Memory, memoryType int) {
 	}
 }
 
+func (m *imitation) checkMapping(memory Memory) error {
+	if m == nil || m.view.backings == nil {
+		return nil
+	}
+	if properties := m.lookUp(memory).memory; properties&HostVisible == 0 {
+		return hidden("mapping memory with the properties %#x", properties)
+	}
+	return nil
+}
+
 // hostView returns what the host is to see of mapped memory. If only the imitated type is not
 // coherent, that is a copy, as in a cache that never writes back or fetches by itself.
 func (m *imitation) hostView(memory Memory, mapped []byte) ([]byte, error) {
@@ -112,9 +122,6 @@ func (m *imitation) hostView(memory Memory, mapped []byte) ([]byte, error) {
 		return mapped, nil
 	}
 	r := m.lookUp(memory)
-	if r.memory&HostVisible == 0 {
-		return nil, hidden("mapping memory with the properties %#x", r.memory)
-	}
 	if r.memory&HostCoherent != 0 {
 		return mapped, nil
 	}

@@ -70,6 +70,9 @@ func (d *Device) ExportMemory(m Memory, kind MemoryHandle) (int, error) {
 
 // Map maps all of some memory, for as long as it lives.
 func (d *Device) Map(m Memory, size uint64) ([]byte, error) {
+	if err := d.imitation.checkMapping(m); err != nil {
+		return nil, err
+	}
 	var start unsafe.Pointer
 	if err := try("vkMapMemory", func() C.VkResult { return C.svk_map_memory(d.c, C.VkDeviceMemory(m), &start) }); err != nil {
 		return nil, err
