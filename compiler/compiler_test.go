@@ -117,7 +117,7 @@ func TestLowerOnce(t *testing.T) {
 	requireCode(t, LoweringFailure, err)
 }
 
-type faultyExecutable struct{}
+type faultyExecutable struct{ executable }
 
 func (faultyExecutable) lower(int, layout.Variant) (*layout.Kernel, error) { panic("a fault") }
 

@@ -91,3 +91,23 @@ func TestTruncationIsAskedForOnlyIfItIsFound(t *testing.T) {
 		assert.Equal(t, modes, count(all, spv.OpExecutionMode, 2, uint32(spv.ExecutionModeRoundingModeRTZ)))
 	}
 }
+
+func TestOnlyInexactDivisionGoesWithoutARoundingMode(t *testing.T) {
+	for _, c := range []struct {
+		expression     string
+		mustAsk, exact bool
+		want           int
+	}{
+		{expression: "a / b"},
+		{expression: "sqrt(a)"},
+		{expression: "a + b", want: 1},
+		{expression: "a / b", mustAsk: true, want: 1},
+		{expression: "a / b", exact: true, want: 1},
+	} {
+		target := testTarget
+		target.Float32.RoundToEven = true
+		target.RoundsWhenDividing, target.Float32.ExactDivision = layout.Known(c.mustAsk), layout.Known(c.exact)
+		all := instructionsOf(t, target, c.expression, "")
+		assert.Equal(t, c.want, count(all, spv.OpExecutionMode, 2, uint32(spv.ExecutionModeRoundingModeRTE)), "%+v", c)
+	}
+}

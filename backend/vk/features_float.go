@@ -6,7 +6,7 @@ import (
 	"scoria/compiler/layout"
 )
 
-type floatConfig struct{ floatControls, roundFloats, denormals, fmaInstruction, imitateTruncation bool }
+type floatConfig struct{ floatControls, denormals, fmaInstruction, imitateTruncation bool }
 
 // The indices of the widths in vulkan.Properties.Floats.
 const (
@@ -23,7 +23,7 @@ func (c *config) floatFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
 		return suspected(name, &c.float(width).Truncates, reason, probe).
 			settled(true, imitating).
 			settled(false, func() bool {
-				return c.floatControls && offersRounding(p, width) && (c.asksToRound(width) || d.nvidia())
+				return c.floatControls && offersRounding(p, width)
 			})
 	}
 	fused := func(name string, width int, reason, probe string) feature {
@@ -46,8 +46,12 @@ func (c *config) floatFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
 		byName("float-controls2", &c.FastMathModes, !d.nvidia(),
 			"Asking for NaN and signed zero in GLSL's instructions too. NVIDIA honours them anyway").
 			requiring(p.Features.FloatControls2, "shaderFloatControls2").needing(&c.floatControls),
-		byName("rounding-mode32", &c.roundFloats, !d.nvidia(),
-			"Asking for floats to round to even. NVIDIA does so anyway, and when asked divides three times more slowly"),
+		suspected("rounding-mode32", &c.RoundsWhenDividing,
+			"Asking for floats to round to even in kernels that divide them too. NVIDIA rounds so anyway, and when asked divides three times more slowly",
+			"rounding-default").
+			settled(true, func() bool {
+				return areTied(p.RoundingIndependence, halfWidth, singleWidth) || !offersRounding(p, singleWidth)
+			}),
 		offered("denormals", &c.denormals, true,
 			"shaderDenormPreserveFloat16, 32 or 64", "Asking for denormals, at the widths that offer them").needing(&c.floatControls),
 		truncation("truncation16", halfWidth, "Half arithmetic rounds toward zero", halfRounding).needing(half),
@@ -78,8 +82,6 @@ func (c *config) float(width int) *layout.Float {
 	return [...]*layout.Float{&c.Float16, &c.Float32, &c.Float64}[width]
 }
 
-func (c *config) asksToRound(width int) bool { return c.roundFloats || width != singleWidth }
-
 // canTruncate reports whether a width may ask to round toward zero. Doubles never do, so they must not be tied to it.
 func (c *config) canTruncate(p *vulkan.PhysicalDevice, width int) bool {
 	takesDoublesAlong := width == doubleWidth || c.Float64.Supported && areTied(p.RoundingIndependence, width, doubleWidth)
@@ -102,7 +104,7 @@ func (a *adapter) describeFloats() {
 			continue
 		}
 		f.PreserveSignedZeroInfNaN = c.floatControls && p.Floats[width].SignedZeroInfNaN
-		f.RoundToEven = c.floatControls && c.asksToRound(width) && offersRounding(p, width)
+		f.RoundToEven = c.floatControls && offersRounding(p, width)
 		f.RoundToZero = c.canTruncate(p, width)
 		f.EmulateTruncation = c.emulatesTruncation(p, width)
 		f.PreserveDenormals = c.denormals && offersDenormals(p, width) && !f.EmulateTruncation

@@ -35,6 +35,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
 		suspected("exits-at-top", &c.ExitsAtTop,
 			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early", "early-exit"),
+		suspected("hide-wrapping-limits", &c.FaultyTripCounts,
+			"Disguising the limit of a loop that ends by wrapping round, whose iterations Mesa miscounts", "wrapping-loop"),
 
 		suspected("hide-zero-operands", &c.FoldsZeroOperands,
 			"Disguising floating-point values that may be zero. Lavapipe 22 takes inf * 0 for 0, and -0 + 0 for -0", "nan", "signed-zero"),

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"scoria/backend/vk/probe"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/host"
 	"scoria/internal/log"
 	"scoria/internal/settings"
 	"scoria/internal/trace"
@@ -27,18 +29,25 @@ type prober struct {
 	identity string
 	// disabled keeps probes from running.
 	disabled bool
+	// anticipates is set on a GPU with a store. Without one, every process would pay for probes that it does not need.
+	anticipates bool
 	// doubtful is set once a probe has given no clear verdict.
 	doubtful atomic.Bool
 
-	// mu is held while a probe runs.
+	// mu is held while probes run.
 	mu       sync.Mutex
 	verdicts map[string]probe.Verdict
+	// expected are the probes that kernels may come to ask for, in the order of the table.
+	expected []string
 	// spare is a second logical device, for when the first is busy.
 	spare *device
 }
 
 func newProber(a *adapter) *prober {
-	return &prober{adapter: a, identity: digest(describeDriver(a.physical.Real())), verdicts: map[string]probe.Verdict{}}
+	return &prober{
+		adapter: a, identity: digest(describeDriver(a.physical.Real())), verdicts: map[string]probe.Verdict{},
+		anticipates: a.store != nil && !isSoftware(a.physical),
+	}
 }
 
 func digest(parts ...[]byte) string {
@@ -67,6 +76,11 @@ func describeDriver(p *vulkan.PhysicalDevice) []byte {
 func (p *prober) fact(f *feature) layout.Fact {
 	if f.known {
 		return layout.Known(f.cautious)
+	}
+	for _, name := range f.probes {
+		if !slices.Contains(p.expected, name) {
+			p.expected = append(p.expected, name)
+		}
 	}
 	return layout.Learnt(p.identity, sync.OnceValue(func() bool {
 		on, _ := p.decide(f)
@@ -97,54 +111,109 @@ func (p *prober) verdict(name string) probe.Verdict {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.verdicts[name] == "" {
-		p.verdicts[name] = p.learn(name)
+		p.learn(name)
 	}
 	return p.verdicts[name]
 }
 
-// learn looks a verdict up in the store, or else runs the probe.
-func (p *prober) learn(name string) probe.Verdict {
+// inquiry is a probe whose verdict is being found.
+type inquiry struct {
+	*probe.Probe
+	trial *probe.Trial
+	// key is the verdict's place in the store.
+	key     string
+	verdict probe.Verdict
+}
+
+// lookUp prepares a probe, and gives it a verdict if it need not run.
+func (p *prober) lookUp(name string) *inquiry {
 	question, err := probe.Find(name)
 	if err != nil {
 		panic(err) // a test checks the names in the tables
 	}
-	trial, err := question.Prepare(&p.adapter.info.Target.Capabilities)
-	if err != nil {
+	q := &inquiry{Probe: question}
+	if q.trial, err = question.Prepare(&p.adapter.info.Target.Capabilities); err != nil {
 		// The device lacks what the probe is about, which is as lasting as a wrong result.
-		return probe.NotTried
+		q.verdict = probe.NotTried
+		return q
 	}
-	store, key := p.adapter.store, digest([]byte("probe"), []byte(p.identity), trial.Identity())
-	if store != nil {
-		if stored := probe.Verdict(store.Load(key)); stored.Clear() {
-			return stored
+	q.key = digest([]byte("probe"), []byte(p.identity), q.trial.Identity())
+	if store := p.adapter.store; store != nil {
+		if stored := probe.Verdict(store.Load(q.key)); stored.Clear() {
+			q.verdict = stored
 		}
 	}
-	answer := p.run(name, trial)
-	switch {
-	case !answer.Verdict.Clear() && question.ShapesCode():
-		p.doubtful.Store(true)
-	case answer.Verdict.Clear() && store != nil:
-		store.Save(key, []byte(answer.Verdict))
-	}
-	return answer.Verdict
+	return q
 }
 
-func (p *prober) run(name string, trial *probe.Trial) probe.Answer {
+// learn takes a verdict from the store, or else runs the probe.
+func (p *prober) learn(name string) {
+	asked := p.lookUp(name)
+	if asked.verdict == "" {
+		p.runWithOthers(asked)
+		if !asked.verdict.Clear() && asked.ShapesCode() {
+			p.doubtful.Store(true)
+		}
+	}
+	p.verdicts[name] = asked.verdict
+}
+
+// runWithOthers runs a probe. Nearly all its time goes to the driver's compiler,
+// so on a GPU the other processors meanwhile answer questions that may come next.
+func (p *prober) runWithOthers(asked *inquiry) {
 	if p.disabled {
-		return probe.Answer{Verdict: probe.NotTried}
+		asked.verdict = probe.NotTried
+		return
 	}
-	start := backend.Now()
 	d, err := p.idleDevice()
-	answer := probe.Failure(err)
-	if err == nil {
-		answer = trial.Run(d)
-		d.Release()
+	if err != nil {
+		log.Infof("probe %s: %v", asked.Name, err)
+		asked.verdict = probe.Broken
+		return
 	}
-	log.Infof("probe %s: %s, in %v", name, strings.TrimSuffix(string(answer.Verdict)+": "+answer.Detail, ": "), time.Duration(backend.Now()-start))
+	defer d.Release()
+	names := p.worthAnticipating(asked.Name)
+	verdicts := make([]probe.Verdict, len(names))
+	others := make([]func(), len(names))
+	for i, name := range names {
+		others[i] = func() {
+			q := p.lookUp(name)
+			if q.verdict == "" {
+				p.run(d, q)
+			}
+			verdicts[i] = q.verdict
+		}
+	}
+	host.Together(func() { p.run(d, asked) }, others)
+	for i, verdict := range verdicts {
+		if verdict.Clear() {
+			p.verdicts[names[i]] = verdict
+		}
+	}
+}
+
+// worthAnticipating returns the probes to run beside one.
+func (p *prober) worthAnticipating(asked string) []string {
+	if !p.anticipates {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.expected), func(name string) bool {
+		question, err := probe.Find(name)
+		return err != nil || name == asked || p.verdicts[name] != "" || !question.ShapesCode()
+	})
+}
+
+func (p *prober) run(d *device, q *inquiry) {
+	start := backend.Now()
+	answer := q.trial.Run(d)
+	q.verdict = answer.Verdict
+	if store := p.adapter.store; store != nil && q.verdict.Clear() {
+		store.Save(q.key, []byte(q.verdict))
+	}
+	log.Infof("probe %s: %s, in %v", q.Name, strings.TrimSuffix(string(q.verdict)+": "+answer.Detail, ": "), time.Duration(backend.Now()-start))
 	if trace.Enabled() {
-		traceSpan("probe", start, "name", name)
+		traceSpan("probe", start, "name", q.Name)
 	}
-	return answer
 }
 
 // idleDevice returns a device on which a probe will not wait behind the application's

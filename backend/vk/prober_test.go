@@ -1,8 +1,7 @@
 package vk
 
 import (
-	"maps"
-	"slices"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -73,20 +72,37 @@ func TestAProbeRunsOnceAndOnlyWhenAsked(t *testing.T) {
 	assert.Zero(t, pipelines.Load())
 	fuses := first.info.Target.Float32.FusedFMA.Holds()
 	assert.Equal(t, fuses, first.info.Target.Float32.FusedFMA.Holds())
-	assert.EqualValues(t, 1, pipelines.Load())
+	made := pipelines.Load()
+	assert.Len(t, store.entries, int(made))
+	assert.True(t, made == 1 || made > 1 && !isSoftware(first.physical), "only a GPU runs others beside it")
 	assert.False(t, first.info.Target.Provisional.Holds())
 
 	later := adapterWith(t, store, "")
 	assert.Equal(t, fuses, later.info.Target.Float32.FusedFMA.Holds())
-	assert.EqualValues(t, 1, pipelines.Load(), "the verdict is stored")
+	assert.Equal(t, made, pipelines.Load(), "the verdict is stored")
 
 	// The stored verdict is what decides.
-	require.Len(t, store.entries, 1)
-	key := slices.Collect(maps.Keys(store.entries))[0]
+	key := first.prober.lookUp("fma").key
 	for verdict, want := range map[probe.Verdict]bool{probe.Right: true, probe.Wrong: false} {
 		store.entries[key] = verdict
 		assert.Equal(t, want, adapterWith(t, store, "").info.Target.Float32.FusedFMA.Holds())
 	}
+}
+
+func TestSpareProcessorsRunTheNextProbes(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	store, pipelines := newVerdictStore(), onPipelines(t, 0)
+	a := adapterWith(t, store, "")
+	a.prober.anticipates = true
+	require.True(t, a.prober.verdict("division").Clear())
+	assert.EqualValues(t, 4, pipelines.Load())
+	assert.Len(t, store.entries, 4)
+
+	alone := adapterWith(t, nil, "").prober
+	for name, verdict := range a.prober.verdicts {
+		assert.Equal(t, alone.verdict(name), verdict, name)
+	}
+	assert.EqualValues(t, 8, pipelines.Load(), "without a store, each runs alone")
 }
 
 func TestNoVerdictMeansTheSafePath(t *testing.T) {
@@ -104,12 +120,13 @@ func TestNoVerdictMeansTheSafePath(t *testing.T) {
 func TestARefusedProbeIsNotTriedAgain(t *testing.T) {
 	const unknownError vulkan.Error = -13
 	store, pipelines := newVerdictStore(), onPipelines(t, unknownError)
-	for range 2 {
+	for round := range 2 {
+		pipelines.Store(0)
 		target := &adapterWith(t, store, "").info.Target
 		assert.False(t, target.Float32.ExactDivision.Holds())
 		assert.False(t, target.Provisional.Holds())
+		assert.Equal(t, round == 0, pipelines.Load() > 0)
 	}
-	assert.EqualValues(t, 1, pipelines.Load())
 }
 
 func TestAProbeDoesNotWaitBehindRunningCommands(t *testing.T) {

@@ -134,7 +134,7 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	var modes section
 	size := shader.GroupSize
 	modes.add(spv.OpExecutionMode, entry, id(spv.ExecutionModeLocalSize), max(size[0], 1), max(size[1], 1), max(size[2], 1))
-	m.floatControls(entry, &modes)
+	m.floatControls(f, entry, &modes)
 	m.reconverge(entry, &modes)
 	model := spv.MemoryModelGLSL450
 	if m.memoryModel {

@@ -14,6 +14,8 @@ type Faults struct {
 	FaultyDoubleAtomics bool
 	// ExitsAtTop holds where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
 	ExitsAtTop Fact
+	// FaultyTripCounts holds where a loop with constant bounds runs too long if its counter ends it by wrapping round.
+	FaultyTripCounts Fact
 
 	// FaultyJoinedShorts is set where the driver crashes if it sees that a long is made of four 16-bit values.
 	FaultyJoinedShorts bool

@@ -56,6 +56,9 @@ type Capabilities struct {
 	Float16, Float32, Float64 Float
 	// ComparesNaN holds where comparisons of floats and doubles honour infinities and NaN.
 	ComparesNaN Fact
+	// RoundsWhenDividing holds where a kernel that divides floats must still ask for them to round to even.
+	// Elsewhere that is the driver's habit, and asking may buy a correctly rounded division at three times the cost.
+	RoundsWhenDividing Fact
 	// FastMathModes is SPV_KHR_float_controls2, whose modes cover GLSL's instructions too.
 	FastMathModes bool
 	// SpecialValues holds where NMin, NMax, Sqrt, InverseSqrt and the instructions that round

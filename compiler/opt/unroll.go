@@ -14,6 +14,9 @@ const (
 	maxTrips      = 1 << 10
 )
 
+// maxLoopCopies bounds the inner loops that unrolling makes unasked. A loop costs a driver far more than its instructions.
+const maxLoopCopies = 16
+
 // Unroll replaces loops that run a known number of times by copies of their bodies.
 // Of a nest it takes only the innermost such loops, as folding must show what the outer ones cost.
 //
@@ -22,13 +25,21 @@ func Unroll(f *ir.Body) bool {
 	loops := analysis.FindLoops(f)
 	trips := map[*analysis.Loop]int{}
 	waits := map[*analysis.Loop]bool{} // loops around one that is unrolled in this round
+	innerLoops := map[*analysis.Loop]int{}
+	for _, l := range loops.All {
+		innerLoops[l.Parent] += 1 + innerLoops[l]
+	}
 	room := rewrite.MaxInstructions/2 - f.Size()
 	for _, l := range loops.All {
 		if waits[l] {
 			continue
 		}
 		size, budget := unrollCost(l)
-		n := tripCount(loops, l, min(min(budget, room)/size, maxTrips))
+		limit := min(min(budget, room)/size, maxTrips)
+		if inner := innerLoops[l]; inner > 0 && l.Head.Unroll == 0 {
+			limit = min(limit, maxLoopCopies/inner)
+		}
+		n := tripCount(loops, l, limit)
 		if n == 0 || l.Head.Unroll > 0 && l.Head.Unroll < n-1 {
 			continue
 		}

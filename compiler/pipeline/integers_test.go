@@ -104,3 +104,18 @@ func TestNarrowingSharedOperandsStaysSmall(t *testing.T) {
 	assert.Less(t, s.lowered.Size(), 10*steps)
 	s.check(t, 5381, 77, 0)
 }
+
+func TestLongChainsKeepTheirValuesAndLoseTheirConstants(t *testing.T) {
+	const steps = 40
+	hasConstantTerm := func(v *ir.Value) bool { return v.Op == ir.OpAdd && v.Args[1].IsConst() }
+	rng := rand.New(rand.NewPCG(9, 10))
+	for _, step := range []string{"x * 1664525 + 1013904223", "(x + y + 7) * 31", "5 - x * 3", "(x << 3) + x + 9 - y", "y - (x + 1) * 7"} {
+		for _, integer := range []string{"ulong", "uint", "ushort"} {
+			s := newSubject(t, integer+" x = a, y = b;"+strings.Repeat("x = "+step+";", steps)+"out[0] = x;", desktop)
+			if integer != "ushort" {
+				assert.Less(t, count(s.lowered, hasConstantTerm), steps/4, step)
+			}
+			s.check(t, int64(rng.Uint64()), int64(rng.Uint64()), 0)
+		}
+	}
+}

@@ -174,3 +174,14 @@ func TestInvariantsLeaveLoops(t *testing.T) {
 	s.check(t, 3, 4, 5)
 	s.check(t, 2, 0, 5)
 }
+
+func TestUnrollingMakesFewCopiesOfLoops(t *testing.T) {
+	for trips, want := range map[int]int{4: 4, 32: 2} {
+		source := fmt.Sprintf(`ulong sums[%d] = {0};
+			for (int i = 0; i < %[1]d; i++) for (ulong n = a + i; n > 1; n = n / 2) sums[i] += n;
+			out[0] = sums[0] + sums[3];`, trips)
+		s := newSubject(t, source, software)
+		assert.Len(t, analysis.FindLoops(s.lowered).All, want, trips)
+		s.check(t, 100, 0, 0)
+	}
+}

@@ -35,7 +35,7 @@ var (
 		},
 		Faults: layout.Faults{
 			FaultyByteSwap: yes, FaultyLongParity: yes, FaultyLongConversion: yes, FaultyLongSaturation: yes,
-			FaultyNarrowCount: yes, FaultyScaledIndex: yes, ExitsAtTop: yes,
+			FaultyNarrowCount: yes, FaultyScaledIndex: yes, ExitsAtTop: yes, FaultyTripCounts: yes,
 			FaultyJoinedShorts: true, FaultyArrayPhis: true,
 		},
 	}

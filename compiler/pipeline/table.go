@@ -75,15 +75,17 @@ var kernelStages = []stage{
 		{name: "divisions", run: onKernel(divisions), optional: true, when: func(t *layout.Target) bool { return !t.KeepDivisions }},
 		{name: "strength-reduction", run: onBody(opt.StrengthReduction), optional: true, tidy: always, when: func(t *layout.Target) bool { return !t.KeepAddresses }},
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
+		{name: "chains", run: onBody(opt.Chains), optional: true, tidy: always},
 		{name: "unroll-partly", run: onKernel(unrollPartly), optional: true, tidy: always},
 		{name: "rotate-loops", run: onBody(opt.RotateLoops), optional: true, tidy: always, when: func(t *layout.Target) bool { return t.TestsAtEnd }},
 		{name: "idle-loads", run: onKernel(quirks.IdleLoads), when: func(t *layout.Target) bool { return t.IdleLoads }},
 		{name: "ids", run: onKernel(quirks.IDs), when: func(t *layout.Target) bool { return t.DerivedIDs }},
 		{name: "word-swaps", run: onBody(opt.WordSwaps), optional: true},
-		// These three and long-saturation ask for a probe's verdict only when they meet their idioms.
+		// Those without a condition ask for a probe's verdict only when they meet their idioms.
 		{name: "idioms", run: onKernel(quirks.Idioms)},
 		{name: "zero-operands", run: onKernel(quirks.ZeroOperands)},
 		{name: "zero-quotients", run: onKernel(quirks.ZeroQuotients)},
+		{name: "wrapping-loops", run: onKernel(quirks.WrappingLoops)},
 		{name: "joined-shorts", run: onKernel(quirks.JoinedShorts), when: joinsShortsWrongly},
 		{name: "array-phis", run: onKernel(quirks.ArrayPhis), when: func(t *layout.Target) bool { return t.FaultyArrayPhis }},
 		{name: "inputs", run: onKernel(lower.Inputs)},

@@ -16,6 +16,7 @@ var arithmeticProbes = []*Probe{
 	fmaProbe(halfFormat, "fma-half", "Half fma rounds once", "fused-fma16"),
 	roundingProbe(floatFormat, "rounding", "Floats round to the nearest, ties to even", "truncation32"),
 	roundingProbe(halfFormat, "rounding-half", "Halves round to the nearest, ties to even", "truncation16"),
+	defaultRoundingProbe(),
 	unsignedConversionProbe,
 	divisionProbe(floatFormat, "division", "Division and square root are correctly rounded",
 		"Scoria corrects them under -cl-fp32-correctly-rounded-divide-sqrt (exact-division32 is off)."),
@@ -142,6 +143,8 @@ func fmaProbe(f *format, name, title, feature string) *Probe {
 	}
 }
 
+var roundedOperations = choose("%real", "OpFAdd %real %p %q", "OpFMul %real %p %q", "OpConvertSToF %real %a")
+
 // roundingProbe tries a sum, a product and a conversion from int.
 func roundingProbe(f *format, name, title, feature string) *Probe {
 	const sum, product, conversion = 0, 1, 2
@@ -161,11 +164,22 @@ func roundingProbe(f *format, name, title, feature string) *Probe {
 			p, q := f.value(in.A), f.value(in.B)
 			return f.bits([]float64{sum: p + q, product: p * q, conversion: float64(in.A)}[in.C])
 		}),
-		shader: f.shader(choose("%real", "OpFAdd %real %p %q", "OpFMul %real %p %q", "OpConvertSToF %real %a")),
+		shader: f.shader(roundedOperations),
 	}
 	// A kernel can be made to depend only on what the device reports of floats.
 	if f == floatFormat {
 		p.Kernel = Kernel{Body: f.kernel("c == 0 ? p + q : c == 1 ? p * q : (int)a").Body, Needs: "CL_FP_ROUND_TO_NEAREST"}
+	}
+	return p
+}
+
+func defaultRoundingProbe() *Probe {
+	p := roundingProbe(floatFormat, "rounding-default", "Floats round to even without being asked", "")
+	p.Workaround, p.Kernel = "Every kernel asks for that, where it is offered (rounding-mode32 is on).", Kernel{}
+	p.shader = func(device *layout.Capabilities) (Source, error) {
+		unasked := *device
+		unasked.Float32.RoundToEven = false
+		return floatFormat.shader(roundedOperations)(&unasked)
 	}
 	return p
 }

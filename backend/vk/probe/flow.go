@@ -54,6 +54,25 @@ var flowProbes = []*Probe{
 		Kernel: Kernel{Body: "uint sum = 0, k = b;\ndo sum += data[5 * k]; while (k--);\n*result = sum;"},
 	},
 	{
+		Name: "wrapping-loop", Title: "A loop ends when its counter wraps round", Workaround: disguised("hide-wrapping-limits"),
+		input: func(i uint32) Inputs { return Inputs{A: uint64(i)} },
+		want:  each(func(in Inputs) uint64 { return in.A + 20 }),
+		shader: always(Source{Body: `OpBranch %header
+			%header = OpLabel
+			%k = OpPhi %uint %u0xffffffec %entry %k_next %step
+			%v = OpPhi %uint %a %entry %next %step
+			%more = OpULessThan %bool %u3 %k
+			OpLoopMerge %done %step None
+			OpBranchConditional %more %step %done
+			%step = OpLabel
+			%next = OpIAdd %uint %v %u1
+			%k_next = OpIAdd %uint %k %u1
+			OpBranch %header
+			%done = OpLabel
+			OpStore %result %v`}),
+		Kernel: Kernel{Body: "for (uint k = -20; k > 3; k++) a++;\n*result = a;"},
+	},
+	{
 		Name: "barriers", Title: "Barriers in a loop order local memory",
 		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 41, B: uint64(i+37) % GroupSize} },
 		want: func(all []Lane, i int) uint64 {
@@ -150,6 +169,7 @@ func loop(count, step string) string {
 // narrowView declares the buffer again as %piece_data, an array of the integer %piece, with %piece_pointer.
 func narrowView(width int) Source {
 	return Source{
+		pieceWidth:   width,
 		Capabilities: []string{fmt.Sprintf("StorageBuffer%dBitAccess", width)},
 		Extensions:   []string{fmt.Sprintf("SPV_KHR_%dbit_storage", width)},
 		Decorations: "OpDecorate %pieces ArrayStride " + strconv.Itoa(width/8) + `

@@ -60,12 +60,13 @@ var idiomProbes = []*Probe{
 		input: func(i uint32) Inputs {
 			return floatFormat.inputs(math.Ldexp(floatFormat.unit(i, 0), int(i%32)+24), 0, 0)
 		},
-		want: each(func(in Inputs) uint64 { return uint64(uint32(uint64(floatFormat.value(in.A)))) }),
+		want: each(func(in Inputs) uint64 { return uint64(uint32(uint64(floatFormat.value(in.A))) >> 26) }),
 		shader: onLongs(Source{Body: `
 			%whole = OpConvertFToU %long %x
 			%low = OpUConvert %uint %whole
-			%r = OpUConvert %long %low`}),
-		Kernel: Kernel{Body: "*result = (uint)(ulong)x;"},
+			%top = OpShiftRightLogical %uint %low %u26
+			%r = OpUConvert %long %top`}),
+		Kernel: Kernel{Body: "*result = (uint)(ulong)x >> 26;"},
 	},
 	{
 		Name: "long-saturation", Title: "Sums and differences of ulong can saturate", Workaround: disguised("hide-long-saturation"),

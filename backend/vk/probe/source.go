@@ -20,6 +20,8 @@ type Source struct {
 	Decorations, Declarations, Variables, Body string
 	// samples is set if the shader has an image and a sampler.
 	samples bool
+	// pieceWidth is the bits of %piece, if the shader has a narrow view of the buffer.
+	pieceWidth int
 }
 
 // join returns the parts of sources, in order.
@@ -32,6 +34,7 @@ func join(sources ...Source) (all Source) {
 		all.Declarations += "\n" + s.Declarations
 		all.Variables += "\n" + s.Variables
 		all.Body += "\n" + s.Body
+		all.pieceWidth = max(all.pieceWidth, s.pieceWidth)
 		all.samples = all.samples || s.samples
 	}
 	return all

@@ -16,6 +16,8 @@ type Trial struct {
 	probe    *Probe
 	assembly string
 	samples  bool
+	// byAddress is set if the shader is pushed the address of its buffer.
+	byAddress bool
 }
 
 // Prepare writes the probe's shader as kernels for a device are written: with the same types and execution modes.
@@ -30,7 +32,14 @@ func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Trial{probe: p, assembly: inLanes(source).Assembly(), samples: source.samples}, nil
+	source = inLanes(source)
+	t := &Trial{probe: p, samples: source.samples, byAddress: source.canGoByAddress(device)}
+	if t.byAddress {
+		t.assembly = source.assemblyByAddress()
+	} else {
+		t.assembly = source.Assembly()
+	}
+	return t, nil
 }
 
 // Identity changes whenever the shader or its data does.
@@ -115,12 +124,16 @@ func refusal(err error) error {
 
 func (t *Trial) code() (*layout.Kernel, error) {
 	words, err := spv.Assemble(t.assembly)
-	code := &layout.Kernel{SPIRV: words, Entry: "main", Descriptors: []layout.Descriptor{
-		{Input: layout.Input{Source: layout.ArgMemory}, Kind: layout.StorageBuffer},
-	}}
+	code := &layout.Kernel{SPIRV: words, Entry: "main", ArgAccess: []layout.Access{layout.ReadWrite}}
+	lanes := layout.Input{Source: layout.ArgMemory}
+	if t.byAddress {
+		code.BlockSizes, code.Fields = []uint32{8}, []layout.Field{{Input: lanes, Size: 8}}
+	} else {
+		code.Descriptors = []layout.Descriptor{{Input: lanes, Kind: layout.StorageBuffer}}
+	}
 	if t.samples {
 		const linear = layout.NormalizedCoords | layout.AddressClampToEdge | layout.FilterLinear
-		code.ArgAccess = []layout.Access{layout.ReadWrite, layout.Read}
+		code.ArgAccess = append(code.ArgAccess, layout.Read)
 		code.Descriptors = append(code.Descriptors,
 			layout.Descriptor{Input: layout.Input{Source: layout.ArgMemory, Index: 1}, Kind: layout.SampledImage, Binding: 1},
 			layout.Descriptor{Input: layout.Input{Source: layout.LiteralSampler, Index: uint32(linear)}, Kind: layout.SamplerState, Binding: 2})
@@ -137,7 +150,11 @@ func (t *Trial) Reproducer(deviceName string) string {
 	lanes := p.Lanes()
 	var text strings.Builder
 	fmt.Fprintf(&text, "; %s? Written for %q.\n", p.Title, deviceName)
-	fmt.Fprintf(&text, "; Dispatch %d x 1 x 1 groups, with a storage buffer at set 0, binding 0.\n", len(lanes)/GroupSize)
+	place := "at set 0, binding 0"
+	if t.byAddress {
+		place = "whose device address is the push constants"
+	}
+	fmt.Fprintf(&text, "; Dispatch %d x 1 x 1 groups, with a storage buffer %s.\n", len(lanes)/GroupSize, place)
 	if t.samples {
 		fmt.Fprintf(&text, "; Binding 1 is a %d x 1 RGBA8 UNORM image of these bytes, and binding 2 a linear sampler: %x\n", GroupSize, Pixels())
 	}

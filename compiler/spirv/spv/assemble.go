@@ -120,7 +120,7 @@ var floatModes = map[string]ExecutionMode{
 
 // enumerants has no two of one name, so the assembler need not know the kinds of operands.
 var enumerants = map[string]uint32{
-	"None": 0,
+	"None": 0, "Aligned": uint32(MemoryAccessAligned),
 
 	"Shader": uint32(CapabilityShader), "Float16": uint32(CapabilityFloat16), "Float64": uint32(CapabilityFloat64),
 	"Int8": uint32(CapabilityInt8), "Int16": uint32(CapabilityInt16), "Int64": uint32(CapabilityInt64),
@@ -128,6 +128,10 @@ var enumerants = map[string]uint32{
 	"StorageBuffer16BitAccess": uint32(CapabilityStorageBuffer16BitAccess),
 	"SignedZeroInfNanPreserve": uint32(CapabilitySignedZeroInfNanPreserve), "DenormPreserve": uint32(CapabilityDenormPreserve),
 	"RoundingModeRTE": uint32(CapabilityRoundingModeRTE), "RoundingModeRTZ": uint32(CapabilityRoundingModeRTZ),
+
+	"PhysicalStorageBufferAddresses": uint32(CapabilityPhysicalStorageBufferAddresses),
+	"PhysicalStorageBuffer64":        uint32(AddressingModelPhysicalStorageBuffer64),
+	"PhysicalStorageBuffer":          uint32(StorageClassPhysicalStorageBuffer),
 
 	"Logical": uint32(AddressingModelLogical), "GLSL450": uint32(MemoryModelGLSL450),
 	"GLCompute": uint32(ExecutionModelGLCompute), "LocalSize": uint32(ExecutionModeLocalSize),

@@ -1,0 +1,28 @@
+package host
+
+import (
+	"runtime"
+	"sync"
+)
+
+// Together calls first and, at the same time, as many of the others as there are spare processors
+// and threads for. The rest are not called. It returns when all that began have ended.
+func Together(first func(), others []func()) {
+	var group sync.WaitGroup
+	defer group.Wait()
+	// A host's thread may hold the dynamic linker's lock, for which the others could wait.
+	if !OnHostThread() && hasArenaRoom() {
+		for _, work := range others[:min(len(others), runtime.GOMAXPROCS(0)-1)] {
+			if !reserveThread() {
+				break
+			}
+			group.Go(func() {
+				defer releaseThread()
+				// Nobody asked for this work, so nobody is told that it failed.
+				defer func() { _ = recover() }()
+				work()
+			})
+		}
+	}
+	first()
+}
