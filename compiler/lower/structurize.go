@@ -22,13 +22,15 @@ import (
 //	Z;                            if (label == Y) Y
 //	                              Z
 func Structurize(f *ir.Body, exitsAtTop ExitsAtTop) bool {
-	s := &structurer{f: f, loops: analysis.FindLoops(f)}
+	exit := mergeReturns(f)
+	s := &structurer{f: f, exit: exit, loops: analysis.FindLoops(f)}
 	s.leftAtTop = map[*analysis.Loop]bool{}
 	for _, l := range s.loops.All {
 		s.leftAtTop[l] = exitsAtTop(s.loops, l)
 	}
 	s.removePhis()
 	s.plan()
+	s.limitNesting()
 	entry := f.Entry()
 	f.Blocks = nil
 	s.place(entry, s.begin(f.NewBlock()))
@@ -48,8 +50,11 @@ type structurer struct {
 	loops     *analysis.Loops
 	registers rewrite.Registers
 	label     *ir.Register
+	// exit, unless nil, is the only block that returns.
+	exit *ir.Block
 
 	nested    []bool        // by block ID: it goes inside its predecessor's branch
+	owner     []*ir.Block   // by block ID: the block that it is placed with
 	weight    []int         // by block ID: how many blocks are placed with it
 	followers [][]*ir.Block // by block ID, in reverse postorder
 	afterLoop map[*analysis.Loop][]*ir.Block
@@ -119,16 +124,14 @@ func (s *structurer) removePhis() {
 func (s *structurer) plan() {
 	n := s.f.NumBlocks()
 	s.nested, s.weight, s.followers = make([]bool, n), make([]int, n), make([][]*ir.Block, n)
-	s.afterLoop = map[*analysis.Loop][]*ir.Block{}
+	s.owner, s.afterLoop = make([]*ir.Block, n), map[*analysis.Loop][]*ir.Block{}
 	for _, b := range s.f.Blocks[1:] {
 		parent := s.loops.Parent(b)
-		var left *analysis.Loop
-		for l := s.loops.Of(parent); !s.loops.Contains(l, b); l = l.Parent {
-			left = l
-		}
-		switch {
-		case analysis.IsBareReturn(b):
+		s.owner[b.ID] = parent
+		switch left := s.leftLoop(parent, b); {
+		case s.returnsInPlace(b):
 		case left != nil:
+			s.owner[b.ID] = left.Head
 			s.afterLoop[left] = append(s.afterLoop[left], b)
 		case slices.ContainsFunc(b.Preds, func(p *ir.Block) bool { return p != parent && !s.loops.Dominates(b, p) }):
 			s.followers[parent.ID] = append(s.followers[parent.ID], b)
@@ -141,6 +144,17 @@ func (s *structurer) plan() {
 		s.weight[s.loops.Parent(b).ID] += s.weight[b.ID]
 	}
 }
+
+// leftLoop returns the outermost loop that has from and not to, or nil.
+func (s *structurer) leftLoop(from, to *ir.Block) (left *analysis.Loop) {
+	for l := s.loops.Of(from); !s.loops.Contains(l, to); l = l.Parent {
+		left = l
+	}
+	return left
+}
+
+// returnsInPlace reports whether a jump to b becomes a return.
+func (s *structurer) returnsInPlace(b *ir.Block) bool { return b != s.exit && analysis.IsBareReturn(b) }
 
 // begin makes b the next block in the output.
 func (s *structurer) begin(b *ir.Block) *ir.Block {
@@ -224,7 +238,7 @@ func (s *structurer) leavesIteration(target *ir.Block) bool {
 func (s *structurer) jump(target, at *ir.Block) flow {
 	here := pendingJump{target, []*ir.Block{at}}
 	switch {
-	case analysis.IsBareReturn(target):
+	case s.returnsInPlace(target):
 		at.Exit = ir.Return
 	case s.around != nil && target == s.around.Head:
 		at.JumpTo(s.around.next)
@@ -247,7 +261,7 @@ func (s *structurer) jump(target, at *ir.Block) flow {
 func (s *structurer) placeIf(b, at *ir.Block) flow {
 	cost := func(target *ir.Block) int {
 		switch {
-		case analysis.IsBareReturn(target) || s.leavesIteration(target):
+		case s.returnsInPlace(target) || s.leavesIteration(target):
 			return 0
 		case s.nested[target.ID]:
 			return s.weight[target.ID] + 1
