@@ -17,6 +17,8 @@ TEST(arguments_of_hints) {
   CHECK(a == 2 && b == 1 && c == 0x3f800000);
   int row[5] = {[1 ... 3] = n++}, grid[3][2] = {[0 ... 1][0 ... 1] = n++, 9};
   CHECK(n == 8 && row[0] == 0 && row[1] == 6 && row[3] == 6 && grid[0][1] == 7 && grid[1][0] == 7 && grid[2][0] == 9);
+  int on[2][2] = {[0 ... 1][0] = one, 5};
+  CHECK(on[0][0] == 1 && on[0][1] == 0 && on[1][0] == 1 && on[1][1] == 5);
   CHECK(as_uint(__builtin_nanf("0x12")) == 0x7fc00012 && as_uint(__builtin_nanf("")) == 0x7fc00000);
 }
 
@@ -26,7 +28,7 @@ enum __attribute__((aligned(16))) spaced { SPACED };
 
 TEST(attributes) {
   _Alignas(0) tiny t = 255 + one;
-  CHECK(t == 0 && (tiny)-1 == 255 && sizeof(vast) == 8 && (vast)-1 < 0 && _Alignof(enum spaced) == 16);
+  CHECK(t == 0 && (tiny)-1 == 255 && sizeof(vast) == 8 && (vast)-1 < 0 && _Alignof(enum spaced) == 16 && __LP64__);
 }
 
 TEST(narrow_sync) {
@@ -59,7 +61,8 @@ TEST(more_builtins) {
 
 TEST(characters_beyond_ascii) {
   int \u03b1 = 3 * one, x\U00000301 = été;
-  CHECK(α == 3 && x\u0301 == 4);
+  int a$ = 5;
+  CHECK(α == 3 && x\u0301 == 4 && a\u0024 == 5);
   int wide[] = "a\xff" L"é\x12345";
   CHECK(sizeof wide == 20 && wide[one] == 255 && wide[2] == 0xe9 && wide[3] == 0x12345 && wide[4] == 0);
   CHECK(L"\u03b1β"[one] == 0x3b2 && sizeof L"" == 4 && L'\xff' == 255 && L'\x1234' == 0x1234);
@@ -121,6 +124,7 @@ TEST(complex_numbers) {
   CHECK(distance((float4)(__real__ q, __imag__ q, __real__ r, __imag__ r), (float4)(0, -1, -8, -6)) < 1e-5f);
   _Complex float z = __builtin_complex(0.0f, 1.0f * one);
   CHECK(z && !(z - z) && (z ? 1 : z) == 1 && (bool)z && !(float)z);
+  CHECK(__builtin_cimagf(__builtin_conjf(s.z)) == -4 && __builtin_crealf(s.z) == 3);
   z += 2, z *= z, z++, *&__real__ z += 10;
   CHECK(z == 14 + 4i && (7 + 9i) * one / (2 + 1i) == 4 + 2i);
 }

@@ -26,3 +26,11 @@ TEST(generic_pointers) {
   CHECK(to_local(all[one]) == &shared && !to_global(all[one]) && to_private(all[one - 1]) == &own);
   CHECK(get_fence(all[one]) == CLK_LOCAL_MEM_FENCE && *(global int *)all[one + 1] == 3);
 }
+
+int *unnamed = &(int){1}, tentative[];
+long widened = (int){-2};
+
+TEST(compound_literals_at_file_scope) {
+  *unnamed += one, tentative[0] += one;
+  CHECK(*unnamed == 2 && widened == -2 && tentative[0] == 1);
+}

@@ -67,6 +67,26 @@ func (c *checker) part(e *syntax.Unary) tree.Expr {
 	}
 }
 
+// addComplexFuncs enters the __builtin_ functions that make complex numbers and take them apart.
+func addComplexFuncs(funcs map[string]gnuFunc) {
+	funcs["complex"] = fixed(2, complexFromParts)
+	for suffix, elem := range map[string]*types.Type{"f": floatType, "": doubleType, "l": doubleType} {
+		unary := func(build func(f formula, z tree.Expr) tree.Expr) gnuFunc {
+			return fixed(1, func(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
+				z := c.assignable(args[0], types.ComplexOf(c.orFloat(elem).Kind), passing)
+				if isInvalid(z) {
+					return z
+				}
+				result := build(formula{c, pos}, z)
+				return asValue(result, result.Type())
+			})
+		}
+		funcs["conj"+suffix] = unary(formula.conjugate)
+		funcs["creal"+suffix] = unary(func(_ formula, z tree.Expr) tree.Expr { return realPart(z) })
+		funcs["cimag"+suffix] = unary(func(_ formula, z tree.Expr) tree.Expr { return imaginaryPart(z) })
+	}
+}
+
 // complexFromParts is __builtin_complex.
 func complexFromParts(c *checker, args []tree.Expr, pos source.Pos) tree.Expr {
 	t := args[0].Type()

@@ -97,7 +97,7 @@ func (c *checker) rvalue(x tree.Expr) tree.Expr {
 	case t.Kind == types.Half && !c.Half:
 		return c.errorf(x.Pos(), "loading directly from pointer to type 'half' requires cl_khr_fp16. Use vload_half instead")
 	}
-	if _, literal := x.(*tree.CompoundLiteral); (literal || q.ReadOnly()) && !q.Volatile {
+	if _, literal := x.(*tree.CompoundLiteral); (literal || q.ReadOnly() || c.body == nil) && !q.Volatile {
 		if k := knownValue(x); k != nil {
 			return k
 		}

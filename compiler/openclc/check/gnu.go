@@ -37,7 +37,7 @@ func init() {
 		"memcpy": fixed(3, memcpy), "memcpy_inline": fixed(3, memcpy), "memmove": fixed(3, memmove), "memset": fixed(3, memset),
 		"load_half": loadHalf(doubleType), "load_halff": loadHalf(floatType), "store_half": storeHalf(doubleType), "store_halff": storeHalf(floatType),
 		"isinf_sign": fixed(1, infinitySign), "fpclassify": fixed(6, classify), "infl": infinity(doubleType), "huge_vall": infinity(doubleType),
-		"nanl": nan(doubleType), "complex": fixed(2, complexFromParts),
+		"nanl": nan(doubleType),
 		"inff": infinity(floatType), "huge_valf": infinity(floatType),
 		"inf": infinity(doubleType), "huge_val": infinity(doubleType),
 		"nanf": nan(floatType), "nan": nan(doubleType),
@@ -45,6 +45,7 @@ func init() {
 		"llabs": viaLibrary("abs", longType, longType),
 	}
 	addGenericFuncs(gnuFuncs)
+	addComplexFuncs(gnuFuncs)
 	for suffix, k := range map[string]types.Kind{"s": types.UShort, "": types.UInt, "l": types.ULong, "ll": types.ULong} {
 		for _, name := range []string{"clz", "ctz", "popcount"} {
 			gnuFuncs[name+suffix] = viaLibrary(name, types.Basic(k), intType)

@@ -188,7 +188,7 @@ func (in *initializer) aggregate(t *types.Type, offset int, list *syntax.InitLis
 		first := len(in.parts)
 		at = in.item(at, item.Value)
 		for _, r := range slices.Backward(ranges) {
-			in.repeat(in.parts[first:], &at[r.level], r.repeats, item.Value.Pos())
+			in.repeat(in.parts[first:], at[r.level:], r.repeats, item.Value.Pos())
 		}
 		in.reserveElement(at)
 		length = max(length, at[0].index+1)
@@ -251,8 +251,10 @@ func isEmptyList(e syntax.Expr) bool {
 // elementRange is a designator [first ... last] of the array at one level of a cursor.
 type elementRange struct{ level, repeats int }
 
-// repeat gives the next n elements of an array the parts of the present one, each of which is evaluated once.
-func (in *initializer) repeat(parts []tree.Init, array *level, n int, pos source.Pos) {
+// repeat gives the next n elements of the array at[0] the parts of the present one, each of which
+// is evaluated once. It moves the cursor to the same place in the last of them.
+func (in *initializer) repeat(parts []tree.Init, at cursor, n int, pos source.Pos) {
+	array := &at[0]
 	for i := 1; i <= n && len(parts) > 0; i++ {
 		for _, part := range parts {
 			if _, constant := part.Value.(*tree.Const); !constant && part.Value != nil && !in.v.IsStatic() {
@@ -264,6 +266,9 @@ func (in *initializer) repeat(parts []tree.Init, array *level, n int, pos source
 		}
 	}
 	array.index += n
+	for i := 1; i < len(at); i++ {
+		at[i].offset += n * array.t.Elem.Size()
+	}
 }
 
 // designate moves the cursor along a path, to the first element of each range. It returns nil after an error.

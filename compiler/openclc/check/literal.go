@@ -145,7 +145,7 @@ func (c *checker) compoundLiteral(e *syntax.CompoundLiteral) tree.Expr {
 	case c.body != nil:
 		init := c.initializePrivate(c.body.addLocal(v), e.Init)
 		return &tree.CompoundLiteral{Typed: typed(v.Type, e.At), Init: init}
-	case c.ProgramVariables && v.Space != types.Constant && v.IsAggregate():
+	case c.ProgramVariables && v.Space != types.Constant:
 		v.Space = types.Global
 	default:
 		v.Space = types.Constant

@@ -179,7 +179,7 @@ func knownValue(x tree.Expr) *tree.Const {
 	if !ok || !t.T.HasValue() || !a.isInitialized(int64(t.T.Size())) {
 		return nil
 	}
-	if v := a.base; !v.ReadOnly() || v.Volatile || v.Refs != nil || v.Linkage == ir.Weak {
+	if v := a.base; !v.ReadOnly() && v.Name != literalName || v.Volatile || v.Refs != nil || v.Linkage == ir.Weak {
 		return nil
 	}
 	return decode(a.data(), t)

@@ -196,7 +196,7 @@ func (l *Lexer) scanWord() (kind Kind, name string) {
 		}
 		l.Offset = i
 		r, size := l.extendedCharacter()
-		if !unicode.IsLetter(r) && (i == start || !unicode.In(r, unicode.Mark, unicode.Number, unicode.Pc) && r != '·') {
+		if !unicode.IsLetter(r) && r != '$' && (i == start || !unicode.In(r, unicode.Mark, unicode.Number, unicode.Pc) && r != '·') {
 			if i == start {
 				l.Offset += max(size, 1)
 				return Unknown, l.text[start:l.Offset]
@@ -219,7 +219,7 @@ func (l *Lexer) extendedCharacter() (r rune, size int) {
 		return utf8.DecodeRuneInString(rest)
 	}
 	if l.at(l.Offset) == '\\' && l.at(l.Offset+1)|0x20 == 'u' {
-		if r, _, tail, err := strconv.UnquoteChar(rest, 0); err == nil && r >= utf8.RuneSelf {
+		if r, _, tail, err := strconv.UnquoteChar(rest, 0); err == nil && (r >= utf8.RuneSelf || r == '$') {
 			return r, len(rest) - len(tail)
 		}
 	}
