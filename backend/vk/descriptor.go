@@ -130,6 +130,10 @@ func (l *launch) view(d layout.Descriptor) (uint64, error) {
 	case d.Kind == layout.StorageImage:
 		usage = vulkan.UsageStorage
 	}
+	i, err := l.kernel.bound(i)
+	if err != nil {
+		return 0, err
+	}
 	view, err := i.view(usage)
 	return uint64(view), err
 }

@@ -32,8 +32,9 @@ type device struct {
 		host.Mutex
 		*stream
 	}
-	samplers samplers
-	copier   copier
+	samplers   samplers
+	copier     copier
+	imageSizes sizesMet
 	// null is bound where a descriptor needs a buffer and the argument is null.
 	null struct {
 		sync.Mutex

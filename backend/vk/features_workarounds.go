@@ -6,7 +6,7 @@ import (
 	"scoria/backend/vk/vulkan"
 )
 
-type workaroundConfig struct{ arrayCopies, shortForkedExit bool }
+type workaroundConfig struct{ arrayCopies, shortForkedExit, padImages bool }
 
 // workarounds has a row for each fault of a driver. Each is right on any driver that can have it.
 func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
@@ -33,6 +33,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 
 		byName("array-copies", &c.arrayCopies, !d.nvidia(),
 			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
+		blamed("pad-images", &c.padImages, d.lavapipe() && d.mesa >= 2500,
+			"Padding images once there have been 32 sizes. Lavapipe 26.2 compiles and keeps code for each size that kernels read; assumed of 25"),
 		suspected("exits-at-top", &c.ExitsAtTop,
 			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early", "early-exit"),
 		suspected("hide-wrapping-limits", &c.FaultyTripCounts,

@@ -17,6 +17,7 @@ import (
 type image struct {
 	dev    *device
 	format *format
+	shape  layout.ImageShape
 	size   backend.Extent
 
 	info   vulkan.ImageInfo
@@ -28,6 +29,8 @@ type image struct {
 	fetched, stored vulkan.BufferView
 	// inMemory is set if kernels cannot bind the image, other than to sample it.
 	inMemory bool
+	// padded is set if the Vulkan image is larger than size.
+	padded bool
 
 	// rows has no block unless the image is made from a buffer.
 	rows   surface
@@ -39,6 +42,8 @@ type image struct {
 	sampled, storage vulkan.ImageView
 	// plain is the copy that kernels reach as memory.
 	plain allocation
+	// exact is the copy of a padded image for kernels that could tell.
+	exact *image
 }
 
 var viewTypes = [...]vulkan.ViewType{
@@ -85,7 +90,7 @@ func (d *device) NewImage(desc backend.ImageDesc) (backend.Image, error) {
 	if f == nil {
 		return nil, fmt.Errorf("image format %#x: %w", desc.Format, backend.ErrUnsupported)
 	}
-	i := &image{dev: d, format: f, size: desc.Size, inMemory: d.inMemory(f, desc.Shape)}
+	i := &image{dev: d, format: f, shape: desc.Shape, size: desc.Size, inMemory: d.inMemory(f, desc.Shape)}
 	if desc.Buffer.Buffer != nil {
 		row := max(desc.RowPitch, desc.Size[0]*f.unit)
 		at := backend.Pitched{Offset: desc.Buffer.Offset, Row: row, Slice: row * desc.Size[1]}
@@ -106,14 +111,13 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 	i.info = d.imageInfo(i.format, desc.Shape, i.size)
 	if parent, ok := desc.Parent.(*image); ok {
 		if i.rows = parent.rows; i.rows.block == nil {
-			i.handle, i.parent = parent.handle, parent
+			i.handle, i.parent, i.padded = parent.handle, parent, parent.padded
 			return nil
 		}
 	}
-	switch {
-	case desc.External.Kind != backend.NoHandle:
+	if desc.External.Kind != backend.NoHandle {
 		err = d.importMemory(desc.External, i.createExternal)
-	case i.rows.block == nil || !i.createLinear():
+	} else if i.pad(); i.rows.block == nil || i.padded || !i.createLinear() {
 		i.shadow = i.rows.block != nil
 		err = i.createOptimal()
 	}
@@ -281,6 +285,9 @@ func (i *image) Release() {
 	d.await(i.setup)
 	d.vk.Destroy(i.sampled, i.storage, i.fetched, i.stored)
 	d.free(i.plain)
+	if i.exact != nil {
+		i.exact.Release()
+	}
 	if i.parent == nil {
 		d.vk.Destroy(i.handle)
 		d.free(i.memory)

@@ -45,13 +45,19 @@ func (l *launch) argValue(in layout.Input) uint64 {
 	case in.Source == layout.ArgLocalLength:
 		return arg.LocalSize
 	case i != nil:
-		return i.value(in.Source)
+		return i.value(in.Source, l.kernel.boundSize(i))
 	}
 	return 0
 }
 
-func (i *image) value(source layout.Source) uint64 {
+func (i *image) value(source layout.Source, bound backend.Extent) uint64 {
 	switch box := i.box(backend.Origin{}, i.size); source {
+	case layout.ArgPaddedWidth:
+		return bound[0]
+	case layout.ArgPaddedHeight:
+		return bound[1]
+	case layout.ArgPaddedDepth:
+		return bound[2]
 	case layout.ArgChannelOrder:
 		return uint64(i.format.Order)
 	case layout.ArgChannelType:

@@ -27,6 +27,8 @@ type kernel struct {
 	// uses has a bit for each source among the inputs.
 	uses uint64
 	cost cost
+	// seesImageSizes is set only where images may be padded.
+	seesImageSizes bool
 
 	pipelines pipelines
 }
@@ -40,6 +42,7 @@ var descriptorTypes = [...]vulkan.DescriptorType{
 
 func (d *device) NewKernel(name string, code *layout.Kernel) (backend.Kernel, error) {
 	k := &kernel{dev: d, name: name, code: code}
+	k.seesImageSizes = d.config.padImages && seesImageSizes(code)
 	k.cost.guess(code.SPIRV, d.pace.perInstruction)
 	err := k.readLayout()
 	if err == nil {

@@ -147,6 +147,9 @@ func (b *batch) copyShadows(back bool) error {
 			return err
 		}
 	}
+	if err := b.copyExactImages(back); err != nil {
+		return err
+	}
 	return b.copyPlainImages(back)
 }
 

@@ -158,10 +158,11 @@ func (m image) floatSize(axis int) *ir.Value { return m.Op(ir.OpSToF, ir.F32, m.
 func (m image) sampleCentre(at []*ir.Value) *ir.Value {
 	centre := mapped(at, func(i *ir.Value) *ir.Value { return m.Op(ir.OpSToF, ir.F32, i) })
 	for axis := range m.dimensions {
-		step := m.rawDivide(m.Float(ir.F32, 1), m.floatSize(axis))
+		size := m.query([...]ir.ImageQuery{ir.PaddedWidth, ir.PaddedHeight, ir.PaddedDepth}[axis])
+		step := m.rawDivide(m.Float(ir.F32, 1), m.Op(ir.OpSToF, ir.F32, size))
 		centre[axis] = m.fmul(m.fadd(centre[axis], m.Float(ir.F32, 0.5)), step)
 	}
-	return m.read(ir.OpImageSample, m.i32(int(layout.AddressClampToEdge)), m.Construct(centre...))
+	return m.read(ir.OpImageSample, m.i32(int(layout.CentreSampler)), m.Construct(centre...))
 }
 
 // returned converts a texel to the function's result.

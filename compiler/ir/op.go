@@ -202,4 +202,8 @@ const (
 	// ImageInMemory is 1 if the launch gives the image as plain memory, else 0. ImageAddress, an I64, is then where.
 	ImageInMemory
 	ImageAddress
+	// The sizes that normalised coordinates span, which are greater if the image is padded.
+	PaddedWidth
+	PaddedHeight
+	PaddedDepth
 )

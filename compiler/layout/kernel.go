@@ -22,6 +22,10 @@ type Variant struct {
 	ExtraPrintf uint32
 }
 
+// CentreSampler is the LiteralSampler with which a kernel fetches single texels. It
+// scales their coordinates by ArgPaddedWidth and its fellows, and so allows padding.
+const CentreSampler = AddressClampToEdge | NormalizedCoords
+
 // InMemory, in Variant.ImageFormats, makes a kernel reach an image as plain memory. The image's
 // ArgMemory is then a Field, with the address of its pixels, which lie with no gaps.
 const InMemory = 0xff
@@ -152,7 +156,8 @@ const (
 func (s Source) Indexing() Indexing {
 	switch s {
 	case ArgBytes, ArgMemory, ArgMemorySize, ArgSampler, ArgNormalSampler, ArgLocalLength,
-		ArgChannelOrder, ArgChannelType, ArgImageWidth, ArgImageHeight, ArgImageDepth, ArgImageLayers:
+		ArgChannelOrder, ArgChannelType, ArgImageWidth, ArgImageHeight, ArgImageDepth, ArgImageLayers,
+		ArgPaddedWidth, ArgPaddedHeight, ArgPaddedDepth:
 		return ByArgument
 	case LocalSize, FlatLocalSize, EnqueuedLocalSize, GlobalSize, GlobalOffset, GroupCount, RegionOffset, RegionGroupOffset:
 		return ByDimension
@@ -210,6 +215,11 @@ const (
 
 	// Index is a dimension.
 	FlatLocalSize // the LocalSize of a kernel with FlatGroups, as Vulkan sees it
+
+	// Index is an argument.
+	ArgPaddedWidth // the sizes of the Vulkan image that stands for an image; see CentreSampler
+	ArgPaddedHeight
+	ArgPaddedDepth
 
 	sourceCount
 )

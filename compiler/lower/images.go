@@ -12,6 +12,7 @@ import (
 var imageFields = [...]layout.Source{
 	ir.ImageWidth: layout.ArgImageWidth, ir.ImageHeight: layout.ArgImageHeight, ir.ImageDepth: layout.ArgImageDepth,
 	ir.ImageLayers: layout.ArgImageLayers, ir.ChannelOrder: layout.ArgChannelOrder, ir.ChannelType: layout.ArgChannelType,
+	ir.PaddedWidth: layout.ArgPaddedWidth, ir.PaddedHeight: layout.ArgPaddedHeight, ir.PaddedDepth: layout.ArgPaddedDepth,
 }
 
 // Images ties each image instruction to descriptors, and answers queries from fields.

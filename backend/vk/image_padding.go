@@ -1,0 +1,138 @@
+package vk
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+
+	"scoria/backend"
+	"scoria/compiler/layout"
+	"scoria/compiler/spirv/spv"
+	"scoria/internal/round"
+)
+
+// Some drivers compile code for each size of image that kernels read, and never free it. So once a device has
+// met some sizes, further images are padded to a few. The built-in compiler's kernels take sizes from their
+// arguments and clamp coordinates, and cannot tell. Any that could gets a copy of the exact size.
+
+const exactImageSizes = 32
+
+// sizesMet has the first sizes of image that a device has met.
+type sizesMet struct {
+	mu    sync.Mutex
+	exact []backend.Extent
+}
+
+func (s *sizesMet) admit(size backend.Extent) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Contains(s.exact, size) {
+		return true
+	}
+	if len(s.exact) == exactImageSizes {
+		return false
+	}
+	s.exact = append(s.exact, size)
+	return true
+}
+
+// paddedSize rounds each dimension up to a power of two, or to a multiple of 1,024 if that is less.
+func paddedSize(size backend.Extent) backend.Extent {
+	for d, n := range size {
+		size[d] = min(1<<bits.Len64(n-1), round.Up(n, 1024))
+	}
+	return size
+}
+
+// pad makes a new image larger than it was asked to be, if that is due and possible.
+func (i *image) pad() {
+	d := i.dev
+	if !d.config.padImages || d.imageSizes.admit(i.size) {
+		return
+	}
+	size := paddedSize(i.size)
+	info := d.imageInfo(i.format, i.shape, size)
+	if size != i.size && volume(size)*i.format.unit <= d.info.MaxAllocation && d.physical.SupportsImage(&info) {
+		i.info, i.padded = info, true
+	}
+}
+
+// seesImageSizes reports whether code depends on the sizes of the Vulkan images that it is given.
+func seesImageSizes(code *layout.Kernel) bool {
+	allowsPadding := slices.ContainsFunc(code.Fields, func(f layout.Field) bool { return f.Source == layout.ArgPaddedWidth })
+	centre := layout.Input{Source: layout.LiteralSampler, Index: uint32(layout.CentreSampler)}
+	samples := func(d layout.Descriptor) bool {
+		return d.Kind == layout.SamplerState && (!allowsPadding || d.Input != centre)
+	}
+	if slices.ContainsFunc(code.Descriptors, samples) {
+		return true
+	}
+	for _, in := range spv.Instructions(code.SPIRV[spv.HeaderWords:]) {
+		if in.Op() != spv.OpCapability {
+			break
+		}
+		if spv.Capability(in[1]) == spv.CapabilityImageQuery {
+			return true
+		}
+	}
+	return false
+}
+
+// bound returns the image that a kernel is given for i. A copy is made on first use.
+func (k *kernel) bound(i *image) (*image, error) {
+	if !i.padded || !k.seesImageSizes {
+		return i, nil
+	}
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.exact == nil {
+		exact := &image{dev: i.dev, format: i.format, shape: i.shape, size: i.size}
+		exact.info = i.dev.imageInfo(i.format, i.shape, i.size)
+		if err := exact.createOptimal(); err != nil {
+			exact.Release()
+			return nil, err
+		}
+		i.exact = exact
+	}
+	return i.exact, nil
+}
+
+// boundSize returns the size of the Vulkan image that bound gives.
+func (k *kernel) boundSize(i *image) backend.Extent {
+	if i.padded && !k.seesImageSizes {
+		return paddedSize(i.size)
+	}
+	return i.size
+}
+
+// copyExactImages brings the copies of padded images up to date for the launch, or the images after it.
+func (b *batch) copyExactImages(back bool) error {
+	l := &b.launch
+	if !l.kernel.seesImageSizes {
+		return nil
+	}
+	for _, d := range l.kernel.code.Descriptors {
+		i := l.image(d.Input)
+		if i == nil || !i.padded {
+			continue
+		}
+		exact, err := l.kernel.bound(i)
+		if err != nil {
+			return err
+		}
+		// The tracker does not know that the launch uses the copy.
+		dst, src := surfaceOf(exact, backend.Origin{}), surfaceOf(i, backend.Origin{})
+		b.barrier()
+		switch {
+		case !back:
+			err = b.copy(dst, src, i.size)
+		case d.Kind == layout.StorageImage:
+			err = b.copy(src, dst, i.size)
+		}
+		if err != nil {
+			return err
+		}
+		b.barrier()
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package tests
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"scoria/internal/cl"
+	"scoria/internal/cltest"
+)
+
+const shiftImage = `
+	kernel void shift(read_only image2d_t in, write_only image2d_t out, int2 by) {
+		const sampler_t repeating = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
+		int2 at = (int2)(get_global_id(0), get_global_id(1));
+		write_imagef(out, at, read_imagef(in, repeating, (convert_float2(at + by) + 0.5f) / convert_float2(get_image_dim(in))));
+	}`
+
+// checkPaddedImages uses up the sizes that stay exact, and then has a kernel read across the edges of an image.
+func checkPaddedImages(t *testing.T) {
+	s := cltest.Open(t)
+	format := cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT8}
+	newImage := func(flags uint64, width, height int, pixels []byte) cl.Mem {
+		m, err := s.Context.CreateImage(flags, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: width, Height: height}, pixels)
+		s.Own(m, err)
+		return m
+	}
+	for width := range 40 {
+		newImage(0, 100+width, 1, nil)
+	}
+	const width, height = 5, 3
+	pixels := counting(4 * width * height)
+	in, out := newImage(cl.MEM_COPY_HOST_PTR, width, height, pixels), newImage(0, width, height, nil)
+	s.Run(shiftImage, cl.Global(width, height), in, out, cl.Value([2]int32{2, 1}))
+	got := make([]byte, len(pixels))
+	require.NoError(t, s.Queue.ReadImage(out, cl.Rect{}, [3]int{width, height, 1}, got))
+	for i := range width * height {
+		from := (i/width+1)%height*width + (i%width+2)%width
+		assert.InDeltaSlice(t, pixels[4*from:][:4], got[4*i:][:4], 1, "pixel %d", i)
+	}
+}
+
+func TestPaddedImagesKeepTheirEdges(t *testing.T) {
+	for name, features := range map[string]string{
+		"fetched": "-precise-filtering,-fetch-by-sampler", "sampled singly": "-precise-filtering,+fetch-by-sampler",
+		"filtered": "+precise-filtering,-fetch-by-sampler",
+	} {
+		t.Run(name, func(t *testing.T) {
+			cltest.InChild(t, []string{"SCORIA_FEATURES=+pad-images," + features}, func() { checkPaddedImages(t) })
+		})
+	}
+}
