@@ -117,6 +117,8 @@ func (l *launch) memory(in layout.Input) place {
 		return l.printf
 	case in.Source == layout.BoundsReport:
 		return l.bounds
+	case in.Source == layout.FailureReport:
+		return l.failure
 	}
 	return place{}
 }

@@ -20,8 +20,8 @@ type launch struct {
 	// region has the current dispatch's part of each dimension.
 	region [3]segment
 
-	printf, bounds place
-	blocks         []place
+	printf, bounds, failure place
+	blocks                  []place
 
 	accesses    []access
 	push        []byte
@@ -112,7 +112,7 @@ func (l *launch) listAccesses() []access {
 			list = append(list, anywhere)
 		}
 	}
-	for _, p := range [...]place{l.memory(layout.Input{Source: layout.GlobalData}), l.printf, l.bounds} {
+	for _, p := range [...]place{l.memory(layout.Input{Source: layout.GlobalData}), l.printf, l.bounds, l.failure} {
 		if p.block != nil {
 			list = append(list, p.access(true))
 		}

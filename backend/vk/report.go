@@ -2,13 +2,14 @@ package vk
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"scoria/backend/vk/printf"
 	"scoria/compiler/layout"
 	"scoria/internal/log"
 )
 
-// report is what a launch has to say: its printf output, or its bad accesses.
+// report is what a launch has to say: its printf output, its bad accesses, or why it failed.
 type report struct {
 	kernel *kernel
 	source layout.Source
@@ -34,12 +35,13 @@ func (b *batch) openReports() (err error) {
 	}
 	b.launch.printf = open(layout.PrintfBuffer, printfSize)
 	b.launch.bounds = open(layout.BoundsReport, 4*layout.BoundsReportWords)
+	b.launch.failure = open(layout.FailureReport, 4)
 	return err
 }
 
 // closeReports brings the buffers to where the host can read them.
 func (b *batch) closeReports() error {
-	for _, source := range [...]layout.Source{layout.PrintfBuffer, layout.BoundsReport} {
+	for _, source := range [...]layout.Source{layout.PrintfBuffer, layout.BoundsReport, layout.FailureReport} {
 		data := b.launch.memory(layout.Input{Source: source})
 		if data.block == nil {
 			continue
@@ -68,6 +70,9 @@ func (r *report) deliver(s *stream) error {
 		r.logBadAccesses()
 		return nil
 	}
+	if r.source == layout.FailureReport {
+		return r.failure()
+	}
 	text, complete := printf.Decode(r.kernel.code, r.data.bytes())
 	if !complete {
 		log.Warnf("kernel %s printed more than the printf buffer holds", r.kernel.name)
@@ -80,6 +85,21 @@ func (r *report) deliver(s *stream) error {
 		printf.Write(text)
 	}
 	return nil
+}
+
+// failure returns the error of a launch in which a work-item failed. That ends the stream.
+func (r *report) failure() error {
+	code := binary.LittleEndian.Uint32(r.data.bytes())
+	if code == 0 {
+		return nil
+	}
+	cause := "a stray store reached its report"
+	if causes := r.kernel.code.Failures; int64(code) <= int64(len(causes)) {
+		cause = causes[code-1]
+	}
+	err := fmt.Errorf("kernel %s failed: %s", r.kernel.name, cause)
+	log.Noticef("%v", err)
+	return err
 }
 
 func (r *report) logBadAccesses() {

@@ -89,6 +89,7 @@ const (
 	OpCall     // Aux is a *Func
 	OpNative   // Aux is a *Native
 	OpWorkItem // (I32 dimension): the Query in Int, as I64, with OpenCL's answer for any dimension
+	OpTrap     // ends the work-item, and fails the launch
 	OpPrintf   // (format, promoted arguments...), giving I32
 
 	// The image is a kernel's parameter once calls are inlined. Coordinates have

@@ -125,6 +125,7 @@ var opTable = [opCount]struct {
 	OpCall:        {name: "call", args: anyArgs, goneBy: Inlined},
 	OpNative:      {name: "native", args: anyArgs, traits: pure},
 	OpWorkItem:    {name: "workitem", args: 1, traits: pure, goneBy: Resolved},
+	OpTrap:        {name: "trap", args: 0, goneBy: Resolved},
 	OpPrintf:      {name: "printf", args: anyArgs, goneBy: Resolved},
 	OpImageRead:   {name: "imageread", args: 2, traits: reads},
 	OpImageSample: {name: "imagesample", args: 3, traits: reads},

@@ -120,6 +120,9 @@ type Kernel struct {
 	FlatGroups bool
 	// BoundsSites names the source position of each checked access.
 	BoundsSites []string
+	// Failures describes each way in which a work-item can fail the launch. It does so by storing
+	// one more than the index in FailureReport, a zeroed word.
+	Failures []string
 }
 
 // GroupLimit returns the most work-items that a group of a kernel can have.
@@ -220,6 +223,9 @@ const (
 	ArgPaddedWidth // the sizes of the Vulkan image that stands for an image; see CentreSampler
 	ArgPaddedHeight
 	ArgPaddedDepth
+
+	// Index is unused.
+	FailureReport // see Kernel.Failures
 
 	sourceCount
 )

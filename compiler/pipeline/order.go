@@ -20,6 +20,7 @@ var constraints = []constraint{
 	{"substitute", "inline", "it makes calls"},
 
 	{"arguments", "work-items", "the range guard asks for ids"},
+	{"arguments", "traps", "a trap returns from the entry point"},
 	{"unroll", "tables", "a table with only constant indices is promoted instead"},
 	{"unroll", "images", "an image in an array is traced once its index is constant"},
 	{"tables", "copies", "it looks for the copy of the initialiser"},

@@ -49,6 +49,7 @@ var functionStage = stage{ir.Source, ir.Inlined, []pass{
 var kernelStages = []stage{
 	{ir.Inlined, ir.Resolved, []pass{
 		{name: "arguments", run: onKernel(lower.Arguments)},
+		{name: "traps", run: onKernel(lower.Traps), tidy: always},
 		{name: "work-items", run: onKernel(lower.WorkItems)},
 		{name: "tidy", run: tidy{}},
 		{name: "unroll", run: onBody(opt.Unroll), optional: true, tidy: always, repeats: 7},

@@ -32,7 +32,8 @@ func init() {
 	gnuSyncFuncs = syncFuncs()
 	gnuFuncs = map[string]gnuFunc{
 		"expect": fixed(2, expect), "expect_with_probability": fixed(3, expect), "unpredictable": fixed(1, expect),
-		"unreachable": fixed(0, unreachable), "trap": fixed(0, unreachable), "assume": assume, "prefetch": prefetch,
+		"unreachable": fixed(0, unreachable), "trap": fixed(0, trap), "debugtrap": fixed(0, trap),
+		"assume": assume, "prefetch": prefetch,
 		"assume_aligned": assumeAligned, "constant_p": constantP, "choose_expr": chooseExpr, "shufflevector": shuffleVector,
 		"memcpy": fixed(3, memcpy), "memcpy_inline": fixed(3, memcpy), "memmove": fixed(3, memmove), "memset": fixed(3, memset),
 		"load_half": loadHalf(doubleType), "load_halff": loadHalf(floatType), "store_half": storeHalf(doubleType), "store_halff": storeHalf(floatType),
@@ -155,6 +156,10 @@ func unreachable(c *checker, _ []tree.Expr, pos source.Pos) tree.Expr {
 		c.body.reachable = false
 	}
 	return nothing(pos)
+}
+
+func trap(c *checker, _ []tree.Expr, pos source.Pos) tree.Expr {
+	return &tree.Sequence{Typed: typed(voidType, pos), Before: []tree.Stmt{&tree.Trap{At: pos}}, Result: unreachable(c, nil, pos)}
 }
 
 func assumeAligned(c *checker, e *syntax.Call) tree.Expr {

@@ -75,6 +75,9 @@ func (g *generator) stmt(s tree.Stmt) {
 		g.Start(g.label(s))
 	case tree.Goto:
 		g.Jump(g.label(s.Target))
+	case *tree.Trap:
+		g.at(s.At)
+		g.Op(ir.OpTrap, ir.Void)
 	case *tree.Return:
 		g.returnStmt(s.Result)
 	}

@@ -126,6 +126,9 @@ type (
 	// Goto is also break and continue.
 	Goto struct{ Target Label }
 
+	// Trap ends the work-item, and fails the launch.
+	Trap struct{ At source.Pos }
+
 	// Return leaves the function. Result may be nil.
 	Return struct{ Result Expr }
 )
@@ -144,4 +147,5 @@ func (*Loop) stmt()       {}
 func (*Switch) stmt()     {}
 func (Label) stmt()       {}
 func (Goto) stmt()        {}
+func (*Trap) stmt()       {}
 func (*Return) stmt()     {}
