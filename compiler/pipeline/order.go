@@ -38,6 +38,8 @@ var constraints = []constraint{
 	{"combine", "split", "it proves the alignments that splitting goes by"},
 	{"split", "short-loads", "it makes narrow loads"},
 	{"split", "memory", "an array's element is chosen by the final accesses"},
+	{"split", "pointer-bits", "it makes loaded pointers of integers"},
+	{"pointer-bits", "memory", "private and local pointers are then cut to 32 bits"},
 	{"short-loads", "memory", "it marks loads for lowering"},
 
 	{"strength-reduction", "invariants", "regrouping a sum loses its promise not to wrap"},

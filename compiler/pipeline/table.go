@@ -70,6 +70,7 @@ var kernelStages = []stage{
 		{name: "combine", run: onKernel(combine), optional: true},
 		{name: "split", run: onKernel(lower.Split)},
 		{name: "short-loads", run: onKernel(quirks.ShortLoads), when: joinsShortsWrongly},
+		{name: "pointer-bits", run: onBody(lower.PointerBits)},
 		{name: "memory", run: onKernel(lower.Memory), tidy: always},
 	}},
 	{ir.Addressed, ir.Structured, []pass{

@@ -105,7 +105,7 @@ func (f *folder) pointerToInt(p *ir.Value) *ir.Value {
 	switch {
 	case p.IsConst():
 		return f.Zero(ir.I64)
-	case p.Op == ir.OpIntToPtr && !p.Type.Space.IsSmall():
+	case p.Op == ir.OpIntToPtr:
 		return p.Args[0]
 	}
 	return nil
