@@ -40,8 +40,10 @@ func TestNestingLimitsGroupsWithBarriers(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, c.want, target.GroupLimit(k), "%+v", c)
 	}
-	_, _, err := lowerSource(t, nestedIfs(62, barrier), adreno(short), layout.Variant{})
-	assert.ErrorContains(t, err, "nests 62 deep")
+	// Selections are laid out flat beyond a depth, and loops cannot be.
+	loops := strings.ReplaceAll(nestedIfs(62, barrier), "if (", "while (")
+	_, _, err := lowerSource(t, loops, adreno(short), layout.Variant{})
+	assert.ErrorContains(t, err, "which is more than this driver can run")
 }
 
 func TestOnlyLoopsThatUnrollFlatAreLeftToTheDriver(t *testing.T) {
