@@ -1,0 +1,1 @@
+#error OpenCL C has no variadic functions
