@@ -74,6 +74,7 @@ func TestProfilesNameOnlyFeaturesThatExist(t *testing.T) {
 	for name := range alsoRequired {
 		assert.True(t, isSwitch(name), name)
 	}
+	assert.True(t, featureNamed(imitating(t, open(t, "").physical, "powervr", ""), "imitate-truncation").Enabled)
 }
 
 func TestImagesAreOfferedOnlyWithOpenCLsMinima(t *testing.T) {
