@@ -32,8 +32,12 @@ type workload struct {
 
 // groupGrid returns the number of groups along each dimension.
 func groupGrid(r *backend.NDRange) (grid backend.Extent) {
-	for d := range grid {
-		grid[d] = (r.Global[d]-1)/r.Local[d] + 1
+	// Most launches leave a dimension or two unused, and a division takes long.
+	grid = r.Global
+	for d, local := range r.Local {
+		if local > 1 {
+			grid[d] = (grid[d]-1)/local + 1
+		}
 	}
 	return grid
 }
