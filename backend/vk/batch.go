@@ -27,7 +27,8 @@ type batch struct {
 
 	pipelines []*pipeline
 	held      []allocation
-	heldBytes uint64
+	// heldBytes includes reportBytes, which are mostly never touched.
+	heldBytes, reportBytes uint64
 	// The unused ends of the chunks that small needs are carved from.
 	uploads, downloads place
 
@@ -115,7 +116,7 @@ func (b *batch) release() {
 		b.dev.free(a)
 	}
 	b.held, b.heldBytes, b.uploads, b.downloads = emptied(b.held), 0, place{}, place{}
-	b.reports, b.stream = emptied(b.reports), nil
+	b.reports, b.reportBytes, b.stream = emptied(b.reports), 0, nil
 	b.releasePipelines()
 	b.releaseJobs()
 	b.readbacks.reset()

@@ -253,3 +253,24 @@ func TestCopyModuleIsCurrent(t *testing.T) {
 	const header = 5
 	assert.Equal(t, assemble(t, copyText)[header:], copyCode().SPIRV[header:], "run go generate")
 }
+
+func TestASilentPrintfCostsLittle(t *testing.T) {
+	onEachProfile(t, func(t *testing.T, d *device) {
+		code := mixCode(t)
+		code.BlockSizes[0] += 8
+		code.Fields = append(code.Fields, layout.Field{Input: input(layout.PrintfBuffer, 0), Offset: 56, Size: 8})
+		code.Printf = new(layout.Printf)
+		want := noise(1, 64)
+		kernel, b, r := owned(d.NewKernel("silent", code))(t), newBuffer(t, d, want), owned(d.NewRecorder())(t)
+		const launches = 200
+		for range launches {
+			require.NoError(t, r.Launch(mixLaunch(kernel, whole(b), whole(b), 1)))
+			mix(want, want, 1)
+		}
+		require.NoError(t, r.Finish())
+		assert.Zero(t, r.(*recorder).stream.open.heldBytes, "a recording keeps no buffers")
+		s := owned(d.NewStream(backend.StreamOptions{Print: func([]byte, bool) { t.Error("something was printed") }}))(t)
+		require.NoError(t, s.Replay(r))
+		assert.Equal(t, want, contents(t, s, b))
+	})
+}

@@ -2,7 +2,6 @@ package vk
 
 import (
 	"slices"
-	"sync"
 
 	"scoria/backend"
 )
@@ -13,8 +12,8 @@ import (
 type recorder struct {
 	stream   *stream
 	commands []func(*stream) error
-	// reporting is held through a replay that prints, as all replays share the buffers.
-	reporting sync.Mutex
+	// reportBytes is what the launches borrow for their reports. Each replay needs its own, so if there are any, it is never the batch.
+	reportBytes uint64
 }
 
 func (d *device) NewRecorder() (backend.Recorder, error) {
@@ -27,6 +26,9 @@ func (d *device) NewRecorder() (backend.Recorder, error) {
 
 func (r *recorder) add(command func(*stream) error) error {
 	r.commands = append(r.commands, command)
+	if r.reportBytes > 0 {
+		return nil
+	}
 	return command(r.stream)
 }
 
@@ -60,6 +62,7 @@ func (r *recorder) FillImage(dst backend.Image, at backend.Origin, size backend.
 }
 
 func (r *recorder) Launch(l *backend.Launch) error {
+	r.reportBytes += l.Kernel.(*kernel).reportBytes()
 	kept := *l
 	kept.Args = slices.Clone(l.Args)
 	for i := range kept.Args {
@@ -87,9 +90,12 @@ func (r *recorder) forecast() (time float64, fits bool) {
 
 func (s *stream) Replay(recording backend.Recording) error {
 	r := recording.(*recorder)
-	time, fits := r.forecast()
-	if fits {
-		return s.replayWhole(r, time)
+	if r.reportBytes == 0 {
+		if time, fits := r.forecast(); fits {
+			return s.replayWhole(r, time)
+		}
+	} else if s.wouldWaitToBorrow(r.reportBytes) {
+		return s.refuseToWait()
 	}
 	for _, command := range r.commands {
 		if err := command(s); err != nil {
@@ -101,27 +107,14 @@ func (s *stream) Replay(recording backend.Recording) error {
 
 func (s *stream) replayWhole(r *recorder, time float64) error {
 	recorded := r.stream.open
-	reports := len(recorded.reports) > 0
-	if reports && s.impatient {
-		return s.refuseToWait()
-	}
-	if reports {
-		r.reporting.Lock()
-		defer r.reporting.Unlock()
-	}
-	err := s.send(func(b *batch) error {
+	return s.send(func(b *batch) error {
 		b.spend(time)
 		b.submission.Then = recorded.cmd
 		b.launches += recorded.launches
-		b.reports = append(b.reports, recorded.reports...)
 		for _, f := range recorded.meter.launches {
 			f.estimate = f.cost.estimate(&f.workload)
 			b.meter.launches = append(b.meter.launches, f)
 		}
 		return nil
 	})
-	if err == nil && reports {
-		return s.drain()
-	}
-	return err
 }

@@ -19,7 +19,8 @@ const (
 	smallBatch = 8
 	largeBatch = 256
 	// heavyBatch is the borrowed memory that makes a batch worth sending at once.
-	heavyBatch = 1 << 20
+	heavyBatch   = 1 << 20
+	heavyReports = maxBytesInFlight / 4
 )
 
 // stream numbers its batches from 1, and those numbers are its tickets.
@@ -139,7 +140,7 @@ func (s *stream) due() bool {
 	case b.stamps.timing:
 		// A submission between two stamps would count as the command's time.
 		return false
-	case b.heldBytes >= heavyBatch:
+	case b.heldBytes-b.reportBytes >= heavyBatch || b.reportBytes >= heavyReports:
 		return true
 	case b.launches > 0 && s.inFlight() == 0:
 		return true
