@@ -43,6 +43,7 @@ func (t *builtinToolchain) sourceConfig(o *options) *openclc.Config {
 		SinglePrecisionConstant: o.has(singlePrecisionConstant), FastRelaxedMath: o.has(relaxedMath),
 		FiniteMathOnly: o.has(finiteMath), UnsafeMath: o.has(unsafeMath), MadEnable: o.has(madEnable),
 		UniformWorkGroups: o.has(uniformGroups), EmbeddedProfile: t.target.Embedded,
+		Truncates: func(bits int) bool { return t.target.FloatOf(bits).Truncates.Holds() },
 	}
 }
 

@@ -37,7 +37,7 @@ test-workarounds: lib ## run the tests of kernels with every workaround on
 # Emulated truncation is slow to compile, so this leaves out the types and tests that it does not bear on.
 test-truncation: lib ## run the tests of float maths as a device that rounds toward zero
 	SCORIA_FEATURES=+imitate-truncation,-special-values $(GO_TEST) ./tests/builtins \
-		-run 'RoundsAsReported|FMA|Conversions|StoreHalf|ExactMaths|Remainders|Prescribed|Sweeps/^(float|int|ulong)$$'
+		-run 'AsReported|FMA|Conversions|StoreHalf|ExactMaths|Remainders|Prescribed|Sweeps/^(float|int|ulong)$$'
 
 # Expectations belong to one Vulkan driver, so this runs on Debian's lavapipe even beside a GPU.
 test-piglit: all ## run piglit's smoke subset against its expectations

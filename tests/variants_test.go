@@ -43,7 +43,7 @@ func TestOnlyLinearSamplingNeedsACoarseVariant(t *testing.T) {
 		for _, format := range []struct {
 			channel uint32
 			pixels  []byte
-		}{{cl.FLOAT, cl.Bytes([]float32{-1, 1})}, {cl.SNORM_INT8, cl.Bytes([]int8{-128, 127})}} {
+		}{{cl.HALF_FLOAT, cl.Bytes([]uint16{0xbc00, 0x3c00})}, {cl.SNORM_INT8, cl.Bytes([]int8{-128, 127})}} {
 			image, err := s.Context.CreateImage(cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.R, Type: format.channel}, desc, format.pixels)
 			s.Own(image, err)
 			for _, c := range []struct {

@@ -163,6 +163,9 @@ func (i *image) FiltersCoarsely() bool {
 	// Samplers blend sRGB and 10-bit channels with few bits, and take the least
 	// 8-bit signed value for less than -1 until they have blended it.
 	coarse := f.Type == layout.SNorm8 || f.Type == layout.UNorm101010 || f.Order.SRGB()
+	// A GPU's weights have so few bits that they absorb the error of normalising a coordinate. A software
+	// driver's pass it on, and among floats a neighbour with next to no weight can still swamp the result.
+	coarse = coarse || f.Type == layout.Float32 && isSoftware(i.dev.physical)
 	return coarse && i.dev.config.PreciseFiltering.Holds()
 }
 

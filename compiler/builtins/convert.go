@@ -173,6 +173,16 @@ func (e *emitter) narrowResult(x *ir.Value, to ir.Type) *ir.Value {
 	if to.Kind != ir.KindFloat || e.Func.Name == "fdim" || e.Func.Name == "fract" {
 		return e.narrow(x, to)
 	}
+	return e.nearestHalf(x, to)
+}
+
+// nearestHalf rounds a float to the nearest half. Where halves truncate, no finite result overflows.
+func (e *emitter) nearestHalf(x *ir.Value, to ir.Type) *ir.Value {
+	if to.Bits == 16 && e.lib.truncates(to) {
+		const greatest = 65504
+		overflows := e.and(e.isFinite(x), e.Binary(ir.OpFLt, e.Float(x.Type, greatest), fabs(e, x)))
+		x = e.Select(overflows, e.call("copysign", e.Float(x.Type, greatest), x), x)
+	}
 	return e.roundFloat(x, to, nearestEven)
 }
 

@@ -56,7 +56,7 @@ func (l *Library) replaceDivision(k replacementKey) body {
 		return nil
 	case k.result == ir.F16:
 		return binary(func(e *emitter, x, y *ir.Value) *ir.Value {
-			return e.roundFloat(e.rawDivide(e.widen(x), e.widen(y)), ir.F16, nearestEven)
+			return e.nearestHalf(e.rawDivide(e.widen(x), e.widen(y)), ir.F16)
 		})
 	case l.needsExactDivision(k.result):
 		return sourceCall("divide.cl", k.result.Bits, "divide")

@@ -106,6 +106,9 @@ func (s sampler) blend(at, fixed []*ir.Value) *ir.Value {
 	}
 	axis := len(at) - 1
 	x := s.fsub(s.position(at[axis], axis), s.f32(0.5))
+	if s.lib.truncates(ir.F32) {
+		x = s.snapped(x)
+	}
 	whole := s.call("floor", x)
 	fraction := s.fsub(x, whole)
 	side := func(step int) *ir.Value {
@@ -113,6 +116,13 @@ func (s sampler) blend(at, fixed []*ir.Value) *ir.Value {
 		return s.blend(at[:axis], slices.Concat([]*ir.Value{i}, fixed))
 	}
 	return s.mad(side(1), s.Splat(fraction, 4), s.fmul(side(0), s.Splat(s.fsub(s.f32(1), fraction), 4)))
+}
+
+// snapped takes a position that truncation has left just short of a texel for that texel, whose neighbour then has no weight.
+func (s sampler) snapped(x *ir.Value) *ir.Value {
+	texel := s.call("rint", x)
+	tolerance := s.fmul(s.fadd(s.call("fabs", x), s.f32(1)), s.f32(0x1p-22))
+	return s.Select(s.Binary(ir.OpFLe, s.call("fabs", s.fsub(x, texel)), tolerance), texel, x)
 }
 
 func (s sampler) linearByDevice(at []*ir.Value) *ir.Value {

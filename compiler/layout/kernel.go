@@ -284,6 +284,8 @@ type Printf struct {
 	// StringsInConstants says that the word of a %s argument is an offset into
 	// Kernel.Constants. Otherwise it is the id of a format.
 	StringsInConstants bool
+	// Truncates says that floats and halves are printed rounded toward zero, as the device computes them.
+	Truncates bool
 	// Extra is the number of bytes by which the buffer exceeds PrintfBufferSize.
 	Extra uint32
 }

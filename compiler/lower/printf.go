@@ -16,7 +16,7 @@ import (
 func Printf(k *Kernel) bool {
 	return rewrite.Ops(k.Body, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if k.Out.Printf == nil {
-			k.Out.Printf = &layout.Printf{StringsInConstants: true, Extra: k.Variant.ExtraPrintf}
+			k.Out.Printf = &layout.Printf{StringsInConstants: true, Truncates: k.Target.Float32.Truncates.Holds(), Extra: k.Variant.ExtraPrintf}
 		}
 		return k.printf(b, v, v.Args[0], maxFormatChoices)
 	}, ir.OpPrintf)

@@ -46,6 +46,8 @@ type Config struct {
 	// half, images, the generic address space and program-scope global variables.
 	Extensions      []string
 	EmbeddedProfile bool
+	// Truncates, unless nil, reports whether literals of a width round toward zero, as the device's arithmetic does.
+	Truncates func(bits int) bool
 
 	NoWarnings, WarningsAsErrors bool
 	SinglePrecisionConstant      bool
@@ -89,7 +91,7 @@ func (c *Config) language() *check.Language {
 		Generic:          c.hasFeature("__opencl_c_generic_address_space"),
 		ProgramVariables: c.hasFeature("__opencl_c_program_scope_global_variables"),
 		NonUniformGroups: c.version() >= CL20 && !c.UniformWorkGroups,
-		Contract:         !c.NoContract, SinglePrecisionConstant: c.SinglePrecisionConstant,
+		Contract:         !c.NoContract, SinglePrecisionConstant: c.SinglePrecisionConstant, Truncates: c.Truncates,
 	}
 }
 

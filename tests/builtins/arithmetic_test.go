@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"scoria/internal/cl"
@@ -91,5 +92,21 @@ func TestFMAIsFused(t *testing.T) {
 			mayFlush := slices.ContainsFunc([]float64{x, y, z, want, n.fused(x, y, z, big.ToZero)}, n.isDenormal)
 			return n.nearest(want), keepsDenormals || !mayFlush
 		}}}, inputs)
+	})
+}
+
+func TestLiteralsAndOverflowRoundAsReported(t *testing.T) {
+	forEach(t, floatTypes[:2], func(_ *testing.T, s *cltest.Session, n number) {
+		mode, suffix := n.rounding(s), map[int]string{11: "h", 24: "f"}[n.precision]
+		constant := func(x float64) realFunction { return func(_, _, _ float64) float64 { return x } }
+		want := map[string]realFunction{"M_PI_" + strings.ToUpper(suffix): constant(n.real(n.nearest(math.Pi)))}
+		for _, x := range []float64{0.1, 0.3, 0.5, 3.14, 10.3456} {
+			want[fmt.Sprint(x, suffix)] = constant(n.fused(x, 1, 0, mode))
+		}
+		if suffix == "h" {
+			want["exp(x + 32)"] = constant(map[big.RoundingMode]float64{big.ToZero: 65504, big.ToNearestEven: math.Inf(1)}[mode])
+			want["(x + 1000) / 0x1p-10h"] = want["exp(x + 32)"]
+		}
+		checkExact(s, n, "", exactReals(n, want), []triple{{}})
 	})
 }

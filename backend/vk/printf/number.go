@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"scoria/compiler/printf"
 	"scoria/internal/half"
 )
 
@@ -25,6 +26,7 @@ func (s spec) appendScalar(dst []byte, bits uint64, size int) []byte {
 	case 4:
 		return s.appendFloat(dst, float64(math.Float32frombits(uint32(bits))))
 	}
+	s.truncates = false
 	return s.appendFloat(dst, math.Float64frombits(bits))
 }
 
@@ -78,11 +80,11 @@ func (s spec) appendFloat(dst []byte, x float64) []byte {
 	switch verb := s.Verb | ('a' - 'A'); verb {
 	case 'a':
 		prefix += "0x"
-		digits, exponent = hexadecimal(x, s.Precision)
+		digits, exponent = s.hexadecimal(x, s.Precision)
 	case 'g':
-		digits, exponent = general(x, max(precision, 1), s.Alternate)
+		digits, exponent = s.general(x, max(precision, 1), s.Alternate)
 	default:
-		digits, exponent = decimal(x, verb, precision)
+		digits, exponent = s.decimal(x, verb, precision)
 	}
 	if s.Alternate && !strings.Contains(digits, ".") {
 		digits += "."
@@ -90,17 +92,23 @@ func (s spec) appendFloat(dst []byte, x float64) []byte {
 	return s.appendField(dst, s.cased(prefix), s.cased(digits+exponent), true)
 }
 
-func decimal(x float64, verb byte, precision int) (digits, exponent string) {
-	text := strconv.FormatFloat(x, verb, precision, 64)
+func (s spec) decimal(x float64, verb byte, precision int) (digits, exponent string) {
+	// A float has no more decimal places than this, so they print it exactly.
+	const allPlaces = 149
+	surplus := 0
+	if s.truncates {
+		surplus = allPlaces
+	}
+	text := strconv.FormatFloat(x, verb, precision+surplus, 64)
 	digits, _, _ = strings.Cut(text, "e")
-	return digits, text[len(digits):]
+	return strings.TrimSuffix(digits[:len(digits)-surplus], "."), text[len(digits):]
 }
 
 // general is %g, which has that many significant digits in the shorter style.
-func general(x float64, significant int, keepZeros bool) (digits, exponent string) {
-	digits, exponent = decimal(x, 'e', significant-1)
+func (s spec) general(x float64, significant int, keepZeros bool) (digits, exponent string) {
+	digits, exponent = s.decimal(x, 'e', significant-1)
 	if power, _ := strconv.Atoi(exponent[1:]); power >= -4 && power < significant {
-		digits, exponent = decimal(x, 'f', significant-1-power)
+		digits, exponent = s.decimal(x, 'f', significant-1-power)
 	}
 	if !keepZeros && strings.Contains(digits, ".") {
 		digits = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")
@@ -109,7 +117,7 @@ func general(x float64, significant int, keepZeros bool) (digits, exponent strin
 }
 
 // hexadecimal is %a. Unlike strconv, C does not renormalise after rounding or pad the exponent.
-func hexadecimal(x float64, precision int) (digits, exponent string) {
+func (s spec) hexadecimal(x float64, precision int) (digits, exponent string) {
 	const places = 13
 	mantissa, power := math.Float64bits(x)&(1<<52-1), int(math.Float64bits(x)>>52)-1023
 	switch {
@@ -120,7 +128,7 @@ func hexadecimal(x float64, precision int) (digits, exponent string) {
 	default:
 		mantissa |= 1 << 52
 	}
-	if precision >= 0 && precision < places {
+	if precision >= 0 && precision < places && !s.truncates {
 		dropped := 4 * (places - precision)
 		mantissa += 1<<(dropped-1) - 1 + mantissa>>dropped&1
 	}
@@ -130,5 +138,5 @@ func hexadecimal(x float64, precision int) (digits, exponent string) {
 	if precision >= 0 {
 		fraction = (text[1:] + strings.Repeat("0", precision))[:precision]
 	}
-	return strings.TrimSuffix(text[:1]+"."+fraction, "."), "p" + spec{Plus: true}.sign(power < 0) + strconv.Itoa(max(power, -power))
+	return strings.TrimSuffix(text[:1]+"."+fraction, "."), "p" + spec{Conversion: printf.Conversion{Plus: true}}.sign(power < 0) + strconv.Itoa(max(power, -power))
 }

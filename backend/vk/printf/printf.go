@@ -66,7 +66,7 @@ func (p *printer) print(format string, args [][]byte) {
 			continue
 		}
 		count := c.Arguments()
-		p.convert(spec(*c).withStars(args), args[count-1])
+		p.convert(spec{*c, p.kernel.Printf.Truncates}.withStars(args), args[count-1])
 		args = args[count:]
 	}
 }

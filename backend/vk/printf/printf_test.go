@@ -89,6 +89,19 @@ func TestConversions(t *testing.T) {
 	}
 }
 
+func TestTruncatingDevicesCutOffDigits(t *testing.T) {
+	for format, want := range map[string]string{"%f": "0.998999", "%.0f": "0", "%#.0f": "0.", "%.2e": "9.98e-01", "%.2g": "0.99", "%.1a": "0x1.fp-1"} {
+		k, buffer := call(format, pack(float32(0.9989999)))
+		k.Printf.Truncates = true
+		text, _ := Decode(k, buffer)
+		assert.Equal(t, want, string(text), format)
+	}
+	k, buffer := call("%.2f", pack(0.999))
+	k.Printf.Truncates = true
+	text, _ := Decode(k, buffer)
+	assert.Equal(t, "1.00", string(text), "doubles always round to the nearest")
+}
+
 func TestStars(t *testing.T) {
 	for _, c := range []struct {
 		width, precision int32

@@ -7,7 +7,11 @@ import (
 )
 
 // spec formats values as one conversion says.
-type spec printf.Conversion
+type spec struct {
+	printf.Conversion
+	// truncates cuts off the digits that do not fit, in place of rounding them.
+	truncates bool
+}
 
 // withStars returns s with the width and the precision that the first arguments give, if it asks for them.
 func (s spec) withStars(args [][]byte) spec {

@@ -38,6 +38,15 @@ static uint4 encoded(uint4 texel, int type) {
   return as_uint4(convert_int4_rte(x * unity(type)));
 }
 
+// Returns n / (2^width - 1), rounded to the nearest however the device rounds. Its binary digits are those of n, repeated.
+static float4 fraction(uint4 n, uint width) {
+  uint4 digits = 0, zeros = clz(n) - (32 - width);
+  uint4 turned = (n << zeros | n >> (width - zeros)) & ((1u << width) - 1);
+  for (uint filled = 0; filled < 32; filled += width) digits |= turned << (32 - width) >> filled;
+  float4 x = convert_float4_rte(digits | 1) * as_float4((95 - zeros) << 23);
+  return select(x, 0.0f, n == 0);
+}
+
 static uint4 decoded(uint4 stored, int type) {
   if (type == CLK_HALF_FLOAT) {
     ushort4 bits = convert_ushort4(stored);
@@ -46,9 +55,8 @@ static uint4 decoded(uint4 stored, int type) {
   int unused = 32 - 8 * channel_size(type);
   int4 n = is_signed(type) ? as_int4(stored << unused) >> unused : as_int4(stored);
   if (unity(type) == 0) return as_uint4(n);
-  // The ends of the range must be exact, and a division need not be.
-  float4 x = convert_float4(n);
-  return as_uint4(select(x / unity(type), sign(x), fabs(x) >= unity(type)));
+  uint width = 8 * channel_size(type) - is_signed(type);
+  return as_uint4(fraction(min(abs(n), (1u << width) - 1), width)) | (as_uint4(n) & 0x80000000);
 }
 
 void lib_store_texel(global uchar *image, ulong index, int order, int type, uint4 texel) {

@@ -22,6 +22,8 @@ type Language struct {
 	Images, ReadWriteImages   bool
 	Generic, ProgramVariables bool
 	SinglePrecisionConstant   bool
+	// Truncates may be nil.
+	Truncates func(bits int) bool
 	// Contract is the default of FP_CONTRACT.
 	Contract         bool
 	NonUniformGroups bool

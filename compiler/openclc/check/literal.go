@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 
 	"scoria/compiler/ir"
@@ -109,8 +110,20 @@ func (c *checker) floatLiteral(text string, pos source.Pos) tree.Expr {
 		c.log.Warnf(pos, "literal-range", "magnitude of floating-point constant too large for type '%s'", t)
 	case err != nil:
 		return c.errorf(pos, "invalid floating constant")
+	case x != 0 && c.Truncates != nil && c.Truncates(int(t.IR().Bits)):
+		x = truncatedLiteral(t.IR(), number, x)
 	}
 	return floating(t, x, pos)
+}
+
+// truncatedLiteral returns the greatest value of type t that does not exceed a number, which is about x.
+func truncatedLiteral(t ir.Type, number string, x float64) float64 {
+	bits := ir.FloatBits(t, x)
+	nearest := new(big.Rat).SetFloat64(ir.FloatValue(t, bits))
+	if exact, ok := new(big.Rat).SetString(number); ok && nearest != nil && nearest.Cmp(exact) > 0 {
+		bits--
+	}
+	return ir.FloatValue(t, bits)
 }
 
 func (c *checker) stringLiteral(s string, pos source.Pos) tree.Expr {
