@@ -35,6 +35,9 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
 		blamed("pad-images", &c.padImages, d.lavapipe() && d.mesa >= 2500,
 			"Padding images once there have been 32 sizes. Lavapipe 26.2 compiles and keeps code for each size that kernels read; assumed of 25"),
+		suspected("count-subgroups", &c.LosesSubgroups,
+			"Laying groups out in one row, and counting their sub-groups. Lavapipe 22 leaves out one that is not full", "partial-subgroup").
+			needing(&c.subgroups),
 		suspected("exits-at-top", &c.ExitsAtTop,
 			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early", "early-exit"),
 		suspected("hide-wrapping-limits", &c.FaultyTripCounts,

@@ -62,7 +62,7 @@ func (k *Kernel) hasFixedGroups() bool {
 // along the first dimension, so a kernel that uses them has its groups laid out in one row.
 func (k *Kernel) declareGroupSize() {
 	k.Out.UsesSubgroups = k.Body.Contains(analysis.UsesSubgroups)
-	k.Out.FlatGroups = k.Out.UsesSubgroups && k.Target.FullSubgroups
+	k.Out.FlatGroups = k.Out.UsesSubgroups && (k.Target.FullSubgroups || k.Target.LosesSubgroups.Holds())
 	switch fixed := k.signature.RequiredGroupSize; {
 	case k.hasFixedGroups() && k.Out.FlatGroups:
 		k.Shader.GroupSize = [3]uint32{fixed[0] * fixed[1] * fixed[2], 1, 1}
@@ -97,13 +97,24 @@ func (k *Kernel) countSubgroup() *ir.Value {
 	entry.Values, b.Block = nil, entry
 	scope, full := b.Int(ir.I32, int64(spv.ScopeSubgroup)), int64(k.Target.SubgroupSize)
 	size := b.Native(countBallot, ir.I32, scope, b.Native(Ballot, ir.I32.Vector(4), scope, b.Bool(true)))
-	if k.Out.FlatGroups {
-		items := b.Binary(ir.OpMul, k.LocalSize(b, 0), b.Binary(ir.OpMul, k.LocalSize(b, 1), k.LocalSize(b, 2)))
-		size = b.Select(b.BinaryInt(ir.OpEq, b.BinaryInt(ir.OpURem, items, full), 0), b.Int(ir.I32, full), size)
+	if k.Target.FullSubgroups {
+		size = b.Select(b.BinaryInt(ir.OpEq, b.BinaryInt(ir.OpURem, k.groupVolume(b), full), 0), b.Int(ir.I32, full), size)
 	}
 	size = b.ResizeUnsigned(size, ir.I64)
 	entry.Values = append(entry.Values, rest...)
 	return size
+}
+
+func (k *Kernel) groupVolume(b *ir.Builder) *ir.Value {
+	return b.Binary(ir.OpMul, k.LocalSize(b, 0), b.Binary(ir.OpMul, k.LocalSize(b, 1), k.LocalSize(b, 2)))
+}
+
+// mendedSubgroupCount raises the driver's count to the fewest sub-groups that can hold the group.
+func (k *Kernel) mendedSubgroupCount(b *ir.Builder) *ir.Value {
+	size := int64(k.Target.SubgroupSize)
+	fewest := b.BinaryInt(ir.OpUDiv, b.BinaryInt(ir.OpAdd, k.groupVolume(b), size-1), size)
+	reported := k.BuiltIn(b, spv.BuiltInNumSubgroups, -1)
+	return b.ResizeUnsigned(b.Select(b.Binary(ir.OpULt, reported, fewest), fewest, reported), ir.I64)
 }
 
 // flatLocalID takes a local id from the work-item's place in its one row.
@@ -167,6 +178,8 @@ func (k *Kernel) WorkItem(b *ir.Builder, query ir.Query, dim int) *ir.Value {
 		return b.Int(ir.I64, int64(required))
 	case query == ir.LocalSize, query == ir.EnqueuedLocalSize && !k.signature.NonUniformGroups:
 		return widen(k.specConstant(b, k.specID(inputOf(layout.LocalSize, dim), 0)), analysis.GroupSizeBits)
+	case query == ir.SubgroupCount && k.Target.LosesSubgroups.Holds():
+		return k.mendedSubgroupCount(b)
 	case query.IsAboutSubgroups():
 		return widen(k.BuiltIn(b, subgroupVariables[query], -1), analysis.GroupSizeBits)
 	}

@@ -43,7 +43,7 @@ func AskScoria(p *probe.Probe, device int) probe.Answer {
 		args = append(args, s.Image(cl.MEM_READ_WRITE, format, probe.GroupSize, 1, probe.Pixels()))
 	}
 	program := s.Build(p.Kernel.Source(), p.Kernel.Options)
-	s.Launch(s.Kernel(program, "probe", args...), cl.Global(len(lanes)).In(probe.GroupSize))
+	s.Launch(s.Kernel(program, "probe", args...), cl.Global(len(lanes)).In(p.LocalSize()))
 	lanes = clrun.Read[probe.Lane](s, data, len(lanes))
 	switch err := s.Err(); {
 	case errors.Is(err, clrun.ErrUnsupported):

@@ -2,7 +2,9 @@ package builtins
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -146,6 +148,40 @@ func TestSubgroupsOfGroupsOfAnyShape(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The last group of each launch is smaller than the first.
+func TestNoWorkItemIsLostFromAPartialSubgroup(t *testing.T) {
+	check := func(t *testing.T) {
+		t.Helper()
+		s := cltest.Open(t)
+		s.Need("__opencl_c_subgroups", "__opencl_c_work_group_collective_functions")
+		kernel := s.Kernel(`kernel void k(global uint *out) {
+			local uint members[128];
+			uint id = get_local_linear_id(), items = get_local_size(0) * get_local_size(1) * get_local_size(2), counted = 0;
+			members[id] = 0;
+			barrier(CLK_LOCAL_MEM_FENCE);
+			atomic_inc(&members[get_sub_group_id()]);
+			barrier(CLK_LOCAL_MEM_FENCE);
+			for (uint i = 0; i < get_num_sub_groups(); i++) counted += members[i];
+			out[get_global_linear_id()] =
+				(counted != items) | (members[get_num_sub_groups() - 1] == 0) << 1 | (members[get_sub_group_id()] != get_sub_group_size()) << 2 |
+				(work_group_reduce_add(1) != items) << 3 | (work_group_reduce_max((float)id) != items - 1) << 4 |
+				(work_group_reduce_min(-(long)id) != 1 - (long)items) << 5 | work_group_all(id != items - 1) << 6 |
+				!work_group_any(id == items - 1) << 7 | (work_group_scan_inclusive_add(1) != id + 1) << 8;
+		}`, "-cl-std=CL3.0")
+		for _, local := range [][3]int{{100, 1, 1}, {3, 1, 1}, {5, 3, 3}, {12, 2, 1}, {1, 9, 2}} {
+			width := 2*local[0] - local[0]/3
+			items := width * local[1] * local[2]
+			out := cltest.Buffer(s, slices.Repeat([]uint32{math.MaxUint32}, items))
+			s.Launch(kernel, cl.Global(width, local[1], local[2]).In(local[:]...), out)
+			assert.Equal(t, make([]uint32, items), cltest.Read[uint32](s, out), "the checks that fail in groups of %v", local)
+		}
+	}
+	check(t)
+	t.Run("without full sub-groups", func(t *testing.T) {
+		cltest.InChild(t, []string{"SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",-full-subgroups"}, func() { check(t) })
+	})
 }
 
 func counting(n int) []uint16 {

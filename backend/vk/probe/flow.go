@@ -73,6 +73,15 @@ var flowProbes = []*Probe{
 		Kernel: Kernel{Body: "for (uint k = -20; k > 3; k++) a++;\n*result = a;"},
 	},
 	{
+		Name: "partial-subgroup", Title: "A sub-group that is not full is counted",
+		Workaround: "Scoria counts sub-groups itself (count-subgroups is on).",
+		// The size is no multiple of 4, and more than a sub-group of a software driver holds.
+		localSize: 34, groups: 17,
+		input: func(uint32) Inputs { return Inputs{} }, want: each(func(Inputs) uint64 { return 1 }),
+		shader: subgroupCountShader,
+		Kernel: Kernel{Body: "*result = get_sub_group_id() < get_num_sub_groups();", Options: "-cl-std=CL3.0", Needs: "__opencl_c_subgroups"},
+	},
+	{
 		Name: "barriers", Title: "Barriers in a loop order local memory",
 		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 41, B: uint64(i+37) % GroupSize} },
 		want: func(all []Lane, i int) uint64 {
@@ -193,4 +202,23 @@ func narrowStores(device *layout.Capabilities) (Source, error) {
 	return join(narrowView(8), Source{Body: `%at = OpAccessChain %piece_pointer %piece_data %u0 %b
 		%narrow = OpUConvert %piece %a
 		OpStore %at %narrow`}), nil
+}
+
+func subgroupCountShader(device *layout.Capabilities) (Source, error) {
+	if device.SubgroupSize == 0 {
+		return Source{}, fmt.Errorf("sub-groups are %w", ErrNotApplicable)
+	}
+	return Source{
+		Capabilities: []string{"GroupNonUniform"},
+		Inputs:       "%id_input %count_input",
+		Decorations:  "OpDecorate %id_input BuiltIn SubgroupId\nOpDecorate %count_input BuiltIn NumSubgroups",
+		Declarations: `%word_input = OpTypePointer Input %uint
+			%id_input = OpVariable %word_input Input
+			%count_input = OpVariable %word_input Input`,
+		Body: `%id = OpLoad %uint %id_input
+			%count = OpLoad %uint %count_input
+			%counted = OpULessThan %bool %id %count
+			%flag = OpSelect %uint %counted %u1 %u0
+			OpStore %result %flag`,
+	}, nil
 }

@@ -5,6 +5,7 @@
 package probe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,9 +28,11 @@ type Probe struct {
 	// Kernel is the question as an OpenCL program puts it, if one can.
 	Kernel Kernel `json:"-"`
 
-	// groups is the number of work-groups, if that is more than one.
+	// groups is the number of lanes in multiples of GroupSize, if that is more than one.
 	groups int
-	input  func(lane uint32) Inputs
+	// localSize is the size of a work-group, if that is not GroupSize.
+	localSize int
+	input     func(lane uint32) Inputs
 	// want returns a lane's result, given the inputs of all lanes.
 	want func(all []Lane, lane int) uint64
 	// accepts judges a result other than the wanted one.
@@ -127,6 +130,9 @@ func Find(name string) (*Probe, error) {
 	}
 	return All[i], nil
 }
+
+// LocalSize returns the size of the probe's work-groups.
+func (p *Probe) LocalSize() int { return cmp.Or(p.localSize, GroupSize) }
 
 // Lanes returns the data that the probe starts with.
 func (p *Probe) Lanes() []Lane {

@@ -1,13 +1,15 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// GroupSize is the number of invocations in a work-group of a [Source].
+// GroupSize is the number of invocations in a work-group of most probes.
 const GroupSize = 64
 
 // A Source is the parts of a shader that differ from one to the next, in SPIR-V assembly.
@@ -18,10 +20,14 @@ const GroupSize = 64
 type Source struct {
 	Capabilities, Extensions, Modes            []string
 	Decorations, Declarations, Variables, Body string
+	// Inputs names the built-in variables that the shader declares.
+	Inputs string
 	// samples is set if the shader has an image and a sampler.
 	samples bool
 	// pieceWidth is the bits of %piece, if the shader has a narrow view of the buffer.
 	pieceWidth int
+	// localSize is the size of a work-group, if that is not GroupSize.
+	localSize int
 }
 
 // join returns the parts of sources, in order.
@@ -35,6 +41,7 @@ func join(sources ...Source) (all Source) {
 		all.Variables += "\n" + s.Variables
 		all.Body += "\n" + s.Body
 		all.pieceWidth = max(all.pieceWidth, s.pieceWidth)
+		all.Inputs += s.Inputs
 		all.samples = all.samples || s.samples
 	}
 	return all
@@ -80,6 +87,7 @@ func (s Source) Assembly() string {
 		"$extensions", lines("OpExtension %q", s.Extensions),
 		"$modes", lines("OpExecutionMode %%main %s", s.Modes),
 		"$constants", lines("%%u%s = OpConstant %%uint %[1]s", numbers),
+		"$inputs", s.Inputs, "$size", strconv.Itoa(cmp.Or(s.localSize, GroupSize)),
 		"$decorations", s.Decorations, "$declarations", s.Declarations, "$variables", s.Variables, "$body", s.Body,
 	).Replace(frame)
 	var tidy strings.Builder
@@ -97,8 +105,8 @@ const frame = `
 	$extensions
 	%glsl = OpExtInstImport "GLSL.std.450"
 	OpMemoryModel Logical GLSL450
-	OpEntryPoint GLCompute %main "main" %index
-	OpExecutionMode %main LocalSize 64 1 1
+	OpEntryPoint GLCompute %main "main" %index $inputs
+	OpExecutionMode %main LocalSize $size 1 1
 	$modes
 	OpDecorate %index BuiltIn GlobalInvocationId
 	OpDecorate %words ArrayStride 4

@@ -33,6 +33,7 @@ func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
 		return nil, err
 	}
 	source = inLanes(source)
+	source.localSize = p.localSize
 	t := &Trial{probe: p, samples: source.samples, byAddress: source.canGoByAddress(device)}
 	if t.byAddress {
 		t.assembly = source.assemblyByAddress()
@@ -102,7 +103,7 @@ func (t *Trial) execute(d backend.Device, lanes []Lane) error {
 			return err
 		}
 	}
-	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{GroupSize, 1, 1}}
+	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
 	if err := stream.Launch(&backend.Launch{Kernel: kernel, Args: args, Range: size}); err != nil {
 		return refusal(err)
 	}
@@ -154,7 +155,7 @@ func (t *Trial) Reproducer(deviceName string) string {
 	if t.byAddress {
 		place = "whose device address is the push constants"
 	}
-	fmt.Fprintf(&text, "; Dispatch %d x 1 x 1 groups, with a storage buffer %s.\n", len(lanes)/GroupSize, place)
+	fmt.Fprintf(&text, "; Dispatch %d x 1 x 1 groups, with a storage buffer %s.\n", len(lanes)/p.LocalSize(), place)
 	if t.samples {
 		fmt.Fprintf(&text, "; Binding 1 is a %d x 1 RGBA8 UNORM image of these bytes, and binding 2 a linear sampler: %x\n", GroupSize, Pixels())
 	}
