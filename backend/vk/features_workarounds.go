@@ -48,7 +48,7 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		suspected("hide-zero-quotients", &c.FoldsZeroQuotients,
 			"Disguising the operands of a division. Lavapipe takes 0 / x and x / 0 for 0", "zero-quotient"),
 		suspected("emulate-denormals64", &c.FlushesDoubles,
-			"Short built-in functions keep the double denormals that lavapipe 26.2 flushes", "denormals-double").needing(double),
+			"Testing each operation on doubles for denormals, which lavapipe 26.2 flushes", "denormals-double").needing(double),
 		suspected("emulate-rounding64", &c.FaultyDoubleRounding,
 			"Rounding doubles to whole numbers without the driver. Lavapipe's rint and trunc are wrong without AVX-512", "whole-doubles").needing(double),
 		suspected("flush-extremes", &c.UnflushedExtremes,

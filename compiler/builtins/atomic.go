@@ -147,7 +147,7 @@ func floatAtomicAdd(e *emitter, a []*ir.Value) *ir.Value {
 	if native && o.address.Type.Space == ir.GlobalSpace {
 		return e.Atomic(ir.AtomicFAdd, x.Type, o.address, o.order, o.scope, x)
 	}
-	return e.atomicUpdate(o, func(old *ir.Value) *ir.Value { return e.gradualAdd(old, x) })
+	return e.atomicUpdate(o, func(old *ir.Value) *ir.Value { return e.fadd(old, x) })
 }
 
 func floatAtomicSub(e *emitter, a []*ir.Value) *ir.Value {

@@ -39,7 +39,9 @@ func fma(e *emitter, x, y, z *ir.Value) *ir.Value {
 // last place does no harm. Without the instruction, each is shorter than the exact emulation.
 func nearFMA(e *emitter, x, y, z *ir.Value) *ir.Value {
 	if fused := e.lib.fusedInstruction(x.Type); fused != nil {
-		return e.Native(fused, x.Type, x, y, z)
+		result := e.Native(fused, x.Type, x, y, z)
+		result.Flags |= ir.Raw
+		return result
 	}
 	return e.callSource("fma.cl", x.Type.Bits, strings.TrimPrefix(e.Func.Name, privatePrefix), x, y, z)
 }

@@ -10,10 +10,10 @@ func geometricFamilies() []family {
 	upTo4 := anyLanes[:4]
 	geometric := func(name, prototype string, b body) family { return define(name, prototype, floats, upTo4, inFloat(b)) }
 	between := func(length string) body {
-		return func(e *emitter, a []*ir.Value) *ir.Value { return e.call(length, e.gradualSub(a[0], a[1])) }
+		return func(e *emitter, a []*ir.Value) *ir.Value { return e.call(length, e.fsub(a[0], a[1])) }
 	}
 	return []family{
-		geometric("dot", "S(T, T)", dot),
+		geometric("dot", "S(T, T)", func(e *emitter, a []*ir.Value) *ir.Value { return e.dot(a[0], a[1]) }),
 		geometric("length", "S(T)", length),
 		geometric("distance", "S(T, T)", between("length")),
 		geometric("normalize", "T(T)", normalize),
@@ -26,18 +26,6 @@ func geometricFamilies() []family {
 	}
 }
 
-func dot(e *emitter, a []*ir.Value) *ir.Value {
-	if !e.lib.emulatesDenormals(a[0].Type) {
-		return e.dot(a[0], a[1])
-	}
-	products := e.Lanes(e.gradualMul(a[0], a[1]))
-	sum := products[0]
-	for _, product := range products[1:] {
-		sum = e.gradualAdd(sum, product)
-	}
-	return sum
-}
-
 func (e *emitter) dot(x, y *ir.Value) *ir.Value {
 	sum := e.fmul(e.Extract(x, 0), e.Extract(y, 0))
 	for i := 1; i < int(x.Type.Lanes); i++ {
@@ -47,7 +35,7 @@ func (e *emitter) dot(x, y *ir.Value) *ir.Value {
 }
 
 func (e *emitter) scale(x, factor *ir.Value) *ir.Value {
-	return e.gradualMul(x, e.Splat(factor, int(x.Type.Lanes)))
+	return e.fmul(x, e.Splat(factor, int(x.Type.Lanes)))
 }
 
 func cross(e *emitter, a []*ir.Value) *ir.Value {
@@ -84,7 +72,7 @@ func length(e *emitter, a []*ir.Value) *ir.Value {
 	}
 	factor, inverse := e.safeScale(a[0])
 	x := e.scale(a[0], factor)
-	return e.gradualMul(e.call("sqrt", e.dot(x, x)), inverse)
+	return e.fmul(e.call("sqrt", e.dot(x, x)), inverse)
 }
 
 func normalize(e *emitter, a []*ir.Value) *ir.Value {

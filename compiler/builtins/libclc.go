@@ -98,7 +98,7 @@ func (l *Library) withSaturation(f *ir.Func) *ir.Func {
 				if v.Op == ir.OpFToS && v.Type == ir.I32 {
 					return e.call("convert_int_sat", v.Args[0])
 				}
-				return nil
+				return keepRaw(b, v)
 			}
 			f.Emit(b)
 		}

@@ -23,7 +23,7 @@ type Options struct {
 	UnsafeMath bool
 	// FiniteMath (-cl-finite-math-only, likewise implied) drops the handling of infinities and NaN.
 	FiniteMath bool
-	// DenormsAreZero drops the handling of single-precision denormals.
+	// DenormsAreZero drops the handling of denormals.
 	DenormsAreZero bool
 	// CorrectlyRoundedDivideSqrt is about single precision; double always is.
 	CorrectlyRoundedDivideSqrt bool

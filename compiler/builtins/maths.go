@@ -71,12 +71,12 @@ func mathsFamilies() []family {
 		maths("rint", "T(T)", toWhole(roundEven, nearestEven)),
 		maths("fmin", withScalar, extreme(minimum)),
 		maths("fmax", withScalar, extreme(maximum)),
-		maths("min", withScalar, instruction(minimum)),
-		maths("max", withScalar, instruction(maximum)),
+		maths("min", withScalar, binary(func(e *emitter, x, y *ir.Value) *ir.Value { return e.lesserOrGreater(minimum, x, y) })),
+		maths("max", withScalar, binary(func(e *emitter, x, y *ir.Value) *ir.Value { return e.lesserOrGreater(maximum, x, y) })),
 		maths("sqrt", "T(T)", unary(sqrt)),
 		maths("rsqrt", "T(T)", unary(rsqrt)),
 		maths("clamp", "T(T, T, T); T(T, S, S)", ternary(func(e *emitter, x, low, high *ir.Value) *ir.Value {
-			return e.Native(minimum, x.Type, e.ignoringNaN(maximum, x, low), high)
+			return e.lesserOrGreater(minimum, e.ignoringNaN(maximum, x, low), high)
 		})),
 
 		maths("round logb", "T(T)", inSource("basic.cl")),
@@ -130,9 +130,17 @@ func (l *Library) losesDenormals() bool {
 	return l.keepsDenormals() && !l.target.DenormalFunctions.Holds()
 }
 
+// lesserOrGreater applies NMin or NMax.
+func (e *emitter) lesserOrGreater(n *ir.Native, x, y *ir.Value) *ir.Value {
+	if e.lib.emulatesDenormals(x.Type) {
+		return e.callSource("gradual.cl", x.Type.Bits, choose(n == minimum, "fmin", "fmax"), x, y)
+	}
+	return e.Native(n, x.Type, x, y)
+}
+
 // ignoringNaN applies NMin or NMax, which should give the other operand if one is NaN.
 func (e *emitter) ignoringNaN(n *ir.Native, x, y *ir.Value) *ir.Value {
-	result := e.Native(n, x.Type, x, y)
+	result := e.lesserOrGreater(n, x, y)
 	if e.lib.losesSpecialValues() {
 		return e.Select(e.isNaN(x), y, e.Select(e.isNaN(y), x, result))
 	}
@@ -143,9 +151,6 @@ func (e *emitter) ignoringNaN(n *ir.Native, x, y *ir.Value) *ir.Value {
 // then returns either as it is, so its result has to be flushed.
 func extreme(n *ir.Native) body {
 	return binary(func(e *emitter, x, y *ir.Value) *ir.Value {
-		if e.lib.emulatesDenormals(x.Type) {
-			return e.callSource("gradual.cl", x.Type.Bits, e.Func.Name, x, y)
-		}
 		result := e.ignoringNaN(n, x, y)
 		if !e.lib.opts.UnsafeMath && e.lib.target.UnflushedExtremes.Holds() {
 			return e.flushed(result)
@@ -167,6 +172,9 @@ func nextAfter(e *emitter, x, y *ir.Value) *ir.Value {
 func sqrt(e *emitter, x *ir.Value) *ir.Value {
 	if e.lib.needsExactDivision(x.Type) {
 		return e.callSource("divide.cl", x.Type.Bits, "sqrt", x)
+	}
+	if e.lib.emulatesDenormals(x.Type) {
+		return e.callSource("gradual.cl", x.Type.Bits, "sqrt", x)
 	}
 	if x.Type == ir.F64 && e.lib.refinesDoubleRoots() {
 		return e.callSource("root64.cl", x.Type.Bits, "sqrt", x)
@@ -220,7 +228,7 @@ func twoResultFamilies() []family {
 		}),
 		two("sincos", "T(T, writable T*)", func(e *emitter, a []*ir.Value) *ir.Value {
 			if a[0].Type == ir.F64 || !e.lib.relaxed() {
-				return from("trigonometric.cl")(e, a)
+				return linearNearZero(from("trigonometric.cl"))(e, a)
 			}
 			e.Store(a[1], e.call("cos", a[0]), a[0].Type.Size())
 			return e.call("sin", a[0])

@@ -74,7 +74,7 @@ func (e *emitter) infinityBits(t ir.Type) *ir.Value {
 
 func (e *emitter) isNaN(x *ir.Value) *ir.Value {
 	if e.lib.classifiesByComparing(x.Type) {
-		return e.Binary(ir.OpFNe, x, x)
+		return e.OpFlags(ir.OpFNe, ir.Raw, ir.Bool.Vector(int(x.Type.Lanes)), x, x)
 	}
 	return e.less(e.infinityBits(x.Type), e.magnitudeBits(x), false)
 }

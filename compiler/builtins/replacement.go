@@ -36,6 +36,8 @@ func (l *Library) replace(k replacementKey) (write body, operands int) {
 	switch k.op {
 	case ir.OpFConvert, ir.OpFToS, ir.OpFToU, ir.OpSToF, ir.OpUToF:
 		return l.replaceConversion(k), 1
+	case ir.OpFEq, ir.OpFNe, ir.OpFLt, ir.OpFLe:
+		return l.replaceComparison(k), 2
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul:
 		return l.truncatedArithmetic(k), 2
 	case ir.OpMad:
@@ -43,6 +45,13 @@ func (l *Library) replace(k replacementKey) (write body, operands int) {
 	default:
 		return l.replaceDivision(k), 2
 	}
+}
+
+func (l *Library) replaceComparison(k replacementKey) body {
+	if !l.emulatesDenormals(k.operand) {
+		return nil
+	}
+	return sourceCall("gradual.cl", k.operand.Bits, gradualComparisons[k.op])
 }
 
 var int64Divisions = map[ir.Op]string{ir.OpUDiv: "udiv", ir.OpSDiv: "sdiv", ir.OpURem: "urem", ir.OpSRem: "srem"}

@@ -40,10 +40,14 @@ func sourceCall(file string, width uint8, name string) body {
 }
 
 func (e *emitter) callSource(file string, width uint8, name string, args ...*ir.Value) *ir.Value {
+	return e.Call(e.lib.sourceFunc(file, width, name), args...)
+}
+
+func (l *Library) sourceFunc(file string, width uint8, name string) *ir.Func {
 	key := sourceKey{file, width}
-	for _, f := range e.lib.modules.get(key, func() *ir.Module { return e.lib.compile(key) }).Funcs {
+	for _, f := range l.modules.get(key, func() *ir.Module { return l.compile(key) }).Funcs {
 		if f.Name == sourcePrefix+name {
-			return e.Call(f, args...)
+			return f
 		}
 	}
 	panic(fmt.Sprintf("builtins: %s does not define %s", file, name))
@@ -63,6 +67,7 @@ func (l *Library) compile(key sourceKey) *ir.Module {
 	if err != nil {
 		panic(fmt.Sprintf("builtins: %v\n%s", err, log))
 	}
+	keepAllRaw(key.file, m)
 	return m
 }
 

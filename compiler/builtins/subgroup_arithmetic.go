@@ -49,7 +49,8 @@ func (c collective) emit(e *emitter, a []*ir.Value) *ir.Value {
 func (c collective) apply(e *emitter, x, cluster *ir.Value) *ir.Value {
 	clustered := c.kind == spv.GroupOperationClusteredReduce
 	switch {
-	case x.Type == ir.I64 || !e.lib.target.SubgroupOps.Has(choose(clustered, layout.SubgroupClustered, layout.SubgroupArithmetic)):
+	case x.Type == ir.I64, e.lib.emulatesDenormals(x.Type),
+		!e.lib.target.SubgroupOps.Has(choose(clustered, layout.SubgroupClustered, layout.SubgroupArithmetic)):
 		return c.byShuffles(e, x, cluster)
 	case clustered:
 		return c.inClusters(e, x, cluster, int(e.lib.target.SubgroupSize))

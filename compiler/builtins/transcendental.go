@@ -8,30 +8,30 @@ import (
 )
 
 func transcendentalFamilies() []family {
-	borrowed := perLane(callLibclc)
 	return []family{
 		maths("exp exp2 exp10 log log2", "T(T)", relaxable(inSourceByWidth("exponential"))),
 		maths("log10", "T(T)", inSourceByWidth("exponential")),
 		maths("pow powr", "T(T, T)", inSource("power.cl")),
 		maths("pown", "T(T, intn)", perLane(wholePower)),
-		maths("sin cos", "T(T)", keepingDenormals(relaxable(inSource("trigonometric.cl")))),
-		maths("tan sinpi cospi", "T(T)", keepingDenormals(inSource("trigonometric.cl"))),
-		maths("expm1 log1p sinh cosh tanh", "T(T)", keepingDenormals(inSourceByWidth("hyperbolic"))),
-		maths("asinh acosh atanh", "T(T)", keepingDenormals(inSource("area.cl"))),
-		maths("asin acos atan", "T(T)", keepingDenormals(inSourceByWidth("inverse"))),
+		maths("sin cos", "T(T)", linearNearZero(relaxable(inSource("trigonometric.cl")))),
+		maths("tan sinpi cospi", "T(T)", linearNearZero(inSource("trigonometric.cl"))),
+		maths("expm1 log1p sinh cosh tanh", "T(T)", linearNearZero(inSourceByWidth("hyperbolic"))),
+		maths("asinh acosh atanh", "T(T)", linearNearZero(inSource("area.cl"))),
+		maths("asin acos atan", "T(T)", linearNearZero(inSourceByWidth("inverse"))),
 		maths("atan2", "T(T, T)", inSourceByWidth("inverse")),
 		maths("cbrt", "T(T)", inSourceByWidth("root")),
 		maths("hypot", "T(T, T)", inSourceByWidth("root")),
-		maths("erf erfc", "T(T)", inSourceByWidth("erf")),
+		maths("erf erfc", "T(T)", linearNearZero(inSourceByWidth("erf"))),
 		maths("tgamma", "T(T)", inSource("gamma.cl")),
 
-		maths("asinpi lgamma", "T(T)", borrowed),
-		maths("acospi atanpi tanpi", "T(T)", perLane(correctedLibclc)),
-		maths("atan2pi", "T(T, T)", borrowed),
+		maths("asinpi lgamma", "T(T)", linearNearZero(perLane(callLibclc))),
+		maths("acospi atanpi tanpi", "T(T)", linearNearZero(perLane(correctedLibclc))),
+		maths("atan2pi", "T(T, T)", perLane(angleInHalfTurns)),
 		maths("rootn", "T(T, intn)", perLane(generalPower)),
 
 		define(privatePrefix+"near_fma", "T(T, T, T)", wideFloats, anyLanes, ternary(nearFMA)),
 		define(privatePrefix+"cancelling_fma", "T(T, T, T)", wideFloats, scalar, ternary(nearFMA)),
+		define(privatePrefix+"multiply", "T(T, T)", wideFloats, scalar, binary((*emitter).fmul)),
 		define(privatePrefix+"divide", "T(T, T)", wideFloats, scalar, binary((*emitter).rawDivide)),
 		define(privatePrefix+"sqrt", "T(T)", wideFloats, scalar, instruction(squareRoot)),
 		define(privatePrefix+"saturate", "T(T)", onlyFloat, scalar, unary(func(e *emitter, x *ir.Value) *ir.Value {

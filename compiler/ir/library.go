@@ -17,6 +17,9 @@ type Library interface {
 	// asked about divisions, remainders and floating-point instructions that are
 	// not Raw. fast is the instruction's Fast flag.
 	Replacement(op Op, result, operand Type, fast bool) *Func
+	// Gradual returns the function that computes OpFAdd, OpFMul, OpFDiv or, for OpNative,
+	// fma of doubles with denormals. It returns nil if the instructions are good enough.
+	Gradual(op Op) *Func
 }
 
 // Builtin is one form of a built-in function. Func's types are the IR types of

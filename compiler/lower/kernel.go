@@ -55,6 +55,8 @@ type Kernel struct {
 	Variant layout.Variant
 	Out     *layout.Kernel
 	Shader  emit.Shader
+	// Inlined is as in a Function, for a pass that calls the library.
+	Inlined func(*ir.Func) *ir.Body
 	// WholeWordLoads are narrow loads that must read the word that they are in.
 	WholeWordLoads map[*ir.Value]bool
 

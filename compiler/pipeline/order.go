@@ -46,6 +46,8 @@ var constraints = []constraint{
 	{"strength-reduction", "chains", "a reassociated sum loses its promise not to wrap"},
 	{"invariants", "chains", "regrouping leaves constants last, where this pass looks for them"},
 	{"invariants", "unroll-partly", "the copies then share what is invariant"},
+	{"unroll-partly", "denormals", "it makes runs longer, and leaves a loop with branches alone"},
+	{"denormals", "idle-loads", "it loads from a table"},
 	{"unroll-partly", "rotate-loops", "the unrolled loop has its test at the start"},
 	{"rotate-loops", "idle-loads", "a loop that ends with its test needs only one ballot"},
 	{"idle-loads", "ids", "divergence is traced from Vulkan's own ids"},

@@ -52,6 +52,19 @@ var (
 	}}
 )
 
+// plainLibrary replaces nothing, and its gradual arithmetic is one Raw instruction.
+type plainLibrary struct{}
+
+func (plainLibrary) Overloads(string) []*ir.Builtin { return nil }
+
+func (plainLibrary) Replacement(ir.Op, ir.Type, ir.Type, bool) *ir.Func { return nil }
+
+func (plainLibrary) Gradual(op ir.Op) *ir.Func {
+	return &ir.Func{Name: "gradual", Params: []ir.Type{ir.F64, ir.F64}, Result: ir.F64, Emit: func(b *ir.Builder) {
+		b.Return(b.OpFlags(op, ir.Raw, ir.F64, b.Params...))
+	}}
+}
+
 func applyAlone(t *testing.T, p pass, input string) string {
 	t.Helper()
 	body, err := ir.Parse(input, table, imported, format, array, twice)
@@ -64,8 +77,9 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	target := layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults}
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
 	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
-	program := lower.NewProgram(module, nil, &target)
+	program := lower.NewProgram(module, plainLibrary{}, &target)
 	kernel := program.NewKernel(body, layout.Variant{})
+	kernel.Inlined = (*ir.Func).Generate
 	if p.name != "arguments" {
 		kernel.Body = body
 	}

@@ -64,6 +64,7 @@ func (p *Pipeline) Lower(kernel *ir.Func, variant layout.Variant) (result *layou
 		return nil, errors.Join(errors.New("internal error in the table of passes"), orderError())
 	}
 	k := p.program.NewKernel(p.inlineKernel(kernel), variant)
+	k.Inlined = p.inlineKernel
 	j := job{body: k.Body, kernel: k, target: k.Target, options: p.options}
 	for _, s := range kernelStages {
 		j.runStage(s)

@@ -79,6 +79,7 @@ var kernelStages = []stage{
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
 		{name: "chains", run: onBody(opt.Chains), optional: true, tidy: always},
 		{name: "unroll-partly", run: onKernel(unrollPartly), optional: true, tidy: always},
+		{name: "denormals", run: onKernel(lower.Denormals), tidy: always},
 		{name: "rotate-loops", run: onBody(opt.RotateLoops), optional: true, tidy: always, when: func(t *layout.Target) bool { return t.TestsAtEnd }},
 		{name: "idle-loads", run: onKernel(quirks.IdleLoads), when: func(t *layout.Target) bool { return t.IdleLoads }},
 		{name: "ids", run: onKernel(quirks.IDs), when: func(t *layout.Target) bool { return t.DerivedIDs }},

@@ -28,8 +28,8 @@ func (n number) value(bits uint64) *big.Float {
 }
 
 // mayFlush reports whether bits are a denormal that a device need not keep.
-// Conversions must keep those of half.
-func (n number) mayFlush(bits uint64) bool { return n.precision > 11 && n.isDenormal(n.real(bits)) }
+// Conversions must keep those of half and double.
+func (n number) mayFlush(bits uint64) bool { return n == floatType && n.isDenormal(n.real(bits)) }
 
 func toFloat(from, to number, mode big.RoundingMode) func(triple) (uint64, bool) {
 	return func(in triple) (uint64, bool) {
@@ -113,21 +113,4 @@ func TestLoadEveryHalf(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestFunctionsLikeTheIdentityKeepDoubleDenormals(t *testing.T) {
-	s := cltest.Open(t)
-	s.Need("cl_khr_fp64")
-	const denormal = 1<<63 | 1<<45
-	for _, name := range []string{"asin", "asinh", "atan", "atanh", "expm1", "log1p", "sin", "sinh", "tan", "tanh"} {
-		got := evaluate(s, doubleType, "", []expression{{name + "(x)", doubleType}}, []triple{{denormal}})
-		assert.InDelta(t, 1<<45, float64(got[0][0]^1<<63), 2, name)
-	}
-}
-
-func TestDoubleDenormalsRoundAwayFromZero(t *testing.T) {
-	s := cltest.Open(t)
-	s.Need("cl_khr_fp64")
-	got := evaluate(s, doubleType, "", []expression{{"convert_int_rtp(x)", intType}, {"-floor(y)", intType}}, []triple{{1, 1<<63 | 1}})
-	assert.Equal(t, [][]uint64{{1}, {1}}, got)
 }

@@ -63,6 +63,7 @@ var doubleFunctions = []doubleFunction{
 	{"sin(x)", ofWide(wide.sin), angleSeams},
 	{"cos(x)", ofWide(wide.cos), angleSeams},
 	{"sincos(x, &t), t", ofWide(wide.cos), angleSeams},
+	{"sincos(x, &t)", ofWide(wide.sin), angleSeams},
 	{"tan(x)", ofWide(func(x wide) wide { return x.sin().over(x.cos()) }), angleSeams},
 	{"sinpi(x)", ofWide(odd(wide.sinPi)), turnSeams},
 	{"cospi(x)", ofWide(wide.cosPi), turnSeams},
@@ -70,6 +71,9 @@ var doubleFunctions = []doubleFunction{
 	{"acos(x)", ofWide(func(x wide) wide { return angle(otherSide(x), x) }), []float64{0.5, 1}},
 	{"atan(x)", ofWide(wide.atan), rangeSeams},
 	{"atan2(x, y)", angle, rangeSeams},
+	{"asinpi(x)", ofWide(func(x wide) wide { return angle(x, otherSide(x)).over(pi) }), []float64{0.5, 1, 0x1p-1020}},
+	{"atanpi(x)", ofWide(func(x wide) wide { return x.atan().over(pi) }), rangeSeams},
+	{"atan2pi(x, y)", func(y, x wide) wide { return angle(y, x).over(pi) }, rangeSeams},
 	{"hypot(x, y)", wide.hypot, rangeSeams},
 	inverseRoot,
 	{"cbrt(x)", ofWide(odd(func(x wide) wide { return x.log().over(widen(3)).exp() })), rangeSeams},
@@ -78,6 +82,9 @@ var doubleFunctions = []doubleFunction{
 	{"pow(x, y)", power, powerSeams},
 	{"powr(x, y)", power, powerSeams},
 	{"pown(x, 12)", ofWide(func(x wide) wide { return wholePower(x, 12) }), []float64{1, math.Pow(2, 1024.0/12), math.Pow(2, -1022.0/12)}},
+	{"pown(x, 13)", ofWide(func(x wide) wide { return wholePower(x, 13) }), []float64{1, 0x1p-79, 0x1p-81}},
+	{"rootn(x, 3)", ofWide(odd(func(x wide) wide { return x.log().over(widen(3)).exp() })), rangeSeams},
+	{"rootn(x, -1)", ofWide(one.over), rangeSeams},
 	{"pown(x, -7)", ofWide(func(x wide) wide { return one.over(wholePower(x, 7)) }), []float64{1, 0x1p146, 0x1p-146}},
 }
 
@@ -148,17 +155,13 @@ func (f doubleFunction) ulps(rough realFunction, x, y, got float64) float64 {
 	return math.Abs(actual.minus(want).scaled(53 - min(max(want.MantExp(nil), -1021), 1024)).rounded())
 }
 
-func flushesDoubles(s *cltest.Session) bool {
-	return evaluate(s, doubleType, "", []expression{{"x + y", doubleType}}, []triple{{1, 1}})[0][0] == 0
-}
-
 func TestDoubleFunctions(t *testing.T) { checkDoubleFunctions(t, doubleFunctions) }
 
 func checkDoubleFunctions(t *testing.T, functions []doubleFunction) {
 	t.Helper()
 	s := cltest.Open(t)
 	s.Need("cl_khr_fp64")
-	flushes, approximations := flushesDoubles(s), slices.Concat(swept, sampled)
+	approximations := slices.Concat(swept, sampled)
 	for _, f := range functions {
 		a := approximations[slices.IndexFunc(approximations, func(a approximation) bool { return a.text == f.text })]
 		inputs := f.inputs()
@@ -169,9 +172,6 @@ func checkDoubleFunctions(t *testing.T, functions []doubleFunction) {
 				x, y, got := doubleType.real(inputs[i][0]), doubleType.real(inputs[i][1]), doubleType.real(results[i])
 				if !strings.HasSuffix(f.text, "y)") {
 					y = 1
-				}
-				if flushes && (doubleType.isDenormal(x) || doubleType.isDenormal(y) || got == 0 && doubleType.isDenormal(a.want(x, y, 0))) {
-					continue
 				}
 				errors[i] = worst{f.ulps(a.want, x, y, got), x, y, got}
 			}

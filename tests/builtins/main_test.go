@@ -286,5 +286,7 @@ func checkExact(s *cltest.Session, n number, options string, cases []exact, inpu
 	}
 }
 
-// isDenormal marks the values that a device may flush to zero.
+// isFlushable marks the values that a device may take for zero. OpenCL requires denormals of doubles.
+func (n number) isFlushable(x float64) bool { return n != doubleType && n.isDenormal(x) }
+
 func (n number) isDenormal(x float64) bool { return x != 0 && math.Abs(x) < n.leastNormal() }

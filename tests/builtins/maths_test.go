@@ -32,7 +32,7 @@ func exactReals(n number, functions map[string]realFunction) []exact {
 		cases = append(cases, exact{expression{text, n}, func(in triple) (uint64, bool) {
 			x, y, z := n.real(in[0]), n.real(in[1]), n.real(in[2])
 			want := f(x, y, z)
-			return n.nearest(want), !slices.ContainsFunc([]float64{x, y, z, want}, n.isDenormal)
+			return n.nearest(want), !slices.ContainsFunc([]float64{x, y, z, want}, n.isFlushable)
 		}})
 	}
 	return cases
@@ -78,7 +78,7 @@ func TestExactMaths(t *testing.T) {
 			},
 			"isnan(x)":            func(x, _, _ float64) float64 { return truth(math.IsNaN(x)) },
 			"isinf(x)":            func(x, _, _ float64) float64 { return truth(math.IsInf(x, 0)) },
-			"isnormal(x)":         func(x, _, _ float64) float64 { return truth(x != 0 && math.Abs(x) < math.Inf(1)) },
+			"isnormal(x)":         func(x, _, _ float64) float64 { return truth(n.leastNormal() <= math.Abs(x) && !math.IsInf(x, 0)) },
 			"islessgreater(x, y)": func(x, y, _ float64) float64 { return truth(x < y || x > y) },
 			"isgreaterequal((" + n.name + "2)x, (" + n.name + "2)y).y + 1": func(x, y, _ float64) float64 { return 1 - truth(x >= y) },
 		}), append(n.inputs(2000), triple{n.nearest(0.5) - 1}, triple{n.nearest(1.5) - 1}, triple{n.nearest(math.Ldexp(1, n.precision-1)) - 1}))

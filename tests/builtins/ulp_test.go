@@ -83,6 +83,7 @@ var swept = []approximation{
 
 var sampled = []approximation{
 	{"sincos(x, &t), t", 4, of1(math.Cos)},
+	{"sincos(x, &t)", 4, of1(math.Sin)},
 	{"pown(x, -7)", 16, of1(func(x float64) float64 { return math.Pow(x, -7) })},
 	{"pown(x, 12)", 16, of1(func(x float64) float64 { return math.Pow(x, 12) })},
 	{"pown(x, -12)", 16, of1(func(x float64) float64 { return math.Pow(x, -12) })},
@@ -114,7 +115,7 @@ func (a approximation) limitOn(s *cltest.Session, n number) float64 {
 func (n number) ulps(got, want float64) float64 {
 	beyond := math.Ldexp(1, n.maxExponent()+1)
 	switch {
-	case math.IsNaN(got) && math.IsNaN(want), got == 0 && n.isDenormal(want):
+	case math.IsNaN(got) && math.IsNaN(want), got == 0 && n.isFlushable(want):
 		return 0
 	case got == want && math.Signbit(got) == math.Signbit(want):
 		return 0
@@ -123,7 +124,7 @@ func (n number) ulps(got, want float64) float64 {
 	}
 	bound := func(x float64) float64 { return max(min(x, beyond), -beyond) }
 	got, want = bound(got), bound(want)
-	if got == 0 {
+	if got == 0 && n != doubleType {
 		got = math.Copysign(n.leastNormal(), want)
 		return min(math.Abs(want), math.Abs(got-want)) / math.Ldexp(n.leastNormal(), 1-n.precision)
 	}

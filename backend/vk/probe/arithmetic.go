@@ -52,9 +52,10 @@ var arithmeticProbes = []*Probe{
 	},
 	{
 		Name: "denormals-double", Title: "Double denormals are kept",
-		input:  func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 13, B: noise(i, 1) >> 13} },
-		want:   doubleFormat.of2(func(p, q float64) float64 { return p + q }),
-		shader: doubleFormat.shader("%r = OpFAdd %real %p %q"), Kernel: doubleFormat.kernel("p + q"),
+		Workaround: "Scoria tests each operation on doubles, and computes tiny results itself (emulate-denormals64 is on).",
+		input:      func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 13, B: noise(i, 1) >> 13} },
+		want:       doubleFormat.of2(func(p, q float64) float64 { return p + q }),
+		shader:     doubleFormat.shader("%r = OpFAdd %real %p %q"), Kernel: doubleFormat.kernel("p + q"),
 	},
 }
 

@@ -34,7 +34,7 @@ static double exp_reduced(double r) {
 // y * 2^n, which is an exponential of x, where x may be NaN or the result not normal.
 // From far on, n need not be right.
 static double scale_far(double y, int n, double x, double far) {
-  double result = EMULATED_DENORMALS ? ldexp(y, n) : y * power_of_two(n >> 1) * power_of_two(n - (n >> 1));
+  double result = __scoria_multiply(y * power_of_two(n >> 1), power_of_two(n - (n >> 1)));
   return is_below(x, far) ? result : isnan(x) ? x : is_negative(x) ? 0 : INFINITY;
 }
 

@@ -36,6 +36,6 @@ double lib_erfc(double x) {
   int n;
   double whole = nearest_product(size * size, -M_LOG2E, &n);
   double r = mad(whole, -LN2_LOW, __scoria_near_fma(-size, size, whole * -LN2_HIGH));
-  double result = exp_reduced(r) * quotient(p, q) * shifted(1, n + 128) * 0x1p-128;
+  double result = __scoria_multiply(exp_reduced(r) * quotient(p, q) * shifted(1, n + 128), 0x1p-128);
   return is_negative(x) ? 2 - result : result;
 }

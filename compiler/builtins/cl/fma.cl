@@ -72,12 +72,6 @@ T lib_cancelling_fma(T a, T b, T c) {
   return mad(a2, b2, mad(a2, b1, mad(a1, b2, mad(a1, b1, c))));
 }
 
-// x + y - sum, where sum is the rounded x + y (Knuth's TwoSum).
-static T sum_error(T x, T y, T sum) {
-  T from_y = sum - x;
-  return (x - (sum - from_y)) + (y - from_y);
-}
-
 // Adds to the plain result the errors of its two roundings.
 T lib_near_fma(T a, T b, T c) {
   T product = a * b, sum = product + c;
@@ -88,8 +82,6 @@ T lib_near_fma(T a, T b, T c) {
 // The bits of a power of two that takes a normal x to between 1 and 8, and a denormal to 2^-MANTISSA
 // or more. Its exponent field is even, so that the mean of two such powers is one too.
 static U normaliser(T x) { return max(~AS_U(x) & (INF_BITS - HIDDEN_BIT), 2 * HIDDEN_BIT); }
-
-static bool is_denormal(T x) { return magnitude(x) - 1 < HIDDEN_BIT - 1; }
 
 static T flushed(T x) { return !DENORMALS && fabs(x) < AS_T(HIDDEN_BIT) ? signed_like(0, x) : x; }
 

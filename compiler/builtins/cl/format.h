@@ -7,6 +7,8 @@
 // A driver may fuse each mad or not, so what needs one rounding calls fma. Where TRUNCATES is
 // set, arithmetic may round toward zero or to the nearest, and code must be right for both.
 //
+// Where EMULATED_DENORMALS is set, the operators but / may flush, and __scoria_multiply does not. See gradual.go.
+//
 // The sources join conditions with & and |, which unlike && and || make no branches.
 
 #if WIDTH == 64
@@ -75,6 +77,8 @@ static T signed_like(T value, T x) { return AS_T(AS_U(value) | (AS_U(x) & SIGN_B
 // Whether x is zero, infinite or NaN.
 static bool is_special(T x) { return magnitude(x) - 1 >= INF_BITS - 1; }
 
+static bool is_denormal(T x) { return magnitude(x) - 1 < HIDDEN_BIT - 1; }
+
 static T power_of_two(int n) { return AS_T((U)(n + BIAS) << MANTISSA); }
 
 // ROUNDER plus the integer nearest to x.
@@ -89,6 +93,12 @@ static T overflowing_product(T x, T y) {
 
 // limit - gap as the result of a function that tends to limit, which truncation would never let it reach.
 static T approaching(T limit, T gap) { return TRUNCATES && gap < limit * power_of_two(-MANTISSA - 2) ? limit : limit - gap; }
+
+// x + y - sum, where sum is the rounded x + y (Knuth's TwoSum).
+static T sum_error(T x, T y, T sum) {
+  T from_y = sum - x;
+  return (x - (sum - from_y)) + (y - from_y);
+}
 
 // x + y, or if that is inexact, whichever of its two neighbours is odd. Of the two terms of the
 // error, the greater operand's is exact, and the other has the same sign or is zero.

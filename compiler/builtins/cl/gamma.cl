@@ -38,6 +38,7 @@ static T rising_product(T start, T f, int count) {
 T lib_tgamma(T x) {
   T whole = rint(x), f = x - whole;
   if (magnitude(x) == 0) return copysign((T)INFINITY, x);
+  if (EMULATED_DENORMALS && fabs(x) < power_of_two(-2 * MANTISSA)) return 1 / x;
   if (!isfinite(x)) return is_negative(x) ? NAN : x;
   if ((x < 0) & (f == 0)) return NAN;
 
@@ -47,5 +48,5 @@ T lib_tgamma(T x) {
   T product = rising_product(power_of_two(-scale), n > 0 ? f : -f, n > 0 ? n - 1 : -n);
   if (n > 0) return overflowing_product(product / reciprocal_gamma(f), power_of_two(scale));
   bool odd = trunc(whole / 2) != whole / 2;
-  return (odd ? -1 : 1) / (product * reciprocal_gamma(f) * f) * power_of_two(-scale);
+  return __scoria_multiply((odd ? -1 : 1) / (product * reciprocal_gamma(f) * f), power_of_two(-scale));
 }

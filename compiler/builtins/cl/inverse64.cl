@@ -56,8 +56,11 @@ double lib_atan2(double y, double x) {
   double less = as_double(magnitude(steep ? x : y)), greater = as_double(magnitude(steep ? y : x));
   if (!has_estimate(greater)) {
     double scale = shifted(1, -clamp(exponent_from(greater, 1), 1 - BIAS, BIAS - 1));
-    less = isnan(greater) ? greater : isinf(less) ? 1 : isinf(greater) ? 0 : less * scale;
-    greater = is_special(greater * scale) ? 1 : greater * scale;
+    less = isnan(greater) ? greater : isinf(less) ? 1 : isinf(greater) ? 0 : __scoria_multiply(less, scale);
+    greater = __scoria_multiply(greater, scale);
+    greater = is_special(greater) ? 1 : greater;
   }
-  return signed_like(angle(less, greater, steep, is_negative(x)), y);
+  double size = angle(less, greater, steep, is_negative(x));
+  if (EMULATED_DENORMALS && size < 0x1p-900) size = less / greater;
+  return signed_like(size, y);
 }

@@ -118,5 +118,6 @@ bool lib_small_power(T x, int n, T *result) {
   if (n < 0) *result = WIDTH == 64 ? 1 / power : __scoria_divide((T)1, power);
   // Truncation errs twice as much, and hides an overflow.
   if (TRUNCATES) return (count <= 6) & (n >= 0 ? fabs(power) < power_of_two(BIAS) : invertible);
-  return (count <= 12) & ((n >= 0) | invertible);
+  bool flushed = EMULATED_DENORMALS & (fabs(power) < power_of_two(1 - BIAS));
+  return (count <= 12) & (n >= 0 ? !flushed : invertible);
 }

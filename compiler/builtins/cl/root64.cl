@@ -37,10 +37,10 @@ double lib_hypot(double x, double y) {
   double squares = mad(x, x, y * y), factor = 1;
   if (!has_estimate(squares)) {
     int e = clamp(max(exponent_from(fabs(x), 1), exponent_from(fabs(y), 1)), 1 - BIAS, BIAS - 1);
-    double a = x * shifted(1, -e), b = y * shifted(1, -e);
+    double a = __scoria_multiply(x, shifted(1, -e)), b = __scoria_multiply(y, shifted(1, -e));
     bool infinite = isinf(x) | isinf(y);
     squares = infinite ? 1 : mad(a, a, b * b);
     factor = infinite ? INFINITY : shifted(1, e);
   }
-  return root(squares) * factor;
+  return __scoria_multiply(root(squares), factor);
 }
