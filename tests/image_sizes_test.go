@@ -39,6 +39,12 @@ func checkPaddedImages(t *testing.T) {
 		from := (i/width+1)%height*width + (i%width+2)%width
 		assert.InDeltaSlice(t, pixels[4*from:][:4], got[4*i:][:4], 1, "pixel %d", i)
 	}
+
+	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 5, Parent: cltest.Buffer(s, []uint32{1, 2, 3, 4, 5, 6})}
+	texels, err := s.Context.CreateImage(0, cl.ImageFormat{Order: cl.R, Type: cl.UNSIGNED_INT32}, desc, nil)
+	s.Own(texels, err)
+	const last = "kernel void k(global uint *out, read_only image1d_buffer_t in) { *out = read_imageui(in, get_image_width(in) - 1).x; }"
+	assert.Equal(t, []uint32{5}, cltest.Compute[uint32](s, last, 1, texels))
 }
 
 func TestPaddedImagesKeepTheirEdges(t *testing.T) {

@@ -124,7 +124,8 @@ func (l *launch) view(d layout.Descriptor) (uint64, error) {
 	case i == nil:
 		return 0, nil
 	case d.Kind == layout.UniformTexelBuffer:
-		return uint64(i.fetched), nil
+		view, err := l.kernel.fetchedView(i)
+		return uint64(view), err
 	case d.Kind == layout.StorageTexelBuffer:
 		return uint64(i.stored), nil
 	case d.Kind == layout.StorageImage:

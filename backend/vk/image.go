@@ -44,6 +44,8 @@ type image struct {
 	plain allocation
 	// exact is the copy of a padded image for kernels that could tell.
 	exact *image
+	// fetchedExactly is their view of a texel buffer.
+	fetchedExactly vulkan.BufferView
 }
 
 var viewTypes = [...]vulkan.ViewType{
@@ -133,22 +135,27 @@ func (i *image) createTexelViews() (err error) {
 	if i.rows.at.Offset%d.physical.OffsetAlignment != 0 {
 		return fmt.Errorf("the image's buffer is misaligned: %w", backend.ErrUnsupported)
 	}
-	newView := func(as vulkan.Format, use vulkan.FormatFeatures) (vulkan.BufferView, error) {
-		if f.texels&use == 0 {
-			return 0, nil
-		}
-		return d.vk.NewBufferView(i.rows.block.buffer, as, i.rows.at.Offset, i.size[0]*f.unit)
-	}
-	// Texel buffers have no swizzle.
-	fetchedAs := f.vk
-	if f.swapped {
-		fetchedAs = specialStorage[f.ImageFormat]
-	}
-	if i.fetched, err = newView(fetchedAs, vulkan.CanFetchTexels); err != nil {
+	if i.fetched, err = i.newFetchedView(i.paddedTexels()); err != nil {
 		return err
 	}
-	i.stored, err = newView(f.vk, vulkan.CanStoreTexels)
+	if f.texels&vulkan.CanStoreTexels != 0 {
+		i.stored, err = d.vk.NewBufferView(i.rows.block.buffer, f.vk, i.rows.at.Offset, i.size[0]*f.unit)
+	}
 	return err
+}
+
+// newFetchedView returns 0 if the format has no such view.
+func (i *image) newFetchedView(texels uint64) (vulkan.BufferView, error) {
+	f := i.format
+	if f.texels&vulkan.CanFetchTexels == 0 {
+		return 0, nil
+	}
+	// Texel buffers have no swizzle.
+	as := f.vk
+	if f.swapped {
+		as = specialStorage[f.ImageFormat]
+	}
+	return i.dev.vk.NewBufferView(i.rows.block.buffer, as, i.rows.at.Offset, texels*f.unit)
 }
 
 func (i *image) FiltersCoarsely() bool {
@@ -286,7 +293,7 @@ func (i *image) StorageFormat() byte {
 func (i *image) Release() {
 	d := i.dev
 	d.await(i.setup)
-	d.vk.Destroy(i.sampled, i.storage, i.fetched, i.stored)
+	d.vk.Destroy(i.sampled, i.storage, i.fetched, i.fetchedExactly, i.stored)
 	d.free(i.plain)
 	if i.exact != nil {
 		i.exact.Release()

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"scoria/backend"
+	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
 	"scoria/internal/round"
@@ -55,6 +56,29 @@ func (i *image) pad() {
 	if size != i.size && volume(size)*i.format.unit <= d.info.MaxAllocation && d.physical.SupportsImage(&info) {
 		i.info, i.padded = info, true
 	}
+}
+
+// paddedTexels returns the length of the view that kernels fetch from. It may reach past the buffer, but not past its block.
+func (i *image) paddedTexels() uint64 {
+	d, texels := i.dev, i.size[0]
+	if !d.config.padImages || d.imageSizes.admit(i.size) {
+		return texels
+	}
+	room := (i.rows.block.length - i.rows.at.Offset) / i.format.unit
+	return max(texels, min(1<<bits.Len64(texels-1), room, uint64(d.physical.TexelBuffer)))
+}
+
+// fetchedView returns the view of a texel buffer that a kernel is given.
+func (k *kernel) fetchedView(i *image) (_ vulkan.BufferView, err error) {
+	if !k.seesImageSizes || i.fetched == 0 {
+		return i.fetched, nil
+	}
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.fetchedExactly == 0 {
+		i.fetchedExactly, err = i.newFetchedView(i.size[0])
+	}
+	return i.fetchedExactly, err
 }
 
 // seesImageSizes reports whether code depends on the sizes of the Vulkan images that it is given.
