@@ -37,8 +37,9 @@ var copiers = make(chan struct{}, 2)
 
 // inTurn does work that copies some bytes, and does not wait for the device.
 // A long copy keeps a thread, so only a few go on in the background at once.
-func inTurn(size uint64, work func() error) error {
-	if size >= helperShare && !host.OnHostThread() {
+// The stream that sets up objects takes no token, as those who have one may wait for its lock.
+func (s *stream) inTurn(size uint64, work func() error) error {
+	if size >= helperShare && s != s.dev.setup.stream && !host.OnHostThread() {
 		copiers <- struct{}{}
 		defer func() { <-copiers }()
 	}

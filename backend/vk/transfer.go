@@ -83,7 +83,7 @@ func (s *stream) CopyHost(dst, src []byte) error {
 	if err := s.catchUp(); err != nil {
 		return err
 	}
-	return inTurn(uint64(len(src)), func() error {
+	return s.inTurn(uint64(len(src)), func() error {
 		copyHost(dst, src)
 		return nil
 	})
@@ -100,7 +100,7 @@ func (s *stream) transfer(t *transfer) error {
 		if err := s.catchUp(); err != nil {
 			return err
 		}
-		return inTurn(volume(bytes), func() error { return t.copyInPlace(s.dev.vk, bytes) })
+		return s.inTurn(volume(bytes), func() error { return t.copyInPlace(s.dev.vk, bytes) })
 	}
 	if p, ok := s.dev.exposed.find(t.host); ok {
 		return s.record(func(b *batch) error { return t.copyOnDevice(b, t.device, pitched(p, t.at, t.device.unit), t.size) })
@@ -182,7 +182,7 @@ func (s *stream) stage(t *transfer) error {
 	limit := min(max(total/8, largeTransfer), maxPiece)
 	for at, piece := range pieces(t.size, limit/unit) {
 		s.makeRoom()
-		err := inTurn(volume(piece)*unit, func() error {
+		err := s.inTurn(volume(piece)*unit, func() error {
 			return s.add(func(b *batch) error { return b.stagePiece(t, at, piece) }, total > limit)
 		})
 		if err != nil {

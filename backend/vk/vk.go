@@ -5,6 +5,10 @@
 // are retired in the order of submission. Within a batch a tracker puts
 // barriers only between commands that conflict, and every batch ends with one.
 // So neither streams nor reused memory need semaphores to stay in order.
+//
+// Locks and tokens are taken in the order prober.mu, opening, recording into a stream (copiers, then
+// stream.mu), image.mu, device.setup and its stream's mu, queue.turn, queue.retiring, queue.mu, pools
+// and exposed.mu. A kernel's pipelines.compiling may follow stream.mu, and precedes pipelines.mu.
 package vk
 
 import (
