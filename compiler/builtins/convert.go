@@ -168,9 +168,9 @@ func (e *emitter) roundFloat(x *ir.Value, to ir.Type, mode rounding) *ir.Value {
 }
 
 // narrowResult rounds a function's result to half, if that is its type. Where arithmetic
-// truncates, the specification has only fdim, fract and fma do likewise.
+// truncates, the specification has only fdim, fract, ldexp and fma do likewise.
 func (e *emitter) narrowResult(x *ir.Value, to ir.Type) *ir.Value {
-	if to.Kind != ir.KindFloat || e.Func.Name == "fdim" || e.Func.Name == "fract" {
+	if to.Kind != ir.KindFloat || slices.Contains([]string{"fdim", "fract", "ldexp"}, e.Func.Name) {
 		return e.narrow(x, to)
 	}
 	return e.nearestHalf(x, to)

@@ -110,3 +110,11 @@ func TestLiteralsAndOverflowRoundAsReported(t *testing.T) {
 		checkExact(s, n, "", exactReals(n, want), []triple{{}})
 	})
 }
+
+func TestLdexpOfHalfRoundsAsReported(t *testing.T) {
+	s := cltest.Open(t)
+	s.Need(halfType.extension)
+	checkExact(s, halfType, "", []exact{{expression{"ldexp(x, -1)", halfType}, func(in triple) (uint64, bool) {
+		return halfType.round(big.NewFloat(halfType.real(in[0])/2), halfType.rounding(s)), true
+	}}}, []triple{{0x3ff}, {0x8003}, {0x7ff}})
+}

@@ -62,7 +62,12 @@ func TestExactMaths(t *testing.T) {
 			"frexp(x, &i)":                     func(x, _, _ float64) float64 { fraction, _ := math.Frexp(x); return fraction },
 			"frexp(x, &i), i":                  func(x, _, _ float64) float64 { _, exponent := math.Frexp(x); return float64(exponent) },
 			"ldexp(x, convert_int_sat(y))": func(x, y, _ float64) float64 {
-				return math.Ldexp(x, int(intType.integer(first(toSaturatedInteger(doubleType, intType, big.ToZero)(triple{math.Float64bits(y)}))).Int64()))
+				exponent := intType.integer(first(toSaturatedInteger(doubleType, intType, big.ToZero)(triple{math.Float64bits(y)})))
+				scaled := math.Ldexp(x, int(exponent.Int64()))
+				if n == halfType && math.Abs(scaled) <= math.MaxFloat32 {
+					return n.real(n.round(big.NewFloat(scaled), mode))
+				}
+				return scaled
 			},
 			"fdim(x, y)": func(x, y, _ float64) float64 {
 				if x <= y {

@@ -34,7 +34,7 @@ func withinULPs(limit float64) func(x, got, exact float64) bool {
 }
 
 func anyMagnitude(t float64) float64 { return math.Exp2(252*t - 126) }
-func anyAngle(t float64) float64     { return 100 * math.Pow(2*t-1, 3) }
+func anyAngle(t float64) float64     { return 100 * (2*t - 1) * (2*t - 1) * (2*t - 1) }
 
 func withinAngleLimit(_, got, exact float64) bool { return math.Abs(got-exact) <= 0x1p-11 }
 
