@@ -25,11 +25,10 @@ func identify(p *vulkan.PhysicalDevice) driver {
 	return d
 }
 
-func (d driver) nvidia() bool      { return d.id == vulkan.DriverNVIDIA }
-func (d driver) lavapipe() bool    { return d.id == vulkan.DriverLavapipe }
-func (d driver) turnip() bool      { return d.id == vulkan.DriverTurnip }
-func (d driver) honeykrisp() bool  { return d.id == vulkan.DriverHoneykrisp }
-func (d driver) swiftShader() bool { return d.id == vulkan.DriverSwiftShader }
+func (d driver) nvidia() bool     { return d.id == vulkan.DriverNVIDIA }
+func (d driver) lavapipe() bool   { return d.id == vulkan.DriverLavapipe }
+func (d driver) turnip() bool     { return d.id == vulkan.DriverTurnip }
+func (d driver) honeykrisp() bool { return d.id == vulkan.DriverHoneykrisp }
 
 // isSoftware reports whether kernels really run on the host's processor, whatever a profile says.
 func isSoftware(p *vulkan.PhysicalDevice) bool { return p.Real().Type == vulkan.CPU }
