@@ -105,7 +105,7 @@ func (m *module) compute(v *ir.Value, args []id) id {
 	case op == ir.OpMad:
 		// The driver fuses this or not, whichever is cheaper, and still may not move it past its neighbours.
 		return m.exact(v, m.op(spv.OpExtInst, t, m.glsl, id(spv.GLSLFma), args[0], args[1], args[2]))
-	case ir.OpFAdd <= op && op <= ir.OpFNeg, ir.OpFEq <= op && op <= ir.OpFLe, ir.OpFConvert <= op && op <= ir.OpUToF:
+	case op.IsFloat():
 		return m.exact(v, m.op(direct[op], t, args...))
 	case direct[op] == 0:
 		m.fail("%s was not lowered", v)
