@@ -84,8 +84,8 @@ func (p *program) runOnHost(ctx context.Context) error {
 		return err
 	}
 	_, last, _ := strings.Cut(ran.Log, "torture passed ")
-	_, err = fmt.Sscan(last, &p.checksum)
-	p.unfit = err != nil || !ran.OK() || ran.CPU > hostPatience
+	checksums, _ := fmt.Sscan(last, &p.checksum)
+	p.unfit = checksums == 0 || !ran.OK() || ran.CPU > hostPatience
 	return nil
 }
 

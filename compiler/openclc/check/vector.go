@@ -52,15 +52,16 @@ func (c *checker) vectorLiteral(e *vectorLiteral) tree.Expr {
 
 // concat makes a vector of scalars and of vectors with the same elements.
 func (c *checker) concat(t *types.Type, operands []syntax.Expr, pos source.Pos) tree.Expr {
-	parts := make([]tree.Expr, len(operands))
+	parts := make([]tree.Expr, 0, t.Len)
 	lanes, failed := 0, false
-	for i, operand := range operands {
+	for _, operand := range operands {
 		if list, ok := operand.(*syntax.InitList); ok && len(list.Items) == 1 {
 			operand = list.Items[0].Value
 		}
 		x := c.value(operand)
-		parts[i] = c.assignable(x, types.VectorOf(t.Elem.Kind, x.Type().Lanes()), initializing)
-		lanes, failed = lanes+x.Type().Lanes(), failed || isInvalid(parts[i])
+		part := c.assignable(x, types.VectorOf(t.Elem.Kind, x.Type().Lanes()), initializing)
+		parts = append(parts, part)
+		lanes, failed = lanes+x.Type().Lanes(), failed || isInvalid(part)
 	}
 	switch {
 	case failed:
