@@ -20,6 +20,8 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Avoiding short paths and extra loops that work-items may take apart, which software drivers run in full"),
 		byKind("quick-double-roots", &c.QuickDoubleRoots, software,
 			"Using the driver's double square root. On a GPU, refining a float estimate is quicker"),
+		byKind("arrays-in-scratch", &c.ArraysInScratch, isSoftware(p),
+			"Keeping long private arrays in a buffer. A software driver's time to compile one grows with the square of its length"),
 		byKind("square-groups", &c.squareGroups, software,
 			"Choosing square work-groups, which suit a processor's caches, else long rows"),
 		byName("derive-ids", &c.DerivedIDs, newLavapipe,

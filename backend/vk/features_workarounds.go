@@ -40,6 +40,9 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 			needing(&c.subgroups),
 		suspected("exits-at-top", &c.ExitsAtTop,
 			"Leaving loops only at their start. SwiftShader and lavapipe 22 lose the last loads of a work-item that leaves early", "early-exit"),
+		suspected("check-loop-budget", &c.LoopBudget,
+			"Failing a launch whose loops the driver has cut short. Lavapipe 22 silently ends them after 65,535 iterations in all", "long-loop").
+			settled(false, func() bool { return !isSoftware(p) }),
 		suspected("hide-wrapping-limits", &c.FaultyTripCounts,
 			"Disguising the limit of a loop that ends by wrapping round, whose iterations Mesa miscounts", "wrapping-loop"),
 

@@ -119,6 +119,8 @@ func (l *launch) memory(in layout.Input) place {
 		return l.bounds
 	case in.Source == layout.FailureReport:
 		return l.failure
+	case in.Source == layout.Scratch:
+		return l.scratch
 	}
 	return place{}
 }

@@ -20,8 +20,8 @@ type launch struct {
 	// region has the current dispatch's part of each dimension.
 	region [3]segment
 
-	printf, bounds, failure place
-	blocks                  []place
+	printf, bounds, failure, scratch place
+	blocks                           []place
 
 	accesses    []access
 	push        []byte
@@ -71,6 +71,7 @@ func (s *stream) forecast(k *kernel, l *backend.Launch) (f forecast) {
 func (b *batch) recordLaunch() error {
 	l := &b.launch
 	b.launches++
+	l.scratch = place{}
 	if err := b.openReports(); err != nil {
 		return err
 	}
@@ -159,21 +160,29 @@ func (b *batch) dispatchSlices() error {
 	b.use(vulkan.ComputeStage, l.listAccesses()...)
 	grid := groupGrid(&l.Range)
 	if f.cost == nil || b.stream.reusable {
-		return b.dispatchRegions(2, backend.Origin{}, grid)
+		return b.dispatchGroups(backend.Origin{}, grid)
 	}
 	if f.time() <= jobTime || !l.kernel.code.Divisible {
 		b.spend(f.time())
-		return b.dispatchRegions(2, backend.Origin{}, grid)
+		return b.dispatchGroups(backend.Origin{}, grid)
 	}
 	lanes := b.dev.groupLanes(&l.Range)
 	groups := round.Up(b.dev.pace.sliceOf(f.items, f.estimate), lanes) / lanes
 	for first, count := range pieces(grid, groups) {
 		b.spend(f.time() * float64(volume(count)) / float64(volume(grid)))
-		if err := b.dispatchRegions(2, first, count); err != nil {
+		if err := b.dispatchGroups(first, count); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// dispatchGroups covers a box of groups.
+func (b *batch) dispatchGroups(first backend.Origin, count backend.Extent) error {
+	if b.launch.kernel.code.ScratchSize != 0 {
+		return b.dispatchWithScratch(first, count)
+	}
+	return b.dispatchRegions(2, first, count)
 }
 
 // dispatchRegions covers dimensions 0 to d of a box of groups, within the segments chosen for the others.
@@ -199,6 +208,7 @@ func (b *batch) dispatchRegions(d int, first backend.Origin, count backend.Exten
 
 func (b *batch) dispatch() error {
 	l, k := &b.launch, b.launch.kernel
+	b.claimScratch()
 	if err := b.fillBlocks(); err != nil {
 		return err
 	}

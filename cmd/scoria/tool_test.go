@@ -116,9 +116,9 @@ func TestDoctorFindsTheFaultsOfDebiansLavapipe(t *testing.T) {
 		}
 	}
 	assert.Subset(t, driverFaults, []string{"fma", "nan", "long-loop"})
-	assert.Subset(t, driverFaults, scoriaFaults, "Scoria adds no fault of its own")
-	assert.NotContains(t, scoriaFaults, "fma")
-	assert.Equal(t, min(len(scoriaFaults), 1), exitStatus(t, result))
+	assert.Empty(t, scoriaFaults)
+	assert.Contains(t, result.Stdout, "the launch fails")
+	assert.Equal(t, 1, exitStatus(t, result), "the limit on loops is a problem")
 }
 
 func TestReproducerAssembles(t *testing.T) {

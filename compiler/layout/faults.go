@@ -16,6 +16,8 @@ type Faults struct {
 	LosesSubgroups Fact
 	// ExitsAtTop holds where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.
 	ExitsAtTop Fact
+	// LoopBudget holds where the driver silently ends a work-item's loops after some number of iterations in all.
+	LoopBudget Fact
 	// FaultyTripCounts holds where a loop with constant bounds runs too long if its counter ends it by wrapping round.
 	FaultyTripCounts Fact
 

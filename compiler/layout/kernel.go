@@ -102,15 +102,14 @@ type Kernel struct {
 
 	// LocalSize counts local memory other than that of LocalPointer arguments.
 	LocalSize, PrivateSize uint32
+	// ScratchSize is the part of PrivateSize that lies in a buffer of the runtime's.
+	ScratchSize uint32
 	// LocalAlignment is the greatest alignment of the local arrays. A driver may lay them
 	// out in any order, so each counts as a multiple of it.
 	LocalAlignment uint32
 	// MaxGroupSize is the most work-items that a group of this kernel may have, or 0 if only the device limits that.
 	MaxGroupSize uint32
-	// IgnoresGroups is set if the kernel cannot tell how its work-items are grouped.
-	IgnoresGroups bool
-	// GuardsRange is set if, besides, work-items past the global size do nothing, so that
-	// one pipeline serves launches of any size. A huge kernel has it without being asked.
+	// GuardsRange is set if work-items past the global size do nothing, so that one pipeline serves launches of any size.
 	GuardsRange bool
 	// NearestSamplers is set if the kernel filters by itself, and wants every sampler bound without its linear filter.
 	NearestSamplers bool
@@ -226,6 +225,7 @@ const (
 
 	// Index is unused.
 	FailureReport // see Kernel.Failures
+	Scratch       // Kernel.ScratchSize bytes for each work-item of the region
 
 	sourceCount
 )

@@ -12,6 +12,8 @@ type Tuning struct {
 	CostlyDivergence bool
 	// QuickDoubleRoots is set where the driver's double square root beats refining a float estimate.
 	QuickDoubleRoots bool
+	// ArraysInScratch is set where the time to compile a private array grows faster than its length.
+	ArraysInScratch bool
 	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
 	// driver's own work-item ids cost more than ids made from the sub-group's.
 	DerivedIDs bool

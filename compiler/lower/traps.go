@@ -31,5 +31,9 @@ func (k *Kernel) ReportFailure(b *ir.Builder, failure string) {
 		index = len(k.Out.Failures)
 		k.Out.Failures = append(k.Out.Failures, failure)
 	}
-	b.Store(k.address(b, layout.FailureReport), b.Word(index+1), 4)
+	if k.Body.Stage.Reached(ir.Addressed) {
+		b.Store(k.field(b, layout.FailureReport, 0, ir.I64), b.Word(index+1), 4)
+	} else {
+		b.Store(k.address(b, layout.FailureReport), b.Word(index+1), 4)
+	}
 }

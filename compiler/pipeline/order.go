@@ -42,6 +42,10 @@ var constraints = []constraint{
 	{"pointer-bits", "memory", "private and local pointers are then cut to 32 bits"},
 	{"short-loads", "memory", "it marks loads for lowering"},
 
+	{"scratch", "idle-loads", "it makes loads from device memory"},
+	{"scratch", "ids", "it reads a work-item's place in its group"},
+	{"unroll-partly", "loop-budget", "its loop must stay as it is"},
+	{"loop-budget", "inputs", "its opaque count and its report are inputs"},
 	{"strength-reduction", "invariants", "regrouping a sum loses its promise not to wrap"},
 	{"strength-reduction", "chains", "a reassociated sum loses its promise not to wrap"},
 	{"invariants", "chains", "regrouping leaves constants last, where this pass looks for them"},

@@ -47,6 +47,7 @@ var (
 	defined  = &ir.Global{Name: "imported", Linkage: ir.External, Space: ir.Constant, Size: 4, Align: 4, Init: []byte{7}}
 	format   = &ir.Global{Name: "format", Space: ir.Constant, Size: 3, Align: 1, Init: []byte("%d")}
 	array    = &ir.Array{Name: "array", Space: ir.Private, Elem: ir.I32, Length: 4}
+	long     = &ir.Array{Name: "long", Space: ir.Private, Elem: ir.I32, Length: 2000}
 	twice    = &ir.Func{Name: "twice", Params: []ir.Type{ir.I32}, Result: ir.I32, Emit: func(b *ir.Builder) {
 		b.Return(b.Binary(ir.OpAdd, b.Params[0], b.Params[0]))
 	}}
@@ -67,7 +68,7 @@ func (plainLibrary) Gradual(op ir.Op) *ir.Func {
 
 func applyAlone(t *testing.T, p pass, input string) string {
 	t.Helper()
-	body, err := ir.Parse(input, table, imported, format, array, twice)
+	body, err := ir.Parse(input, table, imported, format, array, long, twice)
 	require.NoError(t, err)
 	require.NoError(t, ir.Check(body))
 	body.Func.Kernel = signatureOf(body.Func)
@@ -77,6 +78,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	target := layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults}
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
 	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
+	target.LoopBudget = yes
 	program := lower.NewProgram(module, plainLibrary{}, &target)
 	kernel := program.NewKernel(body, layout.Variant{})
 	kernel.Inlined = (*ir.Func).Generate

@@ -74,6 +74,7 @@ var kernelStages = []stage{
 		{name: "memory", run: onKernel(lower.Memory), tidy: always},
 	}},
 	{ir.Addressed, ir.Structured, []pass{
+		{name: "scratch", run: onKernel(lower.Scratch), tidy: always, when: func(t *layout.Target) bool { return t.ArraysInScratch }},
 		{name: "divisions", run: onKernel(divisions), optional: true, when: func(t *layout.Target) bool { return !t.KeepDivisions }},
 		{name: "strength-reduction", run: onBody(opt.StrengthReduction), optional: true, tidy: always, when: func(t *layout.Target) bool { return !t.KeepAddresses }},
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
@@ -89,6 +90,7 @@ var kernelStages = []stage{
 		{name: "zero-operands", run: onKernel(quirks.ZeroOperands)},
 		{name: "zero-quotients", run: onKernel(quirks.ZeroQuotients)},
 		{name: "wrapping-loops", run: onKernel(quirks.WrappingLoops)},
+		{name: "loop-budget", run: onKernel(quirks.LoopBudget)},
 		{name: "joined-shorts", run: onKernel(quirks.JoinedShorts), when: joinsShortsWrongly},
 		{name: "array-phis", run: onKernel(quirks.ArrayPhis), when: func(t *layout.Target) bool { return t.FaultyArrayPhis }},
 		{name: "inputs", run: onKernel(lower.Inputs)},

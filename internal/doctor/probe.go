@@ -48,6 +48,8 @@ func AskScoria(p *probe.Probe, device int) probe.Answer {
 	switch err := s.Err(); {
 	case errors.Is(err, clrun.ErrUnsupported):
 		return probe.Answer{Verdict: probe.NotTried, Detail: err.Error()}
+	case err != nil && p.FailsOpenly:
+		return probe.Answer{Verdict: probe.Refused, Detail: "the launch fails: " + err.Error()}
 	case err != nil:
 		return probe.Failure(err)
 	}
@@ -98,6 +100,8 @@ func (d *Device) Conclude(p *probe.Probe, driver, scoria probe.Answer) {
 	switch feature := d.overridden(p); {
 	case bad(driver) && bad(scoria) && feature != "":
 		f.Advice = fmt.Sprintf("Remove %s from SCORIA_FEATURES, so that this probe decides it.", feature)
+	case bad(driver) && scoria.Verdict == probe.Refused && p.FailsOpenly:
+		f.Advice = p.Workaround + " A newer driver may help."
 	case bad(driver) && bad(scoria):
 		f.Advice = "The driver's fault reaches kernels, and Scoria has no workaround. A newer driver may help."
 	case bad(driver):

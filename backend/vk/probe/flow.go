@@ -9,8 +9,9 @@ import (
 
 var flowProbes = []*Probe{
 	{
-		Name: "long-loop", Title: "A loop of 200,000 iterations completes",
-		input: func(i uint32) Inputs { return Inputs{A: uint64(i), B: 200_000} },
+		Name: "long-loop", Title: "A loop of 200,000 iterations completes", FailsOpenly: true,
+		Workaround: "Scoria cannot lift the limit, and fails a launch that meets it (check-loop-budget is on).",
+		input:      func(i uint32) Inputs { return Inputs{A: uint64(i), B: 200_000} },
 		want: each(func(in Inputs) uint64 {
 			v := uint32(in.A)
 			for k := range uint32(in.B) {

@@ -25,6 +25,8 @@ type Probe struct {
 	Title string `json:"title"`
 	// Workaround says what Scoria does about a driver that falls short.
 	Workaround string `json:"workaround,omitempty"`
+	// FailsOpenly is set if Scoria cannot mend the fault, and fails the launch instead.
+	FailsOpenly bool `json:"-"`
 	// Kernel is the question as an OpenCL program puts it, if one can.
 	Kernel Kernel `json:"-"`
 

@@ -1,0 +1,81 @@
+package lower
+
+import (
+	"cmp"
+	"slices"
+
+	"scoria/compiler/analysis"
+	"scoria/compiler/ir"
+	"scoria/compiler/layout"
+	"scoria/compiler/rewrite"
+	"scoria/compiler/spirv/spv"
+	"scoria/internal/round"
+)
+
+// maxOwnElements is how many elements of private arrays Scratch leaves to the driver.
+const maxOwnElements = 1024
+
+// Scratch moves the longest private arrays to a buffer of the runtime's, in which each work-item of a dispatch
+// has a part. It is for drivers whose time to compile an array grows with the square of its length.
+//
+//	v = load @private0 i    →   v = load (scratch + item * size + min(i, length-1) * 4)
+func Scratch(k *Kernel) bool {
+	offsets := map[*ir.Array]int{}
+	for _, a := range longestArrays(k.Body) {
+		offsets[a] = int(k.Out.ScratchSize)
+		k.Out.ScratchSize += uint32(round.Up(a.Length*a.Elem.Size(), analysis.MaxAccessSize))
+	}
+	if len(offsets) == 0 {
+		return false
+	}
+	rewrite.Ops(k.Body, func(b *ir.Builder, v *ir.Value) *ir.Value {
+		a, _ := v.Aux.(*ir.Array)
+		offset, moved := offsets[a]
+		if !moved {
+			return nil
+		}
+		// A stray index must not reach the host's memory.
+		last := b.Word(a.Length - 1)
+		index := b.Select(b.Binary(ir.OpULt, v.Args[0], last), v.Args[0], last)
+		within := b.BinaryInt(ir.OpAdd, b.BinaryInt(ir.OpMul, index, int64(a.Elem.Size())), int64(offset))
+		v.Aux, v.Align = nil, uint32(a.Elem.Size())
+		v.Args[0] = b.Binary(ir.OpAdd, k.ownScratch(b), b.ResizeUnsigned(within, ir.I64))
+		return accessDevice(b, v, k.Target)
+	}, ir.OpLoad, ir.OpStore)
+	return true
+}
+
+// longestArrays returns the private arrays without which the rest have at most maxOwnElements.
+func longestArrays(f *ir.Body) []*ir.Array {
+	var arrays []*ir.Array
+	seen := map[*ir.Array]bool{}
+	elements := 0
+	for v := range f.Values {
+		if a, ok := v.Aux.(*ir.Array); ok && a.Space == ir.Private && !seen[a] {
+			seen[a] = true
+			arrays = append(arrays, a)
+			elements += a.Length
+		}
+	}
+	slices.SortStableFunc(arrays, func(a, b *ir.Array) int { return cmp.Compare(b.Length, a.Length) })
+	moved := 0
+	for ; elements > maxOwnElements; moved++ {
+		elements -= arrays[moved].Length
+	}
+	return arrays[:moved]
+}
+
+// ownScratch returns the address of the work-item's part of the buffer.
+func (k *Kernel) ownScratch(b *ir.Builder) *ir.Value {
+	item := b.Word(0)
+	for dim := range Dimensions {
+		groups := k.BuiltIn(b, spv.BuiltInNumWorkgroups, dim)
+		item = b.Binary(ir.OpAdd, b.Binary(ir.OpMul, item, groups), k.BuiltIn(b, spv.BuiltInWorkgroupId, dim))
+	}
+	for dim := range Dimensions {
+		item = b.Binary(ir.OpMul, item, k.LocalSize(b, dim))
+	}
+	item = b.Binary(ir.OpAdd, item, k.BuiltIn(b, spv.BuiltInLocalInvocationIndex, -1))
+	start := b.BinaryInt(ir.OpMul, b.ResizeUnsigned(item, ir.I64), int64(k.Out.ScratchSize))
+	return b.Binary(ir.OpAdd, k.field(b, layout.Scratch, 0, ir.I64), start)
+}
