@@ -4,8 +4,8 @@ import "scoria/compiler/layout"
 
 // Image is device memory with a format and a shape.
 type Image interface {
-	// StorageFormat is the image's byte of layout.Variant.ImageFormats.
-	StorageFormat() byte
+	// StorageFormat is the image's byte of layout.Variant.ImageFormats, for an argument with that access.
+	StorageFormat(layout.Access) byte
 	// FiltersCoarsely reports whether sampling the image needs layout.Variant.CoarseFiltering.
 	FiltersCoarsely() bool
 	Release()

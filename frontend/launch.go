@@ -183,7 +183,9 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
 	}
 	v.AliasedPointers = mayAlias(l.Args)
-	v.ImageFormats = t.ImageFormats(l.function.signature, func(arg int) byte { return l.Args[arg].Image.StorageFormat() })
+	v.ImageFormats = t.ImageFormats(l.function.signature, func(arg int) byte {
+		return l.Args[arg].Image.StorageFormat(l.function.signature.Args[arg].Access)
+	})
 	return v
 }
 

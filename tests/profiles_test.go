@@ -161,6 +161,26 @@ func TestImagesOfBuffersInFormatsThatTheDeviceLacks(t *testing.T) {
 	})
 }
 
+// The device can read this format from a buffer but not write it, and its conversion may differ from a kernel's in the last bit.
+func TestAnImageOfABufferReadsAsAnyOther(t *testing.T) {
+	underProfile(t, "powervr", func(s *cltest.Session) {
+		const width = 4096
+		texels := make([]uint16, 4*width)
+		for i := range texels {
+			texels[i] = uint16(4*i + i%4)
+		}
+		desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: width, Parent: cltest.Buffer(s, texels)}
+		over, err := s.Context.CreateImage(0, cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT16}, desc, nil)
+		s.Own(over, err)
+		plain := imageOf(s, cl.RGBA, cl.UNORM_INT16, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D, Width: width}, texels)
+		same := cltest.Compute[int32](s, `kernel void k(global int *same, read_only image1d_buffer_t over, read_only image1d_t plain) {
+			int x = get_global_id(0);
+			same[x] = all(read_imagef(over, x) == read_imagef(plain, x));
+		}`, width, over, plain)
+		assert.Equal(t, -1, slices.Index(same, 0), "the first texel that differs")
+	})
+}
+
 // The module adds a texel to a sample at (0, 0), where a linear filter blends the four corners of a repeating image.
 func TestClspvModulesFilterAndWriteBGRA(t *testing.T) {
 	underProfile(t, "adreno7xx", func(s *cltest.Session) {

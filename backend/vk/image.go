@@ -283,8 +283,10 @@ func (i *image) view(usage vulkan.ImageUsage) (_ vulkan.ImageView, err error) {
 	return *view, err
 }
 
-func (i *image) StorageFormat() byte {
-	if i.inMemory {
+func (i *image) StorageFormat(access layout.Access) byte {
+	// Where the device can read the texels, it converts them, as it does those of its other images.
+	fetched := access == layout.Read && i.fetched != 0
+	if i.inMemory && !fetched {
 		return layout.InMemory
 	}
 	return byte(i.format.spirv)
