@@ -12,16 +12,25 @@ import (
 	"scoria/internal/round"
 )
 
-// maxOwnElements is how many elements of private arrays Scratch leaves to the driver.
-const maxOwnElements = 1024
+// How many elements of private arrays Scratch leaves to the driver.
+const (
+	// fewElements is for a driver whose time to compile an array grows with the square of its length.
+	fewElements = 1 << 10
+	// manyElements is for the others. Vulkan states no limit, and NVIDIA's driver refuses twice as many.
+	manyElements = 1 << 14
+)
 
 // Scratch moves the longest private arrays to a buffer of the runtime's, in which each work-item of a dispatch
-// has a part. It is for drivers whose time to compile an array grows with the square of its length.
+// has a part.
 //
 //	v = load @private0 i    →   v = load (scratch + item * size + min(i, length-1) * 4)
 func Scratch(k *Kernel) bool {
+	limit := manyElements
+	if k.Target.ArraysInScratch {
+		limit = fewElements
+	}
 	offsets := map[*ir.Array]int{}
-	for _, a := range longestArrays(k.Body) {
+	for _, a := range longestArrays(k.Body, limit) {
 		offsets[a] = int(k.Out.ScratchSize)
 		k.Out.ScratchSize += uint32(round.Up(a.Length*a.Elem.Size(), analysis.MaxAccessSize))
 	}
@@ -45,8 +54,8 @@ func Scratch(k *Kernel) bool {
 	return true
 }
 
-// longestArrays returns the private arrays without which the rest have at most maxOwnElements.
-func longestArrays(f *ir.Body) []*ir.Array {
+// longestArrays returns the private arrays without which the rest have at most limit elements.
+func longestArrays(f *ir.Body, limit int) []*ir.Array {
 	var arrays []*ir.Array
 	seen := map[*ir.Array]bool{}
 	elements := 0
@@ -59,7 +68,7 @@ func longestArrays(f *ir.Body) []*ir.Array {
 	}
 	slices.SortStableFunc(arrays, func(a, b *ir.Array) int { return cmp.Compare(b.Length, a.Length) })
 	moved := 0
-	for ; elements > maxOwnElements; moved++ {
+	for ; elements > limit; moved++ {
 		elements -= arrays[moved].Length
 	}
 	return arrays[:moved]

@@ -74,7 +74,7 @@ var kernelStages = []stage{
 		{name: "memory", run: onKernel(lower.Memory), tidy: always},
 	}},
 	{ir.Addressed, ir.Structured, []pass{
-		{name: "scratch", run: onKernel(lower.Scratch), tidy: always, when: func(t *layout.Target) bool { return t.ArraysInScratch }},
+		{name: "scratch", run: onKernel(lower.Scratch), tidy: always},
 		{name: "divisions", run: onKernel(divisions), optional: true, when: func(t *layout.Target) bool { return !t.KeepDivisions }},
 		{name: "strength-reduction", run: onBody(opt.StrengthReduction), optional: true, tidy: always, when: func(t *layout.Target) bool { return !t.KeepAddresses }},
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
