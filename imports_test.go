@@ -31,23 +31,35 @@ var layers = []struct {
 	{"backend/vk/...", []string{"C", "backend/...", "compiler/layout", "compiler/spirv/spv", "internal/..."}},
 	{"compiler/layout", nil},
 	{"compiler/printf", nil},
+	{"compiler/ir/...", []string{"compiler/ir", "compiler/layout", "internal/half"}},
+	{"compiler/spirv/spv", nil},
 	{"compiler/spirv/tools", []string{"C", "compiler/spirv/spv"}},
-	{"compiler/...", []string{"compiler/...", "internal/..."}},
-	{"conformance/...", []string{"conformance/...", "internal/..."}},
-	// The client and the harness see the driver only from outside, as an application does.
-	{"internal/cl/...", []string{"C"}},
-	{"internal/cltest/...", []string{"internal/cl", "internal/icd"}},
-	// These serve the tool.
-	{"internal/barevk", []string{"backend/vk/vulkan", "compiler/spirv/..."}},
-	{"internal/bench", []string{"backend/vk/...", "internal/..."}},
-	{"internal/docgen", []string{"backend/...", "compiler/...", "internal/..."}},
-	{"internal/doctor", []string{"backend/...", "compiler", "compiler/clspv", "internal/..."}},
+	{"compiler/clspv", []string{"compiler/layout", "compiler/spirv/spv", "compiler/spirv/tools", "internal/round"}},
+	{"compiler/spirv", onIR()},
+	{"compiler/openclc/...", onIR("compiler/openclc/...", "compiler/printf")},
+	{"compiler/builtins", onIR("compiler/openclc", "compiler/spirv")},
+	{"compiler/emit", onIR()},
+	{"compiler/analysis", onIR()},
+	{"compiler/rewrite", onIR("compiler/analysis")},
+	{"compiler/opt", onIR("compiler/analysis", "compiler/rewrite")},
+	{"compiler/lower", onIR("compiler/analysis", "compiler/rewrite", "compiler/emit", "compiler/printf")},
+	{"compiler/quirks", onIR("compiler/analysis", "compiler/rewrite", "compiler/lower")},
+	{"compiler/pipeline", onIR("compiler/analysis", "compiler/rewrite", "compiler/opt", "compiler/lower", "compiler/quirks")},
+	{"compiler", onIR("compiler/builtins", "compiler/clspv", "compiler/openclc", "compiler/pipeline", "compiler/spirv/...", "internal/...")},
 	{"internal/...", []string{"C", "internal/..."}},
-	{"cmd/...", []string{"cmd/...", "conformance/...", "compiler/...", "backend/...", "packedenums", "internal/..."}},
+	{"conformance/...", []string{"conformance/...", "tools/child"}},
+	// The client and the harness see the driver only from outside, as an application does.
+	{"tools/cl/...", []string{"C"}},
+	{"tests/...", []string{"tools/cl", "tools/icd"}},
 	{"tools/...", []string{"tools/...", "compiler/...", "backend/...", "internal/..."}},
+	{"cmd/...", []string{"tools/...", "conformance/...", "compiler/...", "backend/...", "internal/..."}},
 	{"examples/...", nil},
-	{"tests/...", []string{"tests/...", "internal/..."}},
 	{".", nil},
+}
+
+// onIR returns what every package that works on the IR may import, and more.
+func onIR(more ...string) []string {
+	return append([]string{"compiler/ir", "compiler/layout", "compiler/spirv/spv", "internal/round"}, more...)
 }
 
 func matches(pattern, pkg string) bool {
@@ -110,6 +122,11 @@ func TestWrongDirectionsAreRefused(t *testing.T) {
 		{"backend/vk", "compiler"},
 		{"backend/vk", "compiler/ir"},
 		{"compiler/pipeline", "backend"},
+		{"compiler/analysis", "compiler/rewrite"},
+		{"compiler/opt", "compiler/lower"},
+		{"compiler/lower", "compiler/quirks"},
+		{"frontend", "tests/harness"},
+		{"frontend", "tools/cl"},
 		{"internal/log", "frontend"},
 		{"unlisted", "backend"},
 	} {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"scoria/internal/child"
+	"scoria/tools/child"
 )
 
 const (

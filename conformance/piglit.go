@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"scoria/internal/child"
+	"scoria/tools/child"
 )
 
 // PiglitSuite is the suite of all piglit tests. Their names are piglit's own.

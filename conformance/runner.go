@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"scoria/internal/child"
+	"scoria/tools/child"
 )
 
 // A Runner runs tests, each in a process of its own.

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/child"
+	"scoria/tools/child"
 )
 
 func TestEndingsAreKeptApart(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"scoria/internal/child"
+	"scoria/tools/child"
 )
 
 // A Test is one process to run.

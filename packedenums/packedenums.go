@@ -6,7 +6,7 @@
 // error codes keep OpenCL's values.
 package packedenums
 
-//go:generate go run scoria/internal/apigen -root ..
+//go:generate go run scoria/tools/apigen -root ..
 
 import (
 	"fmt"

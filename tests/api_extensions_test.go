@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // do makes a call that must succeed, and returns the object that it made, if any.
@@ -27,7 +27,7 @@ const sumOfList = `
 type listNode struct{ next, value uint64 }
 
 func TestKernelWalksAListInSharedMemory(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
 		var head cl.SVM
 		for i := range uint64(3) {
 			node := sharedMemory(s, 0, 64)
@@ -46,13 +46,13 @@ func TestKernelWalksAListInSharedMemory(t *testing.T) {
 
 		view, err := s.Context.CreateBuffer(cl.MEM_USE_HOST_PTR, 8, total)
 		s.Own(view, err)
-		assert.Equal(t, uint32(1), cltest.Info[uint32](s, view, cl.MEM_USES_SVM_POINTER))
-		assert.Equal(t, []uint64{107}, cltest.Read[uint64](s, view))
+		assert.Equal(t, uint32(1), harness.Info[uint32](s, view, cl.MEM_USES_SVM_POINTER))
+		assert.Equal(t, []uint64{107}, harness.Read[uint64](s, view))
 	})
 }
 
 func TestFineGrainedMemoryNeedsNoMapping(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	memory := sharedMemory(s, cl.MEM_SVM_FINE_GRAIN_BUFFER, 4)
 	cl.Slice[uint32](memory)[0] = 4
 	s.Run(appendDigit, cl.Global(1), memory, cl.Value(uint32(2)))
@@ -65,13 +65,13 @@ func TestBufferDeviceAddresses(t *testing.T) {
 	list := cl.Mem(w.do("clCreateBufferWithProperties context list flags size host ERR",
 		w.Context, w.words(cl.MEM_DEVICE_PRIVATE_ADDRESS_EXT, 1, 0), 0, 32, nil))
 	w.Own(list, nil)
-	address := cltest.Info[uint64](w.Session, list, cl.MEM_DEVICE_ADDRESS_EXT)
+	address := harness.Info[uint64](w.Session, list, cl.MEM_DEVICE_ADDRESS_EXT)
 	require.NoError(t, w.Queue.WriteBuffer(list, 0, cl.Bytes([]listNode{{0, 40}, {address, 2}})))
-	k, out := w.Kernel(sumOfList, ""), cltest.Zeros[uint64](w.Session, 1)
+	k, out := w.Kernel(sumOfList, ""), harness.Zeros[uint64](w.Session, 1)
 	require.NoError(t, k.SetArg(0, out))
 	w.do("clSetKernelArgDevicePointerEXT kernel index address", k, 1, address+16)
 	require.NoError(t, w.Queue.Launch(k, cl.Global(1)))
-	assert.Equal(t, []uint64{42}, cltest.Read[uint64](w.Session, out))
+	assert.Equal(t, []uint64{42}, harness.Read[uint64](w.Session, out))
 }
 
 func TestImportedHostMemoryIsUsedInPlace(t *testing.T) {
@@ -88,7 +88,7 @@ func TestImportedHostMemoryIsUsedInPlace(t *testing.T) {
 
 func TestCommandBufferReplaysWhatWasRecorded(t *testing.T) {
 	w := newWorld(t)
-	k, m, copied := w.Kernel(appendDigit, ""), cltest.Zeros[uint32](w.Session, 1), cltest.Zeros[uint32](w.Session, 1)
+	k, m, copied := w.Kernel(appendDigit, ""), harness.Zeros[uint32](w.Session, 1), harness.Zeros[uint32](w.Session, 1)
 	b := w.do("clCreateCommandBufferKHR count queues list ERR", 1, w.words(w.Queue), nil)
 	for _, digit := range []uint32{1, 2} {
 		require.NoError(t, k.SetArgs(m, cl.Value(digit)))
@@ -104,12 +104,12 @@ func TestCommandBufferReplaysWhatWasRecorded(t *testing.T) {
 	w.do("clEnqueueCommandBufferKHR count queues commands WAIT", 0, nil, b)
 	w.do("clReleaseCommandBufferKHR commands", b)
 	require.NoError(t, gate.SetStatus(cl.COMPLETE))
-	assert.Equal(t, []uint32{12912}, cltest.Read[uint32](w.Session, copied))
+	assert.Equal(t, []uint32{12912}, harness.Read[uint32](w.Session, copied))
 }
 
 func TestSemaphoreOrdersQueuesWhicheverIsEnqueuedFirst(t *testing.T) {
 	w := newWorld(t)
-	k, m, producer := w.Kernel(appendDigit, ""), cltest.Zeros[uint32](w.Session, 1), w.NewQueue(0)
+	k, m, producer := w.Kernel(appendDigit, ""), harness.Zeros[uint32](w.Session, 1), w.NewQueue(0)
 	s := w.newSemaphore()
 	consume := func() {
 		w.await(w.Queue, s)
@@ -126,7 +126,7 @@ func TestSemaphoreOrdersQueuesWhicheverIsEnqueuedFirst(t *testing.T) {
 			consume()
 		}
 		require.NoError(t, gate.SetStatus(cl.COMPLETE))
-		assert.Equal(t, [][]uint32{{12}, {1212}}[round], cltest.Read[uint32](w.Session, m))
+		assert.Equal(t, [][]uint32{{12}, {1212}}[round], harness.Read[uint32](w.Session, m))
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // returns requires that a call ends, and succeeds.
@@ -55,7 +55,7 @@ func TestCommandsDoNotWaitForAnEventCallback(t *testing.T) {
 	w.signal(w.NewQueue(0), s)
 	returns(t, w.Queue.Finish)
 
-	if cltest.Info[uint64](w.Session, w.Device, cl.DEVICE_SVM_CAPABILITIES) == 0 {
+	if harness.Info[uint64](w.Session, w.Device, cl.DEVICE_SVM_CAPABILITIES) == 0 {
 		return
 	}
 	doomed := must(w.Context.SVMAlloc(0, 4, 0))(t)
@@ -64,8 +64,8 @@ func TestCommandsDoNotWaitForAnEventCallback(t *testing.T) {
 }
 
 func TestCommandsDoNotWaitForADestructorCallback(t *testing.T) {
-	s := cltest.Open(t)
-	k, kept, gate, other := s.Kernel(appendDigit, ""), cltest.Zeros[uint32](s, 1), userEvent(s), s.NewQueue(0)
+	s := harness.Open(t)
+	k, kept, gate, other := s.Kernel(appendDigit, ""), harness.Zeros[uint32](s, 1), userEvent(s), s.NewQueue(0)
 	doomed := must(s.Context.CreateBuffer(0, 4, nil))(t)
 	stuck, entered := stuckCallback(t)
 	require.NoError(t, doomed.OnDestroy(stuck))
@@ -76,5 +76,5 @@ func TestCommandsDoNotWaitForADestructorCallback(t *testing.T) {
 	returns(t, other.Finish)
 	returns(t, s.Queue.Finish)
 	receive(t, entered)
-	assert.Equal(t, []uint32{12}, cltest.Read[uint32](s, kept))
+	assert.Equal(t, []uint32{12}, harness.Read[uint32](s, kept))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // This file is the harness of the tests of error clauses. A test gives one valid
@@ -20,10 +20,10 @@ import (
 
 // A world has an object of each kind, and stale handles of each kind.
 type world struct {
-	*cltest.Session
+	*harness.Session
 	t *testing.T
 	// other is a second context on the same device.
-	other        *cltest.Session
+	other        *harness.Session
 	buffer       cl.Mem
 	event        cl.Event
 	foreignEvent cl.Event
@@ -35,7 +35,7 @@ type world struct {
 const bufferSize = 1024
 
 func newWorld(t *testing.T) *world {
-	w := &world{Session: cltest.Open(t), t: t, other: cltest.Open(t), released: map[reflect.Type]uintptr{}}
+	w := &world{Session: harness.Open(t), t: t, other: harness.Open(t), released: map[reflect.Type]uintptr{}}
 	w.buffer = w.newBuffer(0)
 	w.event, w.foreignEvent = userEvent(w.Session), userEvent(w.other)
 	require.NoError(t, w.event.SetStatus(cl.COMPLETE))
@@ -54,7 +54,7 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-func userEvent(s *cltest.Session) cl.Event {
+func userEvent(s *harness.Session) cl.Event {
 	e, err := s.Context.CreateUserEvent()
 	s.Own(e, err)
 	return e

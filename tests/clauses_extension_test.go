@@ -6,16 +6,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
-func sharedMemory(s *cltest.Session, flags uint64, size int) cl.SVM {
+func sharedMemory(s *harness.Session, flags uint64, size int) cl.SVM {
 	needed := uint64(cl.DEVICE_SVM_COARSE_GRAIN_BUFFER)
 	if flags&cl.MEM_SVM_FINE_GRAIN_BUFFER != 0 {
 		needed = cl.DEVICE_SVM_FINE_GRAIN_BUFFER
 	}
-	if cltest.Info[uint64](s, s.Device, cl.DEVICE_SVM_CAPABILITIES)&needed == 0 {
+	if harness.Info[uint64](s, s.Device, cl.DEVICE_SVM_CAPABILITIES)&needed == 0 {
 		s.T.Skip("the device lacks this kind of shared virtual memory")
 	}
 	memory, err := s.Context.SVMAlloc(flags, size, 0)
@@ -72,7 +72,7 @@ func TestCommandBufferClauses(t *testing.T) {
 		b, nil, nil, w.buffer, new(int32), 4, 0, 16, 0, nil, point, nil).
 		refuses(cl.INVALID_COMMAND_QUEUE, with{"queue": w.Queue}).
 		refuses(cl.INVALID_VALUE, with{"mutable": new(uintptr)}, with{"list": w.words(0x7777, 1, 0)}, with{"offset": bufferSize}).
-		refuses(cl.INVALID_CONTEXT, with{"buffer": cltest.Zeros[byte](w.other, 16)}).
+		refuses(cl.INVALID_CONTEXT, with{"buffer": harness.Zeros[byte](w.other, 16)}).
 		refuses(cl.INVALID_SYNC_POINT_WAIT_LIST_KHR, with{"points": 1}, with{"point_list": point}, with{"points": 1, "point_list": []uint32{9}})
 	fill.succeeds()
 	w.call("clCommandBarrierWithWaitListKHR commands queue list points point_list point mutable", b, nil, nil, 1, point, nil, nil).succeeds()

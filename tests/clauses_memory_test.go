@@ -3,13 +3,13 @@ package tests
 import (
 	"testing"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 var rgba8 = cl.ImageFormat{Order: cl.RGBA, Type: cl.UNSIGNED_INT8}
 
-func newImage(s *cltest.Session, flags uint64, format cl.ImageFormat, desc cl.ImageDesc, host []byte) cl.Mem {
+func newImage(s *harness.Session, flags uint64, format cl.ImageFormat, desc cl.ImageDesc, host []byte) cl.Mem {
 	m, err := s.Context.CreateImage(flags, format, desc, host)
 	s.Own(m, err)
 	return m
@@ -30,7 +30,7 @@ func creationClauses(a *attempt) *attempt {
 
 func TestBufferCreationClauses(t *testing.T) {
 	w := newWorld(t)
-	tooLarge := cltest.Info[uint64](w.Session, w.Device, cl.DEVICE_MAX_MEM_ALLOC_SIZE) + 1
+	tooLarge := harness.Info[uint64](w.Session, w.Device, cl.DEVICE_MAX_MEM_ALLOC_SIZE) + 1
 	makes[cl.Mem](creationClauses(w.call("clCreateBuffer context flags size host ERR", w.Context, 0, 16, nil)).
 		refuses(cl.INVALID_BUFFER_SIZE, with{"size": 0}, with{"size": tooLarge}))
 	makes[cl.Mem](creationClauses(w.call("clCreateBufferWithProperties context list flags size host ERR", w.Context, w.words(0), 0, 16, nil)).
@@ -59,7 +59,7 @@ func TestBufferCreationClauses(t *testing.T) {
 // bufferClauses checks the parameters that must be buffers of the queue's context.
 func bufferClauses(a *attempt, params ...string) *attempt {
 	for _, name := range params {
-		a.refuses(cl.INVALID_MEM_OBJECT, with{name: a.square(0)}).refuses(cl.INVALID_CONTEXT, with{name: cltest.Zeros[byte](a.other, bufferSize)})
+		a.refuses(cl.INVALID_MEM_OBJECT, with{name: a.square(0)}).refuses(cl.INVALID_CONTEXT, with{name: harness.Zeros[byte](a.other, bufferSize)})
 	}
 	return a
 }
@@ -112,7 +112,7 @@ func TestBufferCommandClauses(t *testing.T) {
 		w.call(name+" queue count objects flags WAIT", w.Queue, 1, w.words(w.buffer), cl.MIGRATE_MEM_OBJECT_HOST).
 			refuses(cl.INVALID_VALUE, with{"count": 0}, with{"objects": nil}, with{"flags": 4}).
 			refuses(cl.INVALID_MEM_OBJECT, with{"objects": w.words(w.event)}).
-			refuses(cl.INVALID_CONTEXT, with{"objects": w.words(cltest.Zeros[byte](w.other, 1))}).succeeds()
+			refuses(cl.INVALID_CONTEXT, with{"objects": w.words(harness.Zeros[byte](w.other, 1))}).succeeds()
 	}
 	w.call("clEnqueueAcquireExternalMemObjectsKHR queue count objects WAIT", w.Queue, 0, nil).
 		refuses(cl.INVALID_VALUE, with{"count": 1}).refuses(cl.INVALID_MEM_OBJECT, with{"count": 1, "objects": w.words(w.buffer)}).succeeds()

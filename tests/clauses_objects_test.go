@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 func TestPlatformAndDeviceClauses(t *testing.T) {
@@ -126,8 +126,8 @@ func TestSamplerClauses(t *testing.T) {
 }
 
 func TestErrorsAreExplainedInTheLog(t *testing.T) {
-	result := cltest.InChild(t, []string{"SCORIA_LOG=error"}, func() {
-		s := cltest.Open(t)
+	result := harness.InChild(t, []string{"SCORIA_LOG=error"}, func() {
+		s := harness.Open(t)
 		_, err := s.Context.CreateBuffer(cl.MEM_READ_ONLY|cl.MEM_WRITE_ONLY, 4, nil)
 		require.ErrorIs(t, err, cl.INVALID_VALUE)
 	})

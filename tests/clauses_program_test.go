@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 const clauseKernels = `
@@ -107,7 +107,7 @@ func TestKernelClauses(t *testing.T) {
 		refuses(cl.INVALID_ARG_SIZE, with{"size": 4}, with{"index": 1}, with{"index": 2, "size": 0, "value": nil}, with{"index": 5, "size": 4}).
 		refuses(cl.INVALID_ARG_VALUE, with{"index": 1, "size": 4, "value": nil}, with{"index": 2}, with{"index": 3, "value": nil},
 			arg(3, w.square(cl.MEM_WRITE_ONLY)), arg(4, w.square(cl.MEM_READ_ONLY)), arg(3, solid)).
-		refuses(cl.INVALID_MEM_OBJECT, arg(0, w.event), arg(0, 12345), arg(0, solid), arg(0, cltest.Zeros[byte](w.other, 1)), arg(3, w.buffer), arg(3, nil)).
+		refuses(cl.INVALID_MEM_OBJECT, arg(0, w.event), arg(0, 12345), arg(0, solid), arg(0, harness.Zeros[byte](w.other, 1)), arg(3, w.buffer), arg(3, nil)).
 		refuses(cl.INVALID_SAMPLER, arg(5, w.buffer), with{"index": 5, "value": nil}).succeeds()
 	w.call("clGetKernelInfo kernel param INFO", k, cl.KERNEL_FUNCTION_NAME).succeeds()
 	w.call("clGetKernelArgInfo kernel index param INFO", k, 0, cl.KERNEL_ARG_TYPE_NAME).refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).

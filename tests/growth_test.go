@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 // growthSizes has the smaller size of each kind of work in growth.c.
@@ -19,7 +19,7 @@ var growthSizes = []struct {
 // cost runs growth.c, and returns its processor time and peak memory. SPIR-V validation would dominate both.
 func cost(tb testing.TB, program, kind string, size int) (seconds, kib float64) {
 	tb.Helper()
-	result := cltest.Exec(tb, []string{"SCORIA_CACHE_DIR=off", "SCORIA_VERIFY=off"}, program, kind, strconv.Itoa(size))
+	result := harness.Exec(tb, []string{"SCORIA_CACHE_DIR=off", "SCORIA_VERIFY=off"}, program, kind, strconv.Itoa(size))
 	require.NoError(tb, result.Err, result.Stderr)
 	_, err := fmt.Sscan(result.Stdout, &seconds, &kib)
 	require.NoError(tb, err)

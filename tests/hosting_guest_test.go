@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cltest"
-	"scoria/internal/icd"
+	"scoria/tests/harness"
+	"scoria/tools/icd"
 )
 
 // onlyByDefault spares the runs that imitate other devices a test that starts many processes.
@@ -31,7 +31,7 @@ func besidePoCL(t *testing.T) []string {
 	}
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "pocl.icd"), pocl, 0o600))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "scoria.icd"), []byte(cltest.Library()), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "scoria.icd"), []byte(harness.Library()), 0o600))
 	return []string{"OCL_ICD_VENDORS=" + dir, "OCL_ICD_FILENAMES=", "POCL_CACHE_DIR=" + filepath.Join(dir, "cache")}
 }
 
@@ -39,7 +39,7 @@ func besidePoCL(t *testing.T) []string {
 func inPlaceOfLoader(t *testing.T) []string {
 	t.Helper()
 	dir := t.TempDir()
-	require.NoError(t, os.Symlink(cltest.Library(), filepath.Join(dir, "libOpenCL.so.1")))
+	require.NoError(t, os.Symlink(harness.Library(), filepath.Join(dir, "libOpenCL.so.1")))
 	return []string{"LD_LIBRARY_PATH=" + dir + ":" + os.Getenv("LD_LIBRARY_PATH"), "OCL_ICD_VENDORS=" + dir}
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 //go:embed testdata/hosts
@@ -26,14 +26,14 @@ func buildHost(tb testing.TB, name string, flags ...string) string {
 	require.NoError(tb, err)
 	source, err := hosts.ReadFile("testdata/hosts/" + name + ".c")
 	require.NoError(tb, err)
-	return cltest.BuildC(tb, string(header)+"#line 1\n"+string(source), flags...)
+	return harness.BuildC(tb, string(header)+"#line 1\n"+string(source), flags...)
 }
 
 // runHost requires that a program succeeds, and returns its standard error.
 func runHost(t *testing.T, env []string, program string, args ...string) string {
 	t.Helper()
 	const lacksFeature = 77
-	result := cltest.Exec(t, env, program, args...)
+	result := harness.Exec(t, env, program, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](result.Err); ok && exit.ExitCode() == lacksFeature {
 		t.Skip("the machine lacks the feature")
 	}
@@ -45,7 +45,9 @@ func TestHosts(t *testing.T) {
 	for _, name := range []string{
 		"segv_handler", "sigurg", "float_mode", "sigpipe", "setenv", "sigchld", "dispatch", "printf_callback", "svm_free",
 	} {
-		t.Run(name, func(t *testing.T) { runHost(t, []string{"SCORIA_CACHE_DIR=off"}, buildHost(t, name), cltest.Library()) })
+		t.Run(name, func(t *testing.T) {
+			runHost(t, []string{"SCORIA_CACHE_DIR=off"}, buildHost(t, name), harness.Library())
+		})
 	}
 }
 
@@ -71,7 +73,7 @@ func TestLibraryStandsInForTheLoader(t *testing.T) {
 }
 
 func TestOnlyEntryPointsAreExported(t *testing.T) {
-	library, err := elf.Open(cltest.Library())
+	library, err := elf.Open(harness.Library())
 	require.NoError(t, err)
 	defer library.Close()
 	symbols, err := library.DynamicSymbols()

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 const shiftImage = `
@@ -19,7 +19,7 @@ const shiftImage = `
 
 // checkPaddedImages uses up the sizes that stay exact, and then has a kernel read across the edges of an image.
 func checkPaddedImages(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	format := cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT8}
 	newImage := func(flags uint64, width, height int, pixels []byte) cl.Mem {
 		m, err := s.Context.CreateImage(flags, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: width, Height: height}, pixels)
@@ -40,11 +40,11 @@ func checkPaddedImages(t *testing.T) {
 		assert.InDeltaSlice(t, pixels[4*from:][:4], got[4*i:][:4], 1, "pixel %d", i)
 	}
 
-	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 5, Parent: cltest.Buffer(s, []uint32{1, 2, 3, 4, 5, 6})}
+	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 5, Parent: harness.Buffer(s, []uint32{1, 2, 3, 4, 5, 6})}
 	texels, err := s.Context.CreateImage(0, cl.ImageFormat{Order: cl.R, Type: cl.UNSIGNED_INT32}, desc, nil)
 	s.Own(texels, err)
 	const last = "kernel void k(global uint *out, read_only image1d_buffer_t in) { *out = read_imageui(in, get_image_width(in) - 1).x; }"
-	assert.Equal(t, []uint32{5}, cltest.Compute[uint32](s, last, 1, texels))
+	assert.Equal(t, []uint32{5}, harness.Compute[uint32](s, last, 1, texels))
 }
 
 func TestPaddedImagesKeepTheirEdges(t *testing.T) {
@@ -53,7 +53,7 @@ func TestPaddedImagesKeepTheirEdges(t *testing.T) {
 		"filtered": "+precise-filtering,-fetch-by-sampler",
 	} {
 		t.Run(name, func(t *testing.T) {
-			cltest.InChild(t, []string{"SCORIA_FEATURES=+pad-images," + features}, func() { checkPaddedImages(t) })
+			harness.InChild(t, []string{"SCORIA_FEATURES=+pad-images," + features}, func() { checkPaddedImages(t) })
 		})
 	}
 }

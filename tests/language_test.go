@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 var (
@@ -40,16 +40,16 @@ func TestWidePointerValues(t *testing.T) {
 // runSelfChecking runs each TEST of a source. A kernel marks the line of each
 // CHECK that it reaches with 1 if that holds, and otherwise with -1.
 func runSelfChecking(t *testing.T, source, options string) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	program := s.Program(languageHeader+"#line 1\n"+source, options)
 	lines := strings.Split(source, "\n")
-	marks := cltest.Zeros[int32](s, len(lines)+1)
+	marks := harness.Zeros[int32](s, len(lines)+1)
 	kernels := languageKernel.FindAllStringSubmatch(source, -1)
 	require.NotEmpty(t, kernels)
 	for _, kernel := range kernels {
-		s.Launch(s.KernelOf(program, kernel[1]), cl.Global(1), marks, cltest.Zeros[int32](s, 64), cl.Value(int32(1)))
+		s.Launch(s.KernelOf(program, kernel[1]), cl.Global(1), marks, harness.Zeros[int32](s, 64), cl.Value(int32(1)))
 	}
-	got := cltest.Read[int32](s, marks)
+	got := harness.Read[int32](s, marks)
 	for i, line := range lines {
 		if strings.Contains(line, "CHECK(") {
 			assert.Equal(t, int32(1), got[i+1], "line %d: %s", i+1, line)
@@ -58,8 +58,8 @@ func runSelfChecking(t *testing.T, source, options string) {
 }
 
 func TestNarrowSyncFunctionsAreAtomic(t *testing.T) {
-	s := cltest.Open(t)
-	counts := cltest.Zeros[uint8](s, 4)
+	s := harness.Open(t)
+	counts := harness.Zeros[uint8](s, 4)
 	s.Run("kernel void k(global uchar *counts) { __sync_fetch_and_add(counts + get_global_id(0) % 3, 1); }", cl.Global(3*300), counts)
-	assert.Equal(t, []uint8{300 % 256, 300 % 256, 300 % 256, 0}, cltest.Read[uint8](s, counts))
+	assert.Equal(t, []uint8{300 % 256, 300 % 256, 300 % 256, 0}, harness.Read[uint8](s, counts))
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 func must[T any](value T, err error) func(require.TestingT) T {
@@ -19,7 +19,7 @@ func must[T any](value T, err error) func(require.TestingT) T {
 }
 
 func TestObjectsLiveUntilTheirLastUseInAnyOrderOfReleases(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	orders := rapid.Permutation([]int{0, 1, 2, 3, 4, 5, 6})
 	for seed := range 8 {
 		c := must(cl.CreateContext([]cl.Device{s.Device}))(t)
@@ -55,7 +55,7 @@ func TestObjectsLiveUntilTheirLastUseInAnyOrderOfReleases(t *testing.T) {
 }
 
 func TestDestructorsRunLastFirst(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	m := must(s.Context.CreateBuffer(0, 4, nil))(t)
 	var order []int
 	for i := range 3 {
@@ -66,37 +66,37 @@ func TestDestructorsRunLastFirst(t *testing.T) {
 }
 
 func TestReleasedObjectThatIsStillInUseCanBeRetainedButNotReleasedAgain(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	p := must(s.Context.CreateProgram(appendDigit))(t)
 	require.NoError(t, p.Build(""))
 	k := s.KernelOf(p, "append")
 	require.NoError(t, p.Release())
 	assert.ErrorIs(t, p.Release(), cl.INVALID_PROGRAM)
-	again := cltest.Info[cl.Program](s, k, cl.KERNEL_PROGRAM)
+	again := harness.Info[cl.Program](s, k, cl.KERNEL_PROGRAM)
 	s.Own(again, again.Retain())
-	assert.Equal(t, "append", cltest.InfoString(s, again, cl.PROGRAM_KERNEL_NAMES))
+	assert.Equal(t, "append", harness.InfoString(s, again, cl.PROGRAM_KERNEL_NAMES))
 }
 
 func TestHeldLaunchKeepsItsArgumentsAndItsCode(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	p := s.Program("kernel void k(global uint *p, uint n) { *p = n * FACTOR; }", "-DFACTOR=2")
-	k, m, gate := must(p.CreateKernel("k"))(t), cltest.Zeros[uint32](s, 1), userEvent(s)
+	k, m, gate := must(p.CreateKernel("k"))(t), harness.Zeros[uint32](s, 1), userEvent(s)
 	enqueueDigit(s, s.Queue, k, m, 21, gate)
 	require.NoError(t, k.SetArg(1, cl.Value(uint32(5))))
 	require.NoError(t, k.Release())
 	require.NoError(t, p.Build("-DFACTOR=3"))
 	require.NoError(t, gate.SetStatus(cl.COMPLETE))
-	assert.Equal(t, []uint32{42}, cltest.Read[uint32](s, m))
+	assert.Equal(t, []uint32{42}, harness.Read[uint32](s, m))
 }
 
 func TestCloneHasItsOwnArguments(t *testing.T) {
-	s := cltest.Open(t)
-	k, m := s.Kernel(appendDigit, ""), cltest.Zeros[uint32](s, 1)
+	s := harness.Open(t)
+	k, m := s.Kernel(appendDigit, ""), harness.Zeros[uint32](s, 1)
 	require.NoError(t, k.SetArgs(m, cl.Value(uint32(1))))
 	clone, err := k.Clone()
 	s.Own(clone, err)
 	require.NoError(t, k.SetArg(1, cl.Value(uint32(2))))
 	require.NoError(t, s.Queue.Launch(clone, cl.Global(1)))
 	require.NoError(t, s.Queue.Launch(k, cl.Global(1)))
-	assert.Equal(t, []uint32{12}, cltest.Read[uint32](s, m))
+	assert.Equal(t, []uint32{12}, harness.Read[uint32](s, m))
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 func TestLoopsThatEndByWrappingRound(t *testing.T) {
@@ -35,10 +35,10 @@ func TestLoopsThatEndByWrappingRound(t *testing.T) {
 		source += fmt.Sprintf("{ int n = 0; %s out[%d] = n; }\n", loop.code, i)
 		want[i] = loop.trips
 	}
-	s := cltest.Open(t)
-	out := cltest.Zeros[int32](s, len(want))
+	s := harness.Open(t)
+	out := harness.Zeros[int32](s, len(want))
 	s.Launch(s.KernelOf(s.Program(source+"}", ""), "k"), cl.Global(1).In(1), out)
-	assert.Equal(t, want, cltest.Read[int32](s, out))
+	assert.Equal(t, want, harness.Read[int32](s, out))
 }
 
 // A driver may limit a work-item's iterations. The launch must then fail, and never give a wrong sum.
@@ -55,23 +55,23 @@ func TestLongLoopsAreRightOrFailOpenly(t *testing.T) {
 		rounds, steps int32
 		mayFail       bool
 	}{{3, 1000, false}, {1, 1_000_000, true}, {1000, 1000, true}} {
-		s := cltest.Open(t)
-		out, kernel := cltest.Buffer(s, []uint32{0, 1, 1}), s.KernelOf(s.Program(source, ""), "k")
+		s := harness.Open(t)
+		out, kernel := harness.Buffer(s, []uint32{0, 1, 1}), s.KernelOf(s.Program(source, ""), "k")
 		require.NoError(t, kernel.SetArgs(out, cl.Value(c.rounds), cl.Value(c.steps)))
 		require.NoError(t, s.Queue.Launch(kernel, cl.Global(16)))
 		if err := s.Queue.Finish(); err != nil {
 			assert.True(t, c.mayFail, "%+v: %v", c, err)
 			continue
 		}
-		assert.EqualValues(t, c.rounds*c.steps, cltest.Read[uint32](s, out)[0], "%+v", c)
+		assert.EqualValues(t, c.rounds*c.steps, harness.Read[uint32](s, out)[0], "%+v", c)
 	}
 }
 
 func TestLongPrivateArraysBelongToTheirWorkItems(t *testing.T) {
 	// The arrays of all work-items together are several times the scratch buffer, and the last groups are smaller.
 	const width, height = 70, 9
-	s := cltest.Open(t)
-	out := cltest.Zeros[uint32](s, width*height)
+	s := harness.Open(t)
+	out := harness.Zeros[uint32](s, width*height)
 	program := s.Program(`kernel void k(global uint *out, int step) {
 		uint words[32768], id = get_global_linear_id();
 		uchar bytes[5001];
@@ -84,5 +84,5 @@ func TestLongPrivateArraysBelongToTheirWorkItems(t *testing.T) {
 	for id := range want {
 		want[id] = uint32(id + id%8*4096 + id%256)
 	}
-	assert.Equal(t, want, cltest.Read[uint32](s, out))
+	assert.Equal(t, want, harness.Read[uint32](s, out))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // These kernels are right on any conforming compiler. Each has a shape that
@@ -25,7 +25,7 @@ func sequence[T any](n int, element func(i int) T) []T {
 }
 
 func TestNarrowRotations(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	in := sequence(64, func(i int) uint16 { return uint16(i*1021 + 7) })
 	want := sequence(64, func(i int) uint16 { return bits.ReverseBytes16(in[i]) })
 	for _, body := range []string{
@@ -36,23 +36,23 @@ func TestNarrowRotations(t *testing.T) {
 		"if (i < 16) ((global char8 *)out)[i] = ((global char8 *)in)[i].s10325476;",
 	} {
 		source := "kernel void k(global ushort *out, global ushort *in) { size_t i = get_global_id(0); " + body + " }"
-		assert.Equal(t, want, cltest.Compute[uint16](s, source, 64, cltest.Buffer(s, in)), body)
+		assert.Equal(t, want, harness.Compute[uint16](s, source, 64, harness.Buffer(s, in)), body)
 	}
 }
 
 func TestSaturatingLongArithmetic(t *testing.T) {
-	s := cltest.Open(t)
-	got := cltest.Compute[[2]uint64](s, `
+	s := harness.Open(t)
+	got := harness.Compute[[2]uint64](s, `
 		kernel void k(global ulong2 *out, global ulong2 *in) {
 			ulong x = in[get_global_id(0)].x, y = in[get_global_id(0)].y, sum = x + y;
 			out[get_global_id(0)] = (ulong2)(sum < x ? ~0ul : sum, x < y ? 0 : x - y);
-		}`, 3, cltest.Buffer(s, []uint64{0, math.MaxInt64, math.MaxUint64, 2, 1 << 40, 1}))
+		}`, 3, harness.Buffer(s, []uint64{0, math.MaxInt64, math.MaxUint64, 2, 1 << 40, 1}))
 	assert.Equal(t, [][2]uint64{{math.MaxInt64, 0}, {math.MaxUint64, math.MaxUint64 - 2}, {1<<40 + 1, 1<<40 - 1}}, got)
 }
 
 func TestFloatArithmeticIsNotRearranged(t *testing.T) {
-	s := cltest.Open(t)
-	got := cltest.Compute[[4]float32](s, `
+	s := harness.Open(t)
+	got := harness.Compute[[4]float32](s, `
 		kernel void k(global float4 *out, float big, float one, float nan, int odd) {
 			*out = (float4)((big + one) - big, odd - (int)(float)odd, !(nan < one), -odd % 7);
 		}`, 1, cl.Value(float32(1<<25)), cl.Value(float32(1)), cl.Value(float32(math.NaN())), cl.Value(int32(1<<24+1)))
@@ -61,8 +61,8 @@ func TestFloatArithmeticIsNotRearranged(t *testing.T) {
 
 func TestBarriersAfterDivergentControlFlow(t *testing.T) {
 	const group, groups, rounds = 64, 8, 5
-	s := cltest.Open(t)
-	out := cltest.Zeros[uint32](s, group*groups)
+	s := harness.Open(t)
+	out := harness.Zeros[uint32](s, group*groups)
 	s.Run(`
 		kernel void k(global uint *out, int rounds) {
 			local uint shared[64];
@@ -104,13 +104,13 @@ func TestBarriersAfterDivergentControlFlow(t *testing.T) {
 		before := want
 		want = sequence(len(want), func(i int) uint32 { return step(before[i^33^63]) })
 	}
-	assert.Equal(t, want, cltest.Read[uint32](s, out))
+	assert.Equal(t, want, harness.Read[uint32](s, out))
 }
 
 func TestNarrowStoresLeaveTheirNeighboursAlone(t *testing.T) {
 	const group, n = 128, 1 << 14
-	s := cltest.Open(t)
-	out := cltest.Zeros[uint8](s, n)
+	s := harness.Open(t)
+	out := harness.Zeros[uint8](s, n)
 	s.Run(`
 		kernel void k(global uchar *out) {
 			local uint words[32];
@@ -121,12 +121,12 @@ func TestNarrowStoresLeaveTheirNeighboursAlone(t *testing.T) {
 			barrier(CLK_LOCAL_MEM_FENCE);
 			out[get_global_id(0)] = ((local uchar *)words)[127 - l];
 		}`, cl.Global(n).In(group), out)
-	assert.Equal(t, sequence(n, func(i int) uint8 { return uint8((i^127)*7) ^ 1 }), cltest.Read[uint8](s, out))
+	assert.Equal(t, sequence(n, func(i int) uint8 { return uint8((i^127)*7) ^ 1 }), harness.Read[uint8](s, out))
 }
 
 func TestPointersKeptInMemory(t *testing.T) {
-	s := cltest.Open(t)
-	out := cltest.Zeros[int32](s, 4)
+	s := harness.Open(t)
+	out := harness.Zeros[int32](s, 4)
 	s.Launch(s.Kernel(`
 		kernel void k(global int *out, local int *given) {
 			local int fixed[4];
@@ -135,13 +135,13 @@ func TestPointersKeptInMemory(t *testing.T) {
 			for (int i = 0; i < 4; i++) *places[(i + l) & 3] = 1 << 4 * i;
 			out[l] += 2 * own[l & 1] + 3 * fixed[l] + 4 * given[l] + (to_local(places[l]) ? 1 << 16 : 0);
 		}`, "-cl-std=CL3.0"), cl.Global(4).In(4), out, cl.Local(16))
-	assert.Equal(t, []int32{0x1432, 0x12143, 0x13214, 0x4321}, cltest.Read[int32](s, out))
+	assert.Equal(t, []int32{0x1432, 0x12143, 0x13214, 0x4321}, harness.Read[int32](s, out))
 }
 
 func TestArgumentsBeyondThePushConstants(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	table := [100]int32(sequence(100, func(i int) int32 { return int32(i * i) }))
-	got := cltest.Compute[int64](s, `
+	got := harness.Compute[int64](s, `
 		struct table { int squares[100]; };
 		kernel void k(global long *out, char c, struct table t, long l, global int *none) {
 			out[get_global_id(0)] = t.squares[get_global_id(0)] * c + l + (none ? *none : 1);
@@ -150,21 +150,21 @@ func TestArgumentsBeyondThePushConstants(t *testing.T) {
 }
 
 func TestOneBufferAsTwoArguments(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	kernel := s.Kernel(`
 		kernel void k(global int *out, global const int *limit) {
 			int n = 0;
 			for (; n < *limit; n++) *out = 10 - n;
 			out[1] = n;
 		}`, "")
-	first, second := cltest.Buffer(s, []int32{10, 0}), cltest.Buffer(s, []int32{10, 0})
+	first, second := harness.Buffer(s, []int32{10, 0}), harness.Buffer(s, []int32{10, 0})
 	s.Launch(kernel, cl.Global(1), first, second)
 	s.Launch(kernel, cl.Global(1), second, second)
-	assert.Equal(t, []int32{1, 10, 5, 6}, slices.Concat(cltest.Read[int32](s, first), cltest.Read[int32](s, second)))
+	assert.Equal(t, []int32{1, 10, 5, 6}, slices.Concat(harness.Read[int32](s, first), harness.Read[int32](s, second)))
 }
 
 func TestGuardedLoadsDoNotRun(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	for _, body := range []string{
 		"out[i] = none ? *none : 7;",
 		"out[i] = none ? none[i] : 7;",
@@ -175,29 +175,29 @@ func TestGuardedLoadsDoNotRun(t *testing.T) {
 	} {
 		kernel := s.Kernel("kernel void k(global int *out, global int *none, int zero) { size_t i = get_global_id(0); "+body+" }", "")
 		for _, group := range []int{1, 4} {
-			out := cltest.Zeros[int32](s, 4)
+			out := harness.Zeros[int32](s, 4)
 			s.Launch(kernel, cl.Global(4).In(group), out, cl.Mem(0), cl.Value(int32(0)))
-			assert.Equal(t, []int32{7, 7, 7, 7}, cltest.Read[int32](s, out), body)
+			assert.Equal(t, []int32{7, 7, 7, 7}, harness.Read[int32](s, out), body)
 		}
 	}
 }
 
 func TestGuardedLoadsWhoseIDsFoldAwayDoNotRun(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	for _, index := range []string{
 		"l % get_local_size(1)", "l & (get_local_size(1) - 1)", "l * (get_local_size(1) - 1)", "get_local_size(1) > 1 ? l : 0",
 		"(l | 1) & 1", "l * get_local_size(1) - l", "l >> 9", "l * get_local_id(1)",
 	} {
 		kernel := s.Kernel(`kernel void k(global int *out, global int *none) {
 			int l = get_local_id(0); out[l] = 7; if (!none) return; out[l] = none[`+index+"]; }", "")
-		out := cltest.Zeros[int32](s, 16)
+		out := harness.Zeros[int32](s, 16)
 		s.Launch(kernel, cl.Global(16).In(16), out, cl.Mem(0))
-		assert.Equal(t, slices.Repeat([]int32{7}, 16), cltest.Read[int32](s, out), index)
+		assert.Equal(t, slices.Repeat([]int32{7}, 16), harness.Read[int32](s, out), index)
 	}
 }
 
 func TestGuardedLoadsThatARowSharesDoNotRun(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	kernel := s.Kernel(`
 		kernel void k(global int *out, global int *none, int zero) {
 			size_t x = get_global_id(0), y = get_global_id(1);
@@ -206,14 +206,14 @@ func TestGuardedLoadsThatARowSharesDoNotRun(t *testing.T) {
 			out[y * 48 + x] = sum;
 		}`, "")
 	for _, width := range []int{1, 3, 4, 8, 16} {
-		out := cltest.Zeros[int32](s, 48*4)
+		out := harness.Zeros[int32](s, 48*4)
 		s.Launch(kernel, cl.Global(48, 4).In(width, 2), out, cl.Mem(0), cl.Value(int32(0)))
-		assert.Equal(t, slices.Repeat([]int32{7}, 48*4), cltest.Read[int32](s, out), width)
+		assert.Equal(t, slices.Repeat([]int32{7}, 48*4), harness.Read[int32](s, out), width)
 	}
 }
 
 func TestIDsInGroupsOfEveryShape(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	kernel := s.Kernel(`
 		kernel void k(global uint (*out)[3]) {
 			barrier(CLK_LOCAL_MEM_FENCE);
@@ -227,14 +227,14 @@ func TestIDsInGroupsOfEveryShape(t *testing.T) {
 			}
 			return ids
 		})
-		out := cltest.Zeros[[3]uint32](s, len(want))
+		out := harness.Zeros[[3]uint32](s, len(want))
 		s.Launch(kernel, cl.Global(2*g[0], 2*g[1], 2*g[2]).In(g[:]...), out)
-		assert.Equal(t, want, cltest.Read[[3]uint32](s, out), g)
+		assert.Equal(t, want, harness.Read[[3]uint32](s, out), g)
 	}
 }
 
 func TestWordIdioms(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	in := sequence(64, func(i int) uint64 { return uint64(i) * 0x9e3779b97f4a7c15 >> (i % 2 * 32) })
 	for expression, want := range map[string]func(x uint64) uint64{
 		"as_uint(as_uchar4(w).wzyx)":          func(x uint64) uint64 { return uint64(bits.ReverseBytes32(uint32(x))) },
@@ -250,14 +250,14 @@ func TestWordIdioms(t *testing.T) {
 		"x / (w % 999 + 1) + x % (w / 3 + 1)": func(x uint64) uint64 { return x/uint64(uint32(x)%999+1) + x%uint64(uint32(x)/3+1) },
 	} {
 		source := "kernel void k(global ulong *out, global ulong *in) { size_t i = get_global_id(0); ulong x = in[i]; uint w = x; out[i] = " + expression + "; }"
-		got := cltest.Compute[uint64](s, source, len(in), cltest.Buffer(s, in))
+		got := harness.Compute[uint64](s, source, len(in), harness.Buffer(s, in))
 		assert.Equal(t, sequence(len(in), func(i int) uint64 { return want(in[i]) }), got, expression)
 	}
 }
 
 // NVIDIA's driver miscompiles idioms of these kinds, in some surroundings, unless they are disguised.
 func TestHiddenIdioms(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	in := sequence(64, func(i int) uint64 { return uint64(i) * 0x9e3779b97f4a7c15 >> (i % 4 * 19) })
 	for body, want := range map[string]func(x uint64) uint64{
 		"out[i] = in[(uint)(ulong)(float)(x >> 1) >> 26];":         func(x uint64) uint64 { return in[uint32(uint64(float32(x>>1)))>>26] },
@@ -276,16 +276,16 @@ func TestHiddenIdioms(t *testing.T) {
 		},
 	} {
 		source := "kernel void k(global ulong *out, global ulong *in) { size_t i = get_global_id(0); ulong x = in[i]; " + body + " }"
-		got := cltest.Compute[uint64](s, source, len(in), cltest.Buffer(s, in))
+		got := harness.Compute[uint64](s, source, len(in), harness.Buffer(s, in))
 		assert.Equal(t, sequence(len(in), func(i int) uint64 { return want(in[i]) }), got, body)
 	}
 }
 
 func TestParityOfADouble(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	in := sequence(64, func(i int) float64 { return float64(i) })
-	got := cltest.Compute[float64](s, `
+	got := harness.Compute[float64](s, `
 		kernel void k(global double *out, global double *in) {
 			double n = fabs(floor(in[get_global_id(0)])), d = fabs(2.0), rounded = fma(n, 1 / d, -0.25) + 0x1.8p52;
 			double rest = rounded == 0x1.8p52 ? n : fma(0x1.8p52 - rounded, d, n);
@@ -295,13 +295,13 @@ func TestParityOfADouble(t *testing.T) {
 			rest = down ? rest + d : rest;
 			bool up = q & 1 ? 2 * rest >= d : 2 * rest > d;
 			out[get_global_id(0)] = up ? rest - d : rest;
-		}`, len(in), cltest.Buffer(s, in))
+		}`, len(in), harness.Buffer(s, in))
 	assert.Equal(t, sequence(len(in), func(i int) float64 { return math.Remainder(in[i], 2) }), got)
 }
 
 func TestLoopsOfUnequalLengths(t *testing.T) {
 	const n = 50
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	table := sequence(n*n, func(i int) uint32 { return uint32(i * i) })
 	want := sequence(n, func(column int) (sum uint32) {
 		for row := column; row >= 0; row-- {
@@ -318,25 +318,25 @@ func TestLoopsOfUnequalLengths(t *testing.T) {
 		"for (int i = j; i < n; i--) { sum = sum * 3 + table[i * n + j]; if (i == 0) break; }",
 	} {
 		source := "kernel void k(global uint *out, global uint *table, int n) { int j = get_global_id(0); uint sum = 0; " + loop + " out[j] = sum; }"
-		assert.Equal(t, want, cltest.Compute[uint32](s, source, n, cltest.Buffer(s, table), cl.Value(int32(n))), loop)
+		assert.Equal(t, want, harness.Compute[uint32](s, source, n, harness.Buffer(s, table), cl.Value(int32(n))), loop)
 	}
 }
 
 func TestTinyLocalArgumentsHoldAVector(t *testing.T) {
-	s := cltest.Open(t)
-	out := cltest.Zeros[int32](s, 4)
+	s := harness.Open(t)
+	out := harness.Zeros[int32](s, 4)
 	s.Run(`
 		kernel void k(global int *out, local int *cells) {
 			cells[get_local_id(0)] = get_local_id(0) + 1;
 			barrier(CLK_LOCAL_MEM_FENCE);
 			out[get_local_id(0)] = cells[3 - get_local_id(0)];
 		}`, cl.Global(4).In(4), out, cl.Local(8))
-	assert.Equal(t, []int32{4, 3, 2, 1}, cltest.Read[int32](s, out))
+	assert.Equal(t, []int32{4, 3, 2, 1}, harness.Read[int32](s, out))
 }
 
 func TestLocalMemoryIsCountedAsItIsLaidOut(t *testing.T) {
-	s := cltest.Open(t)
-	limit := int(cltest.Info[uint64](s, s.Device, cl.DEVICE_LOCAL_MEM_SIZE))
+	s := harness.Open(t)
+	limit := int(harness.Info[uint64](s, s.Device, cl.DEVICE_LOCAL_MEM_SIZE))
 	k, out := s.Kernel(`
 		kernel void k(global float4 *out, local int *words, local float4 *vectors) {
 			local int one;
@@ -344,9 +344,9 @@ func TestLocalMemoryIsCountedAsItIsLaidOut(t *testing.T) {
 			one = 1, words[i] = 2, vectors[i] = out[i];
 			barrier(CLK_LOCAL_MEM_FENCE);
 			out[0] = vectors[0] + (float)(words[0] + one);
-		}`, ""), cltest.Zeros[float32](s, 4)
+		}`, ""), harness.Zeros[float32](s, 4)
 	s.Launch(k, cl.Global(1), out, cl.Local(4), cl.Local(limit-32))
-	assert.Equal(t, []float32{3, 3, 3, 3}, cltest.Read[float32](s, out))
+	assert.Equal(t, []float32{3, 3, 3, 3}, harness.Read[float32](s, out))
 	// Each of these adds up to no more than the limit, but not in whole, aligned vectors.
 	for _, sizes := range [][2]int{{4, limit - 8}, {4, limit - 16}, {20, limit - 32}} {
 		require.NoError(t, k.SetArgs(out, cl.Local(sizes[0]), cl.Local(sizes[1])))
@@ -355,24 +355,24 @@ func TestLocalMemoryIsCountedAsItIsLaidOut(t *testing.T) {
 }
 
 func TestLongAtomicsOnLocalMemory(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_int64_base_atomics")
-	got := cltest.Compute[[3]int64](s, `
+	got := harness.Compute[[3]int64](s, `
 		kernel void k(global long (*out)[3], local long *cells, global long *in) {
 			cells[0] = in[0];
 			cells[1] = in[1];
 			(*out)[0] = atom_cmpxchg(cells + 1, in[1], in[2]);
 			(*out)[1] = cells[0];
 			(*out)[2] = cells[1];
-		}`, 1, cl.Local(16), cltest.Buffer(s, []int64{1 << 40, 2 << 40, 3 << 40}))
+		}`, 1, cl.Local(16), harness.Buffer(s, []int64{1 << 40, 2 << 40, 3 << 40}))
 	assert.Equal(t, [3]int64{2 << 40, 1 << 40, 3 << 40}, got[0])
 }
 
 func TestAtomicsOfBothWidthsShareLocalMemory(t *testing.T) {
 	const group = 64
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_int64_base_atomics")
-	out := cltest.Zeros[int32](s, 8)
+	out := harness.Zeros[int32](s, 8)
 	s.Run(`
 		kernel void k(global int *out, local long *scratch) {
 			local int *words = (local int *)scratch;
@@ -388,12 +388,12 @@ func TestAtomicsOfBothWidthsShareLocalMemory(t *testing.T) {
 			barrier(CLK_LOCAL_MEM_FENCE);
 			if (id < 8) out[id] = words[id];
 		}`, cl.Global(group).In(group), out, cl.Local(32))
-	assert.Equal(t, []int32{group, group, -group, group * (group - 1) / 2, 1 - group, -1, 1, 9}, cltest.Read[int32](s, out))
+	assert.Equal(t, []int32{group, group, -group, group * (group - 1) / 2, 1 - group, -1, 1, 9}, harness.Read[int32](s, out))
 }
 
 // The dead branch makes the kernel count as huge, and is gone before the driver would have to compile it.
 func TestHugeKernelKeepsToItsRange(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	kernel := s.Kernel(`
 		#define TEN(x) x x x x x x x x x x
 		kernel void k(global uint *out, uint x) {
@@ -401,35 +401,35 @@ func TestHugeKernelKeepsToItsRange(t *testing.T) {
 			out[get_global_id(0)] += x + get_global_size(0);
 		}`, "")
 	for _, c := range []struct{ offset, size, local int }{{0, 1, 1}, {5, 130, 10}, {0, 256, 64}} {
-		out := cltest.Zeros[uint32](s, 400)
+		out := harness.Zeros[uint32](s, 400)
 		r := cl.Global(c.size).In(c.local)
 		r.Offset = []int{c.offset}
 		s.Launch(kernel, r, out, cl.Value(uint32(0)))
 		want := make([]uint32, 400)
 		copy(want[c.offset:], slices.Repeat([]uint32{uint32(c.size)}, c.size))
-		assert.Equal(t, want, cltest.Read[uint32](s, out), "%+v", c)
+		assert.Equal(t, want, harness.Read[uint32](s, out), "%+v", c)
 	}
 }
 
 func TestOnlyKernelsThatCannotTellAreRegrouped(t *testing.T) {
 	const items = 20011
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	for value, want := range map[string]func(int) uint32{
 		"get_global_id(0)":                    func(i int) uint32 { return uint32(i) },
 		"get_group_id(0) + get_local_size(0)": func(i int) uint32 { return uint32(i + 1) },
 	} {
-		out := cltest.Zeros[uint32](s, items)
+		out := harness.Zeros[uint32](s, items)
 		s.Run("kernel void k(global uint *out) { out[get_global_id(0)] += "+value+"; }", cl.Global(items).In(1), out)
-		assert.True(t, slices.Equal(sequence(items, want), cltest.Read[uint32](s, out)), value)
+		assert.True(t, slices.Equal(sequence(items, want), harness.Read[uint32](s, out)), value)
 	}
 }
 
 func TestSurplusWorkItemsDoNothing(t *testing.T) {
 	const side = 40
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	kernel := s.Kernel("kernel void k(global uint *out) { out[get_global_id(0) + 40 * (get_global_id(1) + 40 * get_global_id(2))]++; }", "")
 	for _, size := range [][]int{{1, 1, 1}, {5, 13, 3}, {2, 3, 7}, {37, 29, 19}} {
-		out := cltest.Zeros[uint32](s, side*side*side)
+		out := harness.Zeros[uint32](s, side*side*side)
 		s.Launch(kernel, cl.Range{Offset: []int{1, 1, 1}, Global: size}, out)
 		want := sequence(side*side*side, func(i int) uint32 {
 			for _, extent := range size {
@@ -440,6 +440,6 @@ func TestSurplusWorkItemsDoNothing(t *testing.T) {
 			}
 			return 1
 		})
-		assert.True(t, slices.Equal(want, cltest.Read[uint32](s, out)), size)
+		assert.True(t, slices.Equal(want, harness.Read[uint32](s, out)), size)
 	}
 }

@@ -4,7 +4,7 @@ package tests
 import (
 	"testing"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
-func TestMain(m *testing.M) { cltest.Main(m) }
+func TestMain(m *testing.M) { harness.Main(m) }

@@ -10,12 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // mapEachByte maps the bytes of a buffer one by one.
-func mapEachByte(s *cltest.Session, m cl.Mem, size int) (mappings [][]byte) {
+func mapEachByte(s *harness.Session, m cl.Mem, size int) (mappings [][]byte) {
 	for offset := range size {
 		mappings = append(mappings, must(s.Queue.MapBuffer(m, cl.MAP_WRITE, offset, 1))(s.T))
 	}
@@ -23,23 +23,23 @@ func mapEachByte(s *cltest.Session, m cl.Mem, size int) (mappings [][]byte) {
 }
 
 func TestMappingsAreCountedAndEndInAnyOrder(t *testing.T) {
-	s := cltest.Open(t)
-	m := cltest.Zeros[byte](s, 3)
+	s := harness.Open(t)
+	m := harness.Zeros[byte](s, 3)
 	mappings := mapEachByte(s, m, 3)
 	again := must(s.Queue.MapBuffer(m, cl.MAP_READ, 1, 1))(t)
-	assert.EqualValues(t, 4, cltest.Info[uint32](s, m, cl.MEM_MAP_COUNT))
+	assert.EqualValues(t, 4, harness.Info[uint32](s, m, cl.MEM_MAP_COUNT))
 	require.NoError(t, s.Queue.Unmap(m, again))
 	for _, i := range []int{0, 2, 1} {
 		mappings[i][0] = byte(i + 1)
 		require.NoError(t, s.Queue.Unmap(m, mappings[i]))
 	}
 	assert.ErrorIs(t, s.Queue.Unmap(m, again), cl.INVALID_VALUE)
-	assert.Zero(t, cltest.Info[uint32](s, m, cl.MEM_MAP_COUNT))
-	assert.Equal(t, []byte{1, 2, 3}, cltest.Read[byte](s, m))
+	assert.Zero(t, harness.Info[uint32](s, m, cl.MEM_MAP_COUNT))
+	assert.Equal(t, []byte{1, 2, 3}, harness.Read[byte](s, m))
 }
 
 func TestAReadMapDoesNotWriteToConstantMemory(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
 		const side = 1024
 		memory := pages(t, side*side+4096)
 		copy(memory, counting(len(memory)))
@@ -73,10 +73,10 @@ func TestAReadMapDoesNotWriteToConstantMemory(t *testing.T) {
 
 // The time of one mapping should not depend on their number.
 func BenchmarkManyMappings(b *testing.B) {
-	s := cltest.Open(b)
+	s := harness.Open(b)
 	for _, count := range []int{5000, 50000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			m := cltest.Zeros[byte](s, count)
+			m := harness.Zeros[byte](s, count)
 			var err error
 			for b.Loop() {
 				for _, mapped := range mapEachByte(s, m, count) {

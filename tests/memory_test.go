@@ -12,19 +12,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // onEachKindOfMemory runs a test as it is, and with the memory of a discrete GPU, of AMD's integrated ones and of Mali.
-func onEachKindOfMemory(t *testing.T, body func(*testing.T, *cltest.Session)) {
-	t.Run("own", func(t *testing.T) { body(t, cltest.Open(t)) })
+func onEachKindOfMemory(t *testing.T, body func(*testing.T, *harness.Session)) {
+	t.Run("own", func(t *testing.T) { body(t, harness.Open(t)) })
 	for name, env := range map[string][]string{
 		"staged":   {"SCORIA_PROFILE=discrete"},
 		"uncached": {"SCORIA_PROFILE=discrete", "SCORIA_FEATURES=+unified-memory"},
 		"flushed":  {"SCORIA_PROFILE=mali-valhall"},
 	} {
-		t.Run(name, func(t *testing.T) { cltest.InChild(t, env, func() { body(t, cltest.Open(t)) }) })
+		t.Run(name, func(t *testing.T) { harness.InChild(t, env, func() { body(t, harness.Open(t)) }) })
 	}
 }
 
@@ -44,7 +44,7 @@ func counting(n int) []byte {
 }
 
 func TestMappingASubBufferWithEveryHostPointerFlag(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
 		const size, origin = 1 << 20, 4096
 		k, memory := s.Kernel(appendDigit, ""), pages(t, 2*size)
 		for _, c := range []struct {
@@ -58,7 +58,7 @@ func TestMappingASubBufferWithEveryHostPointerFlag(t *testing.T) {
 			sub := must(parent.CreateSubBuffer(0, origin, 64))(t)
 			mapped := must(s.Queue.MapBuffer(sub, cl.MAP_WRITE_INVALIDATE_REGION, 0, 8))(t)
 			copy(cl.Slice[uint32](mapped), []uint32{1, 2})
-			assert.Equal(t, uint32(1), cltest.Info[uint32](s, sub, cl.MEM_MAP_COUNT))
+			assert.Equal(t, uint32(1), harness.Info[uint32](s, sub, cl.MEM_MAP_COUNT))
 			require.NoError(t, s.Queue.Unmap(sub, mapped))
 			s.Launch(k, cl.Global(2), sub, cl.Value(uint32(7)))
 			mapped = must(s.Queue.MapBuffer(parent, cl.MAP_READ, origin, 8))(t)
@@ -72,11 +72,11 @@ func TestMappingASubBufferWithEveryHostPointerFlag(t *testing.T) {
 }
 
 func TestMappingsSpareTheirNeighbours(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
 		const size = 2000
 		for _, c := range []struct{ offset, length int }{{256, 512}, {1792, 208}, {256, 100}, {300, 212}} {
 			want, end := make([]byte, size), c.offset+c.length
-			buffer := cltest.Buffer(s, want)
+			buffer := harness.Buffer(s, want)
 			fill := func(from, to int, value byte) {
 				if from < to {
 					require.NoError(t, s.Queue.FillBuffer(buffer, []byte{value}, from, to-from))
@@ -95,15 +95,15 @@ func TestMappingsSpareTheirNeighbours(t *testing.T) {
 			beside := must(s.Queue.MapBuffer(buffer, cl.MAP_READ, 1, c.offset-1))(t)
 			assert.Equal(t, want[1:c.offset], beside)
 			require.NoError(t, errors.Join(s.Queue.Unmap(buffer, beside), s.Queue.Unmap(buffer, mapped)))
-			assert.Equal(t, want, cltest.Read[byte](s, buffer), "%+v", c)
+			assert.Equal(t, want, harness.Read[byte](s, buffer), "%+v", c)
 		}
 	})
 }
 
 func TestMappingsServeAsTheHostMemoryOfTransfers(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
 		const size = 1024
-		source, relay, last := cltest.Buffer(s, counting(size)), cltest.Zeros[byte](s, size), cltest.Zeros[byte](s, size)
+		source, relay, last := harness.Buffer(s, counting(size)), harness.Zeros[byte](s, size), harness.Zeros[byte](s, size)
 		// The fill keeps the queue busy, and nothing below waits.
 		require.NoError(t, s.Queue.FillBuffer(relay, []byte{9}, 0, size))
 		mapped := must(s.Queue.MapBuffer(relay, cl.MAP_READ|cl.MAP_WRITE, 0, size, cl.NonBlocking()))(t)
@@ -111,19 +111,19 @@ func TestMappingsServeAsTheHostMemoryOfTransfers(t *testing.T) {
 		require.NoError(t, s.Queue.ReadBuffer(source, 0, mapped[512:], cl.NonBlocking()))
 		require.NoError(t, s.Queue.Unmap(relay, mapped))
 		require.NoError(t, s.Queue.CopyBuffer(relay, last, 512, 512, 512))
-		assert.Equal(t, append(slices.Repeat([]byte{9}, 512), counting(512)...), cltest.Read[byte](s, last))
+		assert.Equal(t, append(slices.Repeat([]byte{9}, 512), counting(512)...), harness.Read[byte](s, last))
 	})
 }
 
 func TestRectanglesOfASubBuffer(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
-		parent := cltest.Zeros[byte](s, 8192)
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
+		parent := harness.Zeros[byte](s, 8192)
 		sub, err := parent.CreateSubBuffer(0, 4096, 64)
 		s.Own(sub, err)
 		region, left, right := [3]int{2, 2, 2}, cl.Rect{RowPitch: 4, SlicePitch: 12}, cl.Rect{Origin: [3]int{2}, RowPitch: 4, SlicePitch: 12}
 		require.NoError(t, s.Queue.WriteBufferRect(sub, left, cl.Rect{Origin: [3]int{1}}, region, counting(9)))
 		require.NoError(t, s.Queue.CopyBufferRect(sub, sub, left, right, region))
-		assert.Equal(t, []byte{1, 2, 1, 2, 3, 4, 3, 4, 0, 0, 0, 0, 5, 6, 5, 6, 7, 8, 7, 8, 0}, cltest.Read[byte](s, parent)[4096:][:21])
+		assert.Equal(t, []byte{1, 2, 1, 2, 3, 4, 3, 4, 0, 0, 0, 0, 5, 6, 5, 6, 7, 8, 7, 8, 0}, harness.Read[byte](s, parent)[4096:][:21])
 		got := make([]byte, 11)
 		require.NoError(t, s.Queue.ReadBufferRect(sub, right, cl.Rect{RowPitch: 3}, region, got))
 		assert.Equal(t, []byte{1, 2, 0, 3, 4, 0, 5, 6, 0, 7, 8}, got)
@@ -131,7 +131,7 @@ func TestRectanglesOfASubBuffer(t *testing.T) {
 }
 
 func TestImagesOfEveryShapeWithPaddedHostMemory(t *testing.T) {
-	onEachKindOfMemory(t, func(t *testing.T, s *cltest.Session) {
+	onEachKindOfMemory(t, func(t *testing.T, s *harness.Session) {
 		for _, c := range []struct {
 			desc cl.ImageDesc
 			// pixel is in the image, and offset is where it is in the host's memory.
@@ -156,32 +156,32 @@ func TestImagesOfEveryShapeWithPaddedHostMemory(t *testing.T) {
 				assert.Equal(t, flags == cl.MEM_USE_HOST_PTR, &mapped[0] == &host[c.offset])
 				mapped[0] = 5
 				require.NoError(t, s.Queue.Unmap(m, mapped))
-				out := cltest.Zeros[byte](s, 4)
+				out := harness.Zeros[byte](s, 4)
 				require.NoError(t, s.Queue.CopyImageToBuffer(m, out, c.pixel, one, 0))
-				assert.Equal(t, []byte{5, 8, 7, 6}, cltest.Read[byte](s, out), "%+v", c.desc)
+				assert.Equal(t, []byte{5, 8, 7, 6}, harness.Read[byte](s, out), "%+v", c.desc)
 			}
 		}
 	})
 }
 
 func TestImagesShareTheirBuffersMemory(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_image2d_from_buffer")
-	pitch := int(cltest.Info[uint32](s, s.Device, cl.DEVICE_IMAGE_PITCH_ALIGNMENT))
-	buffer, format := cltest.Zeros[uint32](s, 2*pitch), cl.ImageFormat{Order: cl.R, Type: cl.UNSIGNED_INT32}
+	pitch := int(harness.Info[uint32](s, s.Device, cl.DEVICE_IMAGE_PITCH_ALIGNMENT))
+	buffer, format := harness.Zeros[uint32](s, 2*pitch), cl.ImageFormat{Order: cl.R, Type: cl.UNSIGNED_INT32}
 	flat := newImage(s, 0, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 1, Height: 2, RowPitch: 4 * pitch, Parent: buffer}, nil)
 	line := newImage(s, 0, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 2 * pitch, Parent: buffer}, nil)
 	s.Run("kernel void k(write_only image2d_t m) { write_imageui(m, (int2)(0, 1), (uint4)(42)); }", cl.Global(1), flat)
-	assert.Equal(t, uint32(42), cltest.Read[uint32](s, buffer)[pitch])
-	assert.Equal(t, []uint32{42}, cltest.Compute[uint32](s,
+	assert.Equal(t, uint32(42), harness.Read[uint32](s, buffer)[pitch])
+	assert.Equal(t, []uint32{42}, harness.Compute[uint32](s,
 		"kernel void k(global uint *p, image1d_buffer_t m, int x) { *p = read_imageui(m, x).x; }", 1, line, cl.Value(int32(pitch))))
 }
 
 func TestSamplerArguments(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	image := newImage(s, cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.R, Type: cl.FLOAT},
 		cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D, Width: 4}, cl.Bytes([]float32{10, 20, 30, 40}))
-	k, out := s.Kernel("kernel void k(global float *p, image1d_t m, sampler_t s, float x) { *p = read_imagef(m, s, x).x; }", ""), cltest.Zeros[float32](s, 1)
+	k, out := s.Kernel("kernel void k(global float *p, image1d_t m, sampler_t s, float x) { *p = read_imagef(m, s, x).x; }", ""), harness.Zeros[float32](s, 1)
 	for _, c := range []struct {
 		normalized         bool
 		addressing, filter uint32
@@ -196,7 +196,7 @@ func TestSamplerArguments(t *testing.T) {
 		sampler, err := s.Context.CreateSampler(c.normalized, c.addressing, c.filter)
 		s.Own(sampler, err)
 		s.Launch(k, cl.Global(1), out, image, sampler, cl.Value(c.x))
-		assert.Equal(t, []float32{c.want}, cltest.Read[float32](s, out), "%+v", c)
+		assert.Equal(t, []float32{c.want}, harness.Read[float32](s, out), "%+v", c)
 	}
 }
 
@@ -213,8 +213,8 @@ func twoDrivers(t *testing.T) []string {
 }
 
 func TestMemoryMovesBetweenDevices(t *testing.T) {
-	cltest.InChild(t, twoDrivers(t), func() {
-		s := cltest.Open(t)
+	harness.InChild(t, twoDrivers(t), func() {
+		s := harness.Open(t)
 		devices := must(s.Platform.Devices(cl.DEVICE_TYPE_ALL))(t)
 		require.Len(t, devices, 2)
 		s.Context = must(cl.CreateContext(devices))(t)
@@ -226,7 +226,7 @@ func TestMemoryMovesBetweenDevices(t *testing.T) {
 
 		// The devices work on different parts of one buffer at the same time.
 		const words = 1024
-		k, whole := s.Kernel(appendDigit, ""), cltest.Buffer(s, slices.Repeat([]uint32{1}, 2*words))
+		k, whole := s.Kernel(appendDigit, ""), harness.Buffer(s, slices.Repeat([]uint32{1}, 2*words))
 		var done []cl.Event
 		for i, q := range []cl.Queue{s.Queue, far} {
 			part, err := whole.CreateSubBuffer(0, 4*words*i, 4*words)
@@ -234,7 +234,7 @@ func TestMemoryMovesBetweenDevices(t *testing.T) {
 			done = append(done, enqueueDigit(s, q, k, part, uint32(2+i)))
 		}
 		require.NoError(t, cl.Wait(done...))
-		got := cltest.Read[uint32](s, whole)
+		got := harness.Read[uint32](s, whole)
 		assert.Equal(t, []uint32{12, 1, 13, 1}, []uint32{got[0], got[1], got[words], got[words+1]})
 
 		image := newImage(s, cl.MEM_COPY_HOST_PTR, rgba8, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 2, Height: 1}, counting(8))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 // Each kernel finds its own id among more choices than lavapipe can nest.
@@ -24,13 +24,13 @@ func TestLongChainsOfConditions(t *testing.T) {
 	for i := range want {
 		want[i] = int32(i + 1)
 	}
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	for name, body := range map[string]string{
 		"else if":   chain("if (id == %d) *p = %[1]d + 1; else ") + "*p = id + 1;",
 		"returns":   chain("if (id == %d) return; *p = %[1]d + 2;"),
 		"continues": "for (int i = id; i < size; i += size) {" + chain("if (i == %d) continue; *p = %[1]d + 2;") + "}",
 	} {
 		source := "kernel void k(global int *out) { int id = get_global_id(0), size = get_global_size(0); global int *p = out + id; *p = 1;" + body + "}"
-		assert.Equal(t, want, cltest.Compute[int32](s, source, len(want)), name)
+		assert.Equal(t, want, harness.Compute[int32](s, source, len(want)), name)
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // appendDigit makes the order of launches visible in one number.
@@ -33,7 +33,7 @@ func receive[T any](t *testing.T, from <-chan T) T {
 	}
 }
 
-func enqueueDigit(s *cltest.Session, q cl.Queue, k cl.Kernel, m cl.Mem, digit uint32, after ...cl.Event) cl.Event {
+func enqueueDigit(s *harness.Session, q cl.Queue, k cl.Kernel, m cl.Mem, digit uint32, after ...cl.Event) cl.Event {
 	var e cl.Event
 	require.NoError(s.T, k.SetArgs(m, cl.Value(digit)))
 	require.NoError(s.T, q.Launch(k, cl.Global(1), cl.After(after...), cl.Signal(&e)))
@@ -49,20 +49,20 @@ func statusOf(t *testing.T, e cl.Event) int32 {
 }
 
 func TestUserEventHoldsAnInOrderQueue(t *testing.T) {
-	s := cltest.Open(t)
-	k, m, gate := s.Kernel(appendDigit, ""), cltest.Zeros[uint32](s, 1), userEvent(s)
+	s := harness.Open(t)
+	k, m, gate := s.Kernel(appendDigit, ""), harness.Zeros[uint32](s, 1), userEvent(s)
 	enqueueDigit(s, s.Queue, k, m, 1, gate)
 	last := enqueueDigit(s, s.Queue, k, m, 2)
 	require.NoError(t, cl.Wait(enqueueDigit(s, s.NewQueue(0), k, m, 3)), "another queue is not held")
 	assert.EqualValues(t, cl.QUEUED, statusOf(t, last))
 	require.NoError(t, gate.SetStatus(cl.COMPLETE))
-	assert.Equal(t, []uint32{312}, cltest.Read[uint32](s, m))
+	assert.Equal(t, []uint32{312}, harness.Read[uint32](s, m))
 }
 
 func TestOutOfOrderQueueLetsReadyCommandsPassUntilABarrier(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	q := s.NewQueue(cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-	k, m, gate := s.Kernel(appendDigit, ""), cltest.Zeros[uint32](s, 1), userEvent(s)
+	k, m, gate := s.Kernel(appendDigit, ""), harness.Zeros[uint32](s, 1), userEvent(s)
 	enqueueDigit(s, q, k, m, 1, gate)
 	require.NoError(t, cl.Wait(enqueueDigit(s, q, k, m, 2)))
 	require.NoError(t, q.Barrier())
@@ -70,12 +70,12 @@ func TestOutOfOrderQueueLetsReadyCommandsPassUntilABarrier(t *testing.T) {
 	assert.EqualValues(t, cl.QUEUED, statusOf(t, last))
 	require.NoError(t, gate.SetStatus(cl.COMPLETE))
 	require.NoError(t, q.Finish())
-	assert.Equal(t, []uint32{213}, cltest.Read[uint32](s, m))
+	assert.Equal(t, []uint32{213}, harness.Read[uint32](s, m))
 }
 
 func TestFailureReachesDependantsOnly(t *testing.T) {
-	s := cltest.Open(t)
-	k, m, gate := s.Kernel(appendDigit, ""), cltest.Zeros[uint32](s, 1), userEvent(s)
+	s := harness.Open(t)
+	k, m, gate := s.Kernel(appendDigit, ""), harness.Zeros[uint32](s, 1), userEvent(s)
 	direct := enqueueDigit(s, s.Queue, k, m, 1, gate)
 	indirect := enqueueDigit(s, s.NewQueue(0), k, m, 2, direct)
 	enqueueDigit(s, s.Queue, k, m, 3)
@@ -87,12 +87,12 @@ func TestFailureReachesDependantsOnly(t *testing.T) {
 	assert.Negative(t, receive(t, reported))
 	assert.EqualValues(t, -1234, statusOf(t, gate))
 	assert.ErrorIs(t, s.Queue.ReadBuffer(m, 0, make([]byte, 4), cl.After(direct)), cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-	assert.Equal(t, []uint32{3}, cltest.Read[uint32](s, m))
+	assert.Equal(t, []uint32{3}, harness.Read[uint32](s, m))
 }
 
 func TestCallbacksComeInOrderWithoutAnotherCallAndMayCallBack(t *testing.T) {
-	s := cltest.Open(t)
-	k, m, gate, second := s.Kernel(appendDigit, ""), cltest.Zeros[uint32](s, 1), userEvent(s), userEvent(s)
+	s := harness.Open(t)
+	k, m, gate, second := s.Kernel(appendDigit, ""), harness.Zeros[uint32](s, 1), userEvent(s), userEvent(s)
 	e := enqueueDigit(s, s.Queue, k, m, 1, gate)
 	last := enqueueDigit(s, s.Queue, k, m, 2, second)
 	seen := make(chan int32, 4)
@@ -108,19 +108,19 @@ func TestCallbacksComeInOrderWithoutAnotherCallAndMayCallBack(t *testing.T) {
 }
 
 func TestHostMemoryIsOrderedAcrossQueues(t *testing.T) {
-	s := cltest.Open(t)
-	src, dst, host := cltest.Zeros[uint32](s, 1), cltest.Zeros[uint32](s, 1), s.Keep(make([]byte, 4))
+	s := harness.Open(t)
+	src, dst, host := harness.Zeros[uint32](s, 1), harness.Zeros[uint32](s, 1), s.Keep(make([]byte, 4))
 	enqueueDigit(s, s.Queue, s.Kernel(appendDigit, ""), src, 7)
 	var read cl.Event
 	require.NoError(t, s.Queue.ReadBuffer(src, 0, host, cl.NonBlocking(), cl.Signal(&read)))
 	s.Own(read, nil)
 	require.NoError(t, s.NewQueue(0).WriteBuffer(dst, 0, host, cl.After(read)))
-	assert.Equal(t, []uint32{7}, cltest.Read[uint32](s, dst))
+	assert.Equal(t, []uint32{7}, harness.Read[uint32](s, dst))
 }
 
 func TestProfilingTimesAreInOrderAndOnTheHostsClock(t *testing.T) {
-	s := cltest.Open(t)
-	q, m := s.NewQueue(cl.QUEUE_PROFILING_ENABLE), cltest.Zeros[uint32](s, 1)
+	s := harness.Open(t)
+	q, m := s.NewQueue(cl.QUEUE_PROFILING_ENABLE), harness.Zeros[uint32](s, 1)
 	w := &world{Session: s, t: t}
 	now := func() uint64 {
 		at := new(uint64)
@@ -131,7 +131,7 @@ func TestProfilingTimesAreInOrderAndOnTheHostsClock(t *testing.T) {
 	e := enqueueDigit(s, q, s.Kernel(appendDigit, ""), m, 1)
 	require.NoError(t, cl.Wait(e))
 	for name := uint32(cl.PROFILING_COMMAND_QUEUED); name <= cl.PROFILING_COMMAND_COMPLETE; name++ {
-		times = append(times, cltest.Info[uint64](s, e.Profiling(), name))
+		times = append(times, harness.Info[uint64](s, e.Profiling(), name))
 	}
 	times = append(times, now())
 	assert.True(t, slices.IsSorted(times), "%v", times)
@@ -139,10 +139,10 @@ func TestProfilingTimesAreInOrderAndOnTheHostsClock(t *testing.T) {
 
 // checkRandomOrder spreads launches over queues and gates, each following the last one
 // that used its buffer, and compares the buffers with the same sums done in order.
-func checkRandomOrder(t *testing.T, s *cltest.Session, queues []cl.Queue) {
+func checkRandomOrder(t *testing.T, s *harness.Session, queues []cl.Queue) {
 	k := s.Kernel(appendDigit, "")
 	rapid.Check(t, func(r *rapid.T) {
-		buffers := []cl.Mem{cltest.Zeros[uint32](s, 1), cltest.Zeros[uint32](s, 1)}
+		buffers := []cl.Mem{harness.Zeros[uint32](s, 1), harness.Zeros[uint32](s, 1)}
 		var (
 			want  [2]uint32
 			last  [2][]cl.Event
@@ -170,12 +170,12 @@ func checkRandomOrder(t *testing.T, s *cltest.Session, queues []cl.Queue) {
 }
 
 func TestRandomDependenciesAcrossQueues(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	checkRandomOrder(t, s, []cl.Queue{s.Queue, s.NewQueue(0), s.NewQueue(cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)})
 }
 
 func TestThreadsShareAQueue(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	p := s.Program(appendDigit, "")
 	var threads sync.WaitGroup
 	for thread := range uint32(8) {
@@ -189,7 +189,7 @@ func TestThreadsShareAQueue(t *testing.T) {
 	threads.Wait()
 }
 
-func appendTwice(s *cltest.Session, k cl.Kernel, digit uint32) error {
+func appendTwice(s *harness.Session, k cl.Kernel, digit uint32) error {
 	m, err := s.Context.CreateBuffer(cl.MEM_COPY_HOST_PTR, 4, make([]byte, 4))
 	if err != nil {
 		return err

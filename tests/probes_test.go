@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // probesRun returns the probes that a log at the level info tells of.
@@ -24,9 +24,9 @@ func unsettled(cache string) []string {
 }
 
 func TestAKernelThatNeedsNoAnswerRunsNoProbe(t *testing.T) {
-	result := cltest.InChild(t, unsettled("off"), func() {
-		s := cltest.Open(t)
-		got := cltest.Compute[int32](s, "kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0) * 3; }", 2)
+	result := harness.InChild(t, unsettled("off"), func() {
+		s := harness.Open(t)
+		got := harness.Compute[int32](s, "kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0) * 3; }", 2)
 		assert.Equal(t, []int32{0, 3}, got)
 	})
 	assert.Contains(t, result.Stderr, "device 0:")
@@ -36,12 +36,12 @@ func TestAKernelThatNeedsNoAnswerRunsNoProbe(t *testing.T) {
 func TestAVerdictServesLaterProcesses(t *testing.T) {
 	cache := t.TempDir()
 	divide := func(t *testing.T, dividend string) []string {
-		result := cltest.InChild(t, unsettled(cache), func() {
-			s := cltest.Open(t)
+		result := harness.InChild(t, unsettled(cache), func() {
+			s := harness.Open(t)
 			kernel := s.Kernel("kernel void k(global float *p) { *p = "+dividend+" / *p; }", "")
-			value := cltest.Buffer(s, []float32{4})
+			value := harness.Buffer(s, []float32{4})
 			s.Launch(kernel, cl.Global(1), value)
-			assert.InDelta(t, 2, cltest.Read[float32](s, value)[0], 1e-6)
+			assert.InDelta(t, 2, harness.Read[float32](s, value)[0], 1e-6)
 		})
 		return probesRun(result.Stderr)
 	}

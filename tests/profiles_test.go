@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // profilesToTry returns every built-in profile, unless the whole run is under one.
@@ -30,17 +30,17 @@ func profilesToTry(t *testing.T) (names []string) {
 }
 
 // underProfile runs a test with the device's own filters in use, as they are on a GPU.
-func underProfile(t *testing.T, profile string, body func(*cltest.Session)) {
+func underProfile(t *testing.T, profile string, body func(*harness.Session)) {
 	env := []string{"SCORIA_PROFILE=" + profile, "SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",+precise-filtering"}
-	result := cltest.InChild(t, env, func() { body(cltest.Open(t)) })
+	result := harness.InChild(t, env, func() { body(harness.Open(t)) })
 	assert.NotContains(t, result.Stderr, "imitated device")
 }
 
 func TestImagesUnderEachProfile(t *testing.T) {
 	for _, profile := range profilesToTry(t) {
 		t.Run(filepath.Base(profile), func(t *testing.T) {
-			underProfile(t, profile, func(s *cltest.Session) {
-				assert.EqualValues(t, cl.DEVICE_TYPE_GPU, cltest.Info[uint64](s, s.Device, cl.DEVICE_TYPE))
+			underProfile(t, profile, func(s *harness.Session) {
+				assert.EqualValues(t, cl.DEVICE_TYPE_GPU, harness.Info[uint64](s, s.Device, cl.DEVICE_TYPE))
 				checkMandatoryFormats(s)
 				checkFilteringToBGRA(s)
 			})
@@ -48,7 +48,7 @@ func TestImagesUnderEachProfile(t *testing.T) {
 	}
 }
 
-func checkMandatoryFormats(s *cltest.Session) {
+func checkMandatoryFormats(s *harness.Session) {
 	mandatory := []cl.ImageFormat{{Order: cl.BGRA, Type: cl.UNORM_INT8}}
 	for _, channel := range []uint32{
 		cl.UNORM_INT8, cl.UNORM_INT16, cl.SIGNED_INT8, cl.SIGNED_INT16, cl.SIGNED_INT32,
@@ -64,22 +64,22 @@ func checkMandatoryFormats(s *cltest.Session) {
 		require.NoError(s.T, err)
 		assert.Subset(s.T, formats, mandatory, "shape %#x", shape)
 	}
-	assert.GreaterOrEqual(s.T, cltest.Info[uint32](s, s.Device, cl.DEVICE_MAX_WRITE_IMAGE_ARGS), uint32(8))
+	assert.GreaterOrEqual(s.T, harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_WRITE_IMAGE_ARGS), uint32(8))
 }
 
-func imageOf[T any](s *cltest.Session, order, channel uint32, desc cl.ImageDesc, pixels []T) cl.Mem {
+func imageOf[T any](s *harness.Session, order, channel uint32, desc cl.ImageDesc, pixels []T) cl.Mem {
 	image, err := s.Context.CreateImage(cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: order, Type: channel}, desc, cl.Bytes(pixels))
 	s.Own(image, err)
 	return image
 }
 
-func pixelsOf[T any](s *cltest.Session, image cl.Mem, region [3]int, count int) []T {
+func pixelsOf[T any](s *harness.Session, image cl.Mem, region [3]int, count int) []T {
 	pixels := make([]T, count)
 	require.NoError(s.T, s.Queue.ReadImage(image, cl.Rect{}, region, cl.Bytes(pixels)))
 	return pixels
 }
 
-func newSampler(s *cltest.Session, addressing, filter uint32) cl.Sampler {
+func newSampler(s *harness.Session, addressing, filter uint32) cl.Sampler {
 	sampler, err := s.Context.CreateSampler(addressing == cl.ADDRESS_REPEAT, addressing, filter)
 	s.Own(sampler, err)
 	return sampler
@@ -90,7 +90,7 @@ func flat(width, height int) cl.ImageDesc {
 }
 
 // checkFilteringToBGRA filters the two formats that phones most often cannot, with both kinds of sampler.
-func checkFilteringToBGRA(s *cltest.Session) {
+func checkFilteringToBGRA(s *harness.Session) {
 	floats := imageOf(s, cl.RGBA, cl.FLOAT, flat(2, 1), []float32{0, 0, 0, 0, 0.8, 0, 0, 0})
 	shorts := imageOf(s, cl.RGBA, cl.UNORM_INT16, flat(2, 1), []uint16{0, 0, 0, 0, 0, 0xcccc, 0, 0})
 	colour := imageOf(s, cl.BGRA, cl.UNORM_INT8, flat(1, 1), []byte{7, 8, 9, 10})
@@ -105,7 +105,7 @@ func checkFilteringToBGRA(s *cltest.Session) {
 }
 
 func TestWritingMoreImagesThanTheDeviceBinds(t *testing.T) {
-	underProfile(t, "raspberry-pi4", func(s *cltest.Session) {
+	underProfile(t, "raspberry-pi4", func(s *harness.Session) {
 		volume := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 2, Height: 2, Depth: 2}
 		rows := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_ARRAY, Width: 2, ArraySize: 2}
 		bgra := imageOf(s, cl.BGRA, cl.UNORM_INT8, flat(2, 1), []byte{1, 2, 3, 4, 5, 6, 7, 8})
@@ -114,7 +114,7 @@ func TestWritingMoreImagesThanTheDeviceBinds(t *testing.T) {
 		chars := imageOf(s, cl.RG, cl.SIGNED_INT8, rows, []int8{1, 2, -3, 4, 5, 6, 7, 8})
 		words := imageOf(s, cl.R, cl.UNSIGNED_INT32, volume, make([]uint32, 8))
 		twice := imageOf(s, cl.R, cl.FLOAT, flat(3, 1), []float32{1, 2, 3})
-		read := cltest.Zeros[float32](s, 12)
+		read := harness.Zeros[float32](s, 12)
 		s.Launch(s.Kernel(`kernel void k(read_write image2d_t bgra, read_write image2d_t halves, read_write image2d_t norms,
 				read_write image1d_array_t chars, write_only image3d_t words, write_only image2d_t one, write_only image2d_t same,
 				global float4 *read) {
@@ -130,7 +130,7 @@ func TestWritingMoreImagesThanTheDeviceBinds(t *testing.T) {
 			write_imagef(one, (int2)(0, 0), 10);
 			write_imagef(same, (int2)(2, 0), 30);
 		}`, "-cl-std=CL3.0"), cl.Global(1), bgra, halves, signed, chars, words, twice, twice, read)
-		assert.Equal(t, []float32{3, 2, 1, 4, 1, -2, 0, 1, -1, 0, 0, 1}, cltest.Read[float32](s, read))
+		assert.Equal(t, []float32{3, 2, 1, 4, 1, -2, 0, 1, -1, 0, 0, 1}, harness.Read[float32](s, read))
 		assert.Equal(t, []byte{1, 2, 3, 4, 0, 51, 255, 102}, pixelsOf[byte](s, bgra, [3]int{2, 1, 1}, 8))
 		assert.Equal(t, []uint16{0x3800, 0x4200}, pixelsOf[uint16](s, halves, [3]int{1, 1, 1}, 2))
 		assert.Equal(t, []int16{-32768, -32767}, pixelsOf[int16](s, signed, [3]int{2, 1, 1}, 2))
@@ -142,38 +142,38 @@ func TestWritingMoreImagesThanTheDeviceBinds(t *testing.T) {
 
 // PowerVR cannot write 16-bit normalised or BGRA texel buffers.
 func TestImagesOfBuffersInFormatsThatTheDeviceLacks(t *testing.T) {
-	underProfile(t, "powervr", func(s *cltest.Session) {
+	underProfile(t, "powervr", func(s *harness.Session) {
 		over := func(buffer cl.Mem, order, channel uint32) cl.Mem {
 			desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 2, Parent: buffer}
 			image, err := s.Context.CreateImage(0, cl.ImageFormat{Order: order, Type: channel}, desc, nil)
 			s.Own(image, err)
 			return image
 		}
-		bytes, shorts := cltest.Buffer(s, []byte{1, 2, 3, 4, 0, 0, 0, 0}), cltest.Zeros[uint16](s, 8)
+		bytes, shorts := harness.Buffer(s, []byte{1, 2, 3, 4, 0, 0, 0, 0}), harness.Zeros[uint16](s, 8)
 		bgra, rgba := over(bytes, cl.BGRA, cl.UNORM_INT8), over(shorts, cl.RGBA, cl.UNORM_INT16)
 		kernel := s.Kernel(`kernel void k(read_only image1d_buffer_t in, int from, write_only image1d_buffer_t out) {
 			write_imagef(out, 1, read_imagef(in, from));
 		}`, "")
 		s.Launch(kernel, cl.Global(1), bgra, cl.Value(int32(0)), rgba)
 		s.Launch(kernel, cl.Global(1), rgba, cl.Value(int32(1)), bgra)
-		assert.Equal(t, []uint16{0, 0, 0, 0, 0x303, 0x202, 0x101, 0x404}, cltest.Read[uint16](s, shorts))
-		assert.Equal(t, []byte{1, 2, 3, 4, 1, 2, 3, 4}, cltest.Read[byte](s, bytes))
+		assert.Equal(t, []uint16{0, 0, 0, 0, 0x303, 0x202, 0x101, 0x404}, harness.Read[uint16](s, shorts))
+		assert.Equal(t, []byte{1, 2, 3, 4, 1, 2, 3, 4}, harness.Read[byte](s, bytes))
 	})
 }
 
 // The device can read this format from a buffer but not write it, and its conversion may differ from a kernel's in the last bit.
 func TestAnImageOfABufferReadsAsAnyOther(t *testing.T) {
-	underProfile(t, "powervr", func(s *cltest.Session) {
+	underProfile(t, "powervr", func(s *harness.Session) {
 		const width = 4096
 		texels := make([]uint16, 4*width)
 		for i := range texels {
 			texels[i] = uint16(4*i + i%4)
 		}
-		desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: width, Parent: cltest.Buffer(s, texels)}
+		desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: width, Parent: harness.Buffer(s, texels)}
 		over, err := s.Context.CreateImage(0, cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT16}, desc, nil)
 		s.Own(over, err)
 		plain := imageOf(s, cl.RGBA, cl.UNORM_INT16, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D, Width: width}, texels)
-		same := cltest.Compute[int32](s, `kernel void k(global int *same, read_only image1d_buffer_t over, read_only image1d_t plain) {
+		same := harness.Compute[int32](s, `kernel void k(global int *same, read_only image1d_buffer_t over, read_only image1d_t plain) {
 			int x = get_global_id(0);
 			same[x] = all(read_imagef(over, x) == read_imagef(plain, x));
 		}`, width, over, plain)
@@ -183,7 +183,7 @@ func TestAnImageOfABufferReadsAsAnyOther(t *testing.T) {
 
 // The module adds a texel to a sample at (0, 0), where a linear filter blends the four corners of a repeating image.
 func TestClspvModulesFilterAndWriteBGRA(t *testing.T) {
-	underProfile(t, "adreno7xx", func(s *cltest.Session) {
+	underProfile(t, "adreno7xx", func(s *harness.Session) {
 		in := imageOf(s, cl.RG, cl.FLOAT, flat(2, 2), []float32{0, 0, 0.8, 0, 0, 0.4, 0, 1.2})
 		kernel := kernelOfBinary(s, clspvSample(t, "image_copy.logical.spv"), "image_copy")
 		for _, c := range []struct {
@@ -196,7 +196,7 @@ func TestClspvModulesFilterAndWriteBGRA(t *testing.T) {
 			{cl.BGRA, cl.ADDRESS_REPEAT, cl.FILTER_NEAREST, []byte{0, 0, 0, 255, 0, 0, 204, 255}},
 		} {
 			out := imageOf(s, c.order, cl.UNORM_INT8, flat(2, 1), slices.Repeat([]byte{9}, 8))
-			s.Launch(kernel, cl.Global(2, 1), in, out, newSampler(s, c.addressing, c.filter), cltest.Zeros[int32](s, 1))
+			s.Launch(kernel, cl.Global(2, 1), in, out, newSampler(s, c.addressing, c.filter), harness.Zeros[int32](s, 1))
 			assert.Equal(t, c.want, pixelsOf[byte](s, out, [3]int{2, 1, 1}, 8), fmt.Sprint(c))
 		}
 	})

@@ -8,12 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 func TestDeviceAnswersExactlyTheQueriesOfItsVersionAndExtensions(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	// A value may have several names, and is answered if any of them is due.
 	due := map[uint64]bool{cl.DEVICE_HALF_FP_CONFIG: true}
 	for _, q := range cl.DeviceQueries {
@@ -37,19 +37,19 @@ func TestDeviceAnswersExactlyTheQueriesOfItsVersionAndExtensions(t *testing.T) {
 }
 
 func TestDeviceFiguresAreBelievable(t *testing.T) {
-	s := cltest.Open(t)
-	assert.Equal(t, "Scoria", cltest.InfoString(s, s.Platform, cl.PLATFORM_NAME))
-	assert.Equal(t, "Scoria", cltest.InfoString(s, s.Device, cl.DEVICE_VENDOR))
-	assert.Regexp(t, `^OpenCL 3\.0 \S`, cltest.InfoString(s, s.Device, cl.DEVICE_VERSION))
+	s := harness.Open(t)
+	assert.Equal(t, "Scoria", harness.InfoString(s, s.Platform, cl.PLATFORM_NAME))
+	assert.Equal(t, "Scoria", harness.InfoString(s, s.Device, cl.DEVICE_VENDOR))
+	assert.Regexp(t, `^OpenCL 3\.0 \S`, harness.InfoString(s, s.Device, cl.DEVICE_VERSION))
 	for _, name := range []uint32{cl.DEVICE_MAX_COMPUTE_UNITS, cl.DEVICE_MAX_CLOCK_FREQUENCY, cl.DEVICE_GLOBAL_MEM_CACHELINE_SIZE} {
-		assert.NotZero(t, cltest.Info[uint32](s, s.Device, name), "%#x", name)
+		assert.NotZero(t, harness.Info[uint32](s, s.Device, name), "%#x", name)
 	}
-	assert.LessOrEqual(t, cltest.Info[uint64](s, s.Device, cl.DEVICE_MAX_MEM_ALLOC_SIZE), cltest.Info[uint64](s, s.Device, cl.DEVICE_GLOBAL_MEM_SIZE))
+	assert.LessOrEqual(t, harness.Info[uint64](s, s.Device, cl.DEVICE_MAX_MEM_ALLOC_SIZE), harness.Info[uint64](s, s.Device, cl.DEVICE_GLOBAL_MEM_SIZE))
 	var versioned []string
 	for _, n := range must(cl.InfoSlice[cl.NameVersion](s.Device, cl.DEVICE_EXTENSIONS_WITH_VERSION))(t) {
 		versioned = append(versioned, n.Name())
 	}
-	assert.Equal(t, strings.Fields(cltest.InfoString(s, s.Device, cl.DEVICE_EXTENSIONS)), versioned)
+	assert.Equal(t, strings.Fields(harness.InfoString(s, s.Device, cl.DEVICE_EXTENSIONS)), versioned)
 }
 
 func TestSubBufferInheritsFlags(t *testing.T) {
@@ -58,12 +58,12 @@ func TestSubBufferInheritsFlags(t *testing.T) {
 	parent := w.newBuffer(flags)
 	sub := w.subBuffer(parent, 512, 8)
 	for name, want := range map[uint32]uint64{cl.MEM_FLAGS: flags, cl.MEM_OFFSET: 512, cl.MEM_SIZE: 8, cl.MEM_ASSOCIATED_MEMOBJECT: uint64(parent)} {
-		assert.Equal(t, want, cltest.Info[uint64](w.Session, sub, name), "%#x", name)
+		assert.Equal(t, want, harness.Info[uint64](w.Session, sub, name), "%#x", name)
 	}
 }
 
 func TestKernelQueries(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	k := s.Kernel(`kernel __attribute__((reqd_work_group_size(2, 3, 1)))
 		void k(global const float *restrict in, local int *scratch, write_only image2d_t out) {
 			local float4 tile[8];
@@ -72,19 +72,19 @@ func TestKernelQueries(t *testing.T) {
 			write_imagef(out, (int2)(0), tile[*scratch]);
 		}`, "-cl-kernel-arg-info")
 	require.NoError(t, k.SetArg(1, cl.Local(1000)))
-	assert.GreaterOrEqual(t, cltest.Info[uint64](s, k.WorkGroupInfo(s.Device), cl.KERNEL_LOCAL_MEM_SIZE), uint64(1000+8*16))
-	assert.Equal(t, [3]uint64{2, 3, 1}, cltest.Info[[3]uint64](s, k.WorkGroupInfo(s.Device), cl.KERNEL_COMPILE_WORK_GROUP_SIZE))
-	assert.Equal(t, "float*", cltest.InfoString(s, k.ArgInfo(0), cl.KERNEL_ARG_TYPE_NAME))
-	assert.EqualValues(t, cl.KERNEL_ARG_TYPE_CONST|cl.KERNEL_ARG_TYPE_RESTRICT, cltest.Info[uint64](s, k.ArgInfo(0), cl.KERNEL_ARG_TYPE_QUALIFIER))
-	assert.EqualValues(t, cl.KERNEL_ARG_ADDRESS_LOCAL, cltest.Info[uint32](s, k.ArgInfo(1), cl.KERNEL_ARG_ADDRESS_QUALIFIER))
-	assert.EqualValues(t, cl.KERNEL_ARG_ACCESS_WRITE_ONLY, cltest.Info[uint32](s, k.ArgInfo(2), cl.KERNEL_ARG_ACCESS_QUALIFIER))
+	assert.GreaterOrEqual(t, harness.Info[uint64](s, k.WorkGroupInfo(s.Device), cl.KERNEL_LOCAL_MEM_SIZE), uint64(1000+8*16))
+	assert.Equal(t, [3]uint64{2, 3, 1}, harness.Info[[3]uint64](s, k.WorkGroupInfo(s.Device), cl.KERNEL_COMPILE_WORK_GROUP_SIZE))
+	assert.Equal(t, "float*", harness.InfoString(s, k.ArgInfo(0), cl.KERNEL_ARG_TYPE_NAME))
+	assert.EqualValues(t, cl.KERNEL_ARG_TYPE_CONST|cl.KERNEL_ARG_TYPE_RESTRICT, harness.Info[uint64](s, k.ArgInfo(0), cl.KERNEL_ARG_TYPE_QUALIFIER))
+	assert.EqualValues(t, cl.KERNEL_ARG_ADDRESS_LOCAL, harness.Info[uint32](s, k.ArgInfo(1), cl.KERNEL_ARG_ADDRESS_QUALIFIER))
+	assert.EqualValues(t, cl.KERNEL_ARG_ACCESS_WRITE_ONLY, harness.Info[uint32](s, k.ArgInfo(2), cl.KERNEL_ARG_ACCESS_QUALIFIER))
 }
 
 func TestBuildStatesAndBinaryTypes(t *testing.T) {
 	w := newWorld(t)
 	state := func(p cl.Program) [2]int32 {
 		info := p.BuildInfo(w.Device)
-		return [2]int32{cltest.Info[int32](w.Session, info, cl.PROGRAM_BUILD_STATUS), cltest.Info[int32](w.Session, info, cl.PROGRAM_BINARY_TYPE)}
+		return [2]int32{harness.Info[int32](w.Session, info, cl.PROGRAM_BUILD_STATUS), harness.Info[int32](w.Session, info, cl.PROGRAM_BINARY_TYPE)}
 	}
 	caller := w.source("int f(void); kernel void k(global int *p) { *p = f(); }")
 	assert.Equal(t, [2]int32{cl.BUILD_NONE, cl.PROGRAM_BINARY_TYPE_NONE}, state(caller))
@@ -102,17 +102,17 @@ func TestBuildStatesAndBinaryTypes(t *testing.T) {
 	assert.Equal(t, [2]int32{cl.BUILD_SUCCESS, cl.PROGRAM_BINARY_TYPE_LIBRARY}, state(library))
 	linked, err := w.Context.Link("", caller, library)
 	w.Own(linked, err)
-	out := cltest.Zeros[int32](w.Session, 1)
+	out := harness.Zeros[int32](w.Session, 1)
 	w.Launch(w.KernelOf(linked, "k"), cl.Global(1), out)
-	assert.Equal(t, []int32{42}, cltest.Read[int32](w.Session, out))
+	assert.Equal(t, []int32{42}, harness.Read[int32](w.Session, out))
 }
 
 func TestDefaultGroupsOfAPrimeGlobalSize(t *testing.T) {
 	const prime = 65537
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	ones := slices.Repeat([]uint32{1}, prime)
-	assert.Equal(t, ones, cltest.Compute[uint32](s, "kernel void k(global uint *p) { p[get_global_id(0)] += 1; }", prime),
+	assert.Equal(t, ones, harness.Compute[uint32](s, "kernel void k(global uint *p) { p[get_global_id(0)] += 1; }", prime),
 		"each work-item runs once")
-	assert.Equal(t, ones, cltest.Compute[uint32](s, "kernel void k(global uint *p) { p[get_global_id(0)] = get_local_size(0); }", prime),
+	assert.Equal(t, ones, harness.Compute[uint32](s, "kernel void k(global uint *p) { p[get_global_id(0)] = get_local_size(0); }", prime),
 		"a kernel that can tell gets uniform groups")
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // querySubjects gives each query function the arguments that precede param_name. Those
@@ -39,12 +39,12 @@ func querySubjects(w *world) map[string][]any {
 }
 
 // mayBeRefused reports whether a query depends on a version, an extension or a kind of object.
-func mayBeRefused(s *cltest.Session, r cl.Result) bool {
+func mayBeRefused(s *harness.Session, r cl.Result) bool {
 	switch r.Function {
 	case "clGetPlatformInfo", "clGetDeviceInfo":
 		return true
 	case "clGetKernelSubGroupInfo":
-		return cltest.Info[uint32](s, s.Device, cl.DEVICE_MAX_NUM_SUB_GROUPS) == 0
+		return harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_NUM_SUB_GROUPS) == 0
 	}
 	return slices.Contains([]uint32{cl.QUEUE_SIZE, cl.KERNEL_GLOBAL_WORK_SIZE, cl.MEM_DEVICE_ADDRESS_EXT}, r.Param)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 func (w *world) exportable(kind uint32) uintptr {
@@ -25,7 +25,7 @@ func TestExternalSemaphoreMayBeAwaitedBeforeItsSignal(t *testing.T) {
 	w := newWorld(t)
 	w.Need("cl_khr_external_semaphore")
 	kinds := must(cl.InfoSlice[uint32](w.Device, cl.DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR))(t)
-	s, k, m, producer := w.exportable(kinds[0]), w.Kernel(appendDigit, ""), cltest.Zeros[uint32](w.Session, 1), w.NewQueue(0)
+	s, k, m, producer := w.exportable(kinds[0]), w.Kernel(appendDigit, ""), harness.Zeros[uint32](w.Session, 1), w.NewQueue(0)
 	for range 2 {
 		w.await(w.Queue, s)
 		enqueueDigit(w.Session, w.Queue, k, m, 2)
@@ -34,7 +34,7 @@ func TestExternalSemaphoreMayBeAwaitedBeforeItsSignal(t *testing.T) {
 		w.signal(producer, s)
 		returns(t, w.Queue.Finish)
 	}
-	assert.Equal(t, []uint32{1212}, cltest.Read[uint32](w.Session, m))
+	assert.Equal(t, []uint32{1212}, harness.Read[uint32](w.Session, m))
 }
 
 func TestExternalSemaphoreNeedsASignalForASyncFile(t *testing.T) {

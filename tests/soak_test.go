@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 var (
@@ -26,8 +26,8 @@ var (
 const longSoak = 200_000
 
 func TestSoak(t *testing.T) {
-	// A long soak outlasts the limit of cltest.Exec. A session has the layers' messages checked all the same.
-	cltest.Open(t)
+	// A long soak outlasts the limit of harness.Exec. A session has the layers' messages checked all the same.
+	harness.Open(t)
 	var libraries []string
 	if *soakArchive != "" {
 		libraries = []string{"-no-pie", *soakArchive, "-lSPIRV-Tools", "-lstdc++", "-lm"}

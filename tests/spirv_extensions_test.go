@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // spirvExtensions has expressions in x, u and f, an int, a uint and a float that differ between
@@ -59,17 +59,17 @@ func TestSPIRVOfExtensionsAgreesWithSource(t *testing.T) {
 	const items = 64
 	for extension, list := range spirvExtensions {
 		t.Run(extension, func(t *testing.T) {
-			s := cltest.Open(t)
+			s := harness.Open(t)
 			if extension != "" {
 				s.Need(extension)
 			}
 			expressions := strings.Split(strings.ReplaceAll(list, "\n", ""), ";")
 			source := fmt.Sprintf(spirvExtensionKernel, "SAVE("+strings.Join(expressions, ") SAVE(")+")")
 			run := func(program cl.Program) [][items]int32 {
-				out := cltest.Zeros[[items]int32](s, len(expressions))
-				in := cltest.Buffer(s, sequence(items, func(i int) int32 { return int32(i*37%101 - 50) }))
-				s.Launch(s.KernelOf(program, "k"), cl.Global(items).In(items), out, in, cltest.Zeros[float32](s, items))
-				return cltest.Read[[items]int32](s, out)
+				out := harness.Zeros[[items]int32](s, len(expressions))
+				in := harness.Buffer(s, sequence(items, func(i int) int32 { return int32(i*37%101 - 50) }))
+				s.Launch(s.KernelOf(program, "k"), cl.Global(items).In(items), out, in, harness.Zeros[float32](s, items))
+				return harness.Read[[items]int32](s, out)
 			}
 			want := run(s.Program(source, "-cl-std=CL3.0"))
 			got := run(programOfIL(s, translated(t, source, "-cl-std=CL3.0", "-O1", "-include", "opencl-c.h")))

@@ -13,8 +13,8 @@ import (
 
 	"scoria/compiler/spirv/spv"
 	"scoria/compiler/spirv/tools"
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // spirvKernel takes decorations, declarations and a body. The body finds -7 in
@@ -132,15 +132,15 @@ func TestSPIRVInstructions(t *testing.T) {
 			text := fmt.Sprintf(spirvKernel, test.decorations, test.declarations, test.body)
 			words, err := tools.Assemble(strings.ReplaceAll(text, ";", "\n"), spv.Version(1, 2))
 			require.NoError(t, err)
-			s := cltest.Open(t)
-			buffer := cltest.Buffer(s, []int32{-7, 3})
+			s := harness.Open(t)
+			buffer := harness.Buffer(s, []int32{-7, 3})
 			s.Launch(s.KernelOf(programOfIL(s, spv.Bytes(words)), "k"), cl.Global(1), buffer)
-			assert.Equal(t, test.want, cltest.Read[int32](s, buffer)[0])
+			assert.Equal(t, test.want, harness.Read[int32](s, buffer)[0])
 		})
 	}
 }
 
-func programOfIL(s *cltest.Session, module []byte) cl.Program {
+func programOfIL(s *harness.Session, module []byte) cl.Program {
 	s.T.Helper()
 	program, err := s.Context.CreateProgramWithIL(module)
 	s.Own(program, err)
@@ -191,11 +191,11 @@ func TestSPIRVFromCPlusPlus(t *testing.T) {
 			out[get_global_id(0)] = work_group_scan_inclusive_add(x) + 100 * atomic_load(&visits) + 1000 * r.high + (to_local(copy) == nullptr);
 		}`
 	for _, level := range [][]string{{"-O0", "-g"}, {"-O2"}} {
-		s := cltest.Open(t)
-		out := cltest.Buffer(s, []int32{9, 5, 3, 0})
+		s := harness.Open(t)
+		out := harness.Buffer(s, []int32{9, 5, 3, 0})
 		kernel := s.KernelOf(programOfIL(s, translated(t, source, append(level, "-cl-std=CLC++")...)), "k")
 		s.Launch(kernel, cl.Global(4).In(4), out, cl.Value([2]int32{1, 3}), cl.Local(16))
-		assert.Equal(t, []int32{3401, 3404, 3409, 3415}, cltest.Read[int32](s, out), level)
+		assert.Equal(t, []int32{3401, 3404, 3409, 3415}, harness.Read[int32](s, out), level)
 	}
 }
 
@@ -208,14 +208,14 @@ func TestSPIRVImages(t *testing.T) {
 			out[2] = read_imagei(in, given, (int2)(-5, 0));
 			out[3] = (int4)(get_image_dim(in), get_image_channel_order(in), get_image_channel_data_type(in));
 		}`
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("__opencl_c_images")
 	image, err := s.Context.CreateImage(cl.MEM_READ_ONLY|cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.RGBA, Type: cl.SIGNED_INT8},
 		cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 2, Height: 1}, cl.Bytes([]int8{1, -2, 3, -4, 5, -6, 7, -8}))
 	s.Own(image, err)
 	sampler, err := s.Context.CreateSampler(false, cl.ADDRESS_CLAMP_TO_EDGE, cl.FILTER_NEAREST)
 	s.Own(sampler, err)
-	out := cltest.Zeros[[4]int32](s, 4)
+	out := harness.Zeros[[4]int32](s, 4)
 	s.Launch(s.KernelOf(programOfIL(s, translated(t, source, "-cl-std=CL1.2", "-O2")), "k"), cl.Global(1), out, image, sampler)
-	assert.Equal(t, [][4]int32{{1, -2, 3, -4}, {5, -6, 7, -8}, {1, -2, 3, -4}, {2, 1, cl.RGBA, cl.SIGNED_INT8}}, cltest.Read[[4]int32](s, out))
+	assert.Equal(t, [][4]int32{{1, -2, 3, -4}, {5, -6, 7, -8}, {1, -2, 3, -4}, {2, 1, cl.RGBA, cl.SIGNED_INT8}}, harness.Read[[4]int32](s, out))
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 func TestTrapStopsTheWorkItemAndFailsTheCommand(t *testing.T) {
@@ -23,22 +23,22 @@ func TestTrapStopsTheWorkItemAndFailsTheCommand(t *testing.T) {
 			}
 			barrier(CLK_GLOBAL_MEM_FENCE);
 		}`
-	result := cltest.InChild(t, nil, func() {
-		s := cltest.Open(t)
+	result := harness.InChild(t, nil, func() {
+		s := harness.Open(t)
 		kernel := s.Kernel(source, "")
-		out := cltest.Buffer(s, []int32{0, 0, 0, 0, 2})
+		out := harness.Buffer(s, []int32{0, 0, 0, 0, 2})
 		s.Launch(kernel, cl.Global(4), out, cl.Value(int32(-1)))
-		assert.Equal(t, []int32{12, 212, 412, 612, 2}, cltest.Read[int32](s, out))
+		assert.Equal(t, []int32{12, 212, 412, 612, 2}, harness.Read[int32](s, out))
 
-		out = cltest.Buffer(s, []int32{0, 0, 0, 0, 2})
+		out = harness.Buffer(s, []int32{0, 0, 0, 0, 2})
 		require.NoError(t, kernel.SetArgs(out, cl.Value(int32(21))))
 		queue := s.NewQueue(0)
 		var done cl.Event
 		require.NoError(t, queue.Launch(kernel, cl.Global(4), cl.Signal(&done)))
 		s.Own(done, nil)
 		require.Error(t, queue.Finish())
-		assert.Negative(t, cltest.Info[int32](s, done, cl.EVENT_COMMAND_EXECUTION_STATUS))
-		assert.Equal(t, []int32{12, 212, 202, 612, 2}, cltest.Read[int32](s, out), "other queues carry on")
+		assert.Negative(t, harness.Info[int32](s, done, cl.EVENT_COMMAND_EXECUTION_STATUS))
+		assert.Equal(t, []int32{12, 212, 202, 612, 2}, harness.Read[int32](s, out), "other queues carry on")
 	})
 	assert.Regexp(t, `kernel k failed: __builtin_trap was called at .*:2:`, result.Stderr)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // requireLowerings waits until this process's trace shows that each kernel was lowered so many times.
@@ -28,8 +28,8 @@ func requireLowerings(t *testing.T, want map[string]int) {
 
 func TestOnlyLinearSamplingNeedsACoarseVariant(t *testing.T) {
 	env := []string{"SCORIA_TRACE=" + filepath.Join(t.TempDir(), "trace.json"), "SCORIA_FEATURES=+precise-filtering"}
-	cltest.InChild(t, env, func() {
-		s := cltest.Open(t)
+	harness.InChild(t, env, func() {
+		s := harness.Open(t)
 		s.Need("__opencl_c_images")
 		program := s.Program(`
 			#define READ(name, sampler, at) kernel void name(global float *out, read_only image2d_t image, sampler_t given) { \
@@ -56,9 +56,9 @@ func TestOnlyLinearSamplingNeedsACoarseVariant(t *testing.T) {
 			} {
 				sampler, err := s.Context.CreateSampler(false, cl.ADDRESS_CLAMP_TO_EDGE, c.filter)
 				s.Own(sampler, err)
-				out := cltest.Zeros[float32](s, 1)
+				out := harness.Zeros[float32](s, 1)
 				s.Launch(s.KernelOf(program, c.kernel), cl.Global(1), out, image, sampler)
-				assert.InDelta(t, c.want, cltest.Read[float32](s, out)[0], 1e-6, c.kernel)
+				assert.InDelta(t, c.want, harness.Read[float32](s, out)[0], 1e-6, c.kernel)
 			}
 		}
 		requireLowerings(t, map[string]int{"fetch": 1, "nearest": 1, "argument": 2, "literal": 2})
@@ -66,14 +66,14 @@ func TestOnlyLinearSamplingNeedsACoarseVariant(t *testing.T) {
 }
 
 func TestFirstLaunchLowersOnce(t *testing.T) {
-	cltest.InChild(t, []string{"SCORIA_TRACE=" + filepath.Join(t.TempDir(), "trace.json")}, func() {
-		s := cltest.Open(t)
+	harness.InChild(t, []string{"SCORIA_TRACE=" + filepath.Join(t.TempDir(), "trace.json")}, func() {
+		s := harness.Open(t)
 		// No local size divides this, so the launch needs the variant that guards its range.
 		const items = 1021
-		out := cltest.Zeros[int32](s, items)
+		out := harness.Zeros[int32](s, items)
 		program := s.Program("kernel void odd(global int *out) { out[get_global_id(0)] = 7; }", "")
 		s.Launch(s.KernelOf(program, "odd"), cl.Global(items), out)
-		assert.EqualValues(t, 7, cltest.Read[int32](s, out)[items-1])
+		assert.EqualValues(t, 7, harness.Read[int32](s, out)[items-1])
 		requireLowerings(t, map[string]int{"odd": 1})
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 func TestCallsThatDoNotAskToBlockDoNotWait(t *testing.T) {
@@ -14,7 +14,7 @@ func TestCallsThatDoNotAskToBlockDoNotWait(t *testing.T) {
 	unruly, host := standInLoader(t, "unruly_loader"), buildHost(t, "no_waits")
 	for _, profile := range []string{"", "discrete", "mali-valhall"} {
 		t.Run("profile="+profile, func(t *testing.T) {
-			result := cltest.Exec(t, append(unruly, "SCORIA_PROFILE="+profile), host)
+			result := harness.Exec(t, append(unruly, "SCORIA_PROFILE="+profile), host)
 			require.NoError(t, result.Err, result.Stderr)
 			assert.Equal(t, "the end\n", result.Stdout, "a released queue prints before the process ends")
 		})

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 func TestANewContextWorksAfterTheDeviceIsLost(t *testing.T) {
@@ -20,7 +20,7 @@ func TestANewContextWorksAfterTheDeviceIsLost(t *testing.T) {
 
 func TestAFirstLaunchIsSplitUnlessItsGroupsMayWait(t *testing.T) {
 	env := append(failingLoader(t), "SCORIA_PROFILE=", "SCORIA_FEATURES=+short-jobs")
-	result := cltest.Exec(t, env, buildHost(t, "long_launch"))
+	result := harness.Exec(t, env, buildHost(t, "long_launch"))
 	require.NoError(t, result.Err, result.Stderr)
 	printed, counts, _ := strings.Cut(result.Stdout, "\n")
 	assert.ElementsMatch(t, []string{"0", "16383", "32766", ""}, strings.Split(printed, ";"))

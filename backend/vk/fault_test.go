@@ -103,17 +103,11 @@ func useEverything(t *testing.T, d *device, code *layout.Kernel) error {
 // forget frees what a device keeps for reuse, so that the next run makes every call again.
 func forget(d *device) {
 	d.dropCaches()
-	clear(d.store.(mapStore))
+	clear(d.store.(*memoryStore).entries)
 }
 
-// mapStore is a Store in memory.
-type mapStore map[string][]byte
-
-func (m mapStore) Load(key string) []byte       { return m[key] }
-func (m mapStore) Save(key string, data []byte) { m[key] = data }
-
 func TestRunningOutOfMemoryAtEachCall(t *testing.T) {
-	d := openNew(t, Options{Features: "-coherent-memory,+pipeline-cache,+spin-wait", Store: mapStore{}})
+	d := openNew(t, Options{Features: "-coherent-memory,+pipeline-cache,+spin-wait", Store: newMemoryStore()})
 	code, earlier := sampleCode(t, input(layout.PrintfBuffer, 0)), noise(3, 64)
 	survivor := newBuffer(t, d, earlier)
 	require.NoError(t, useEverything(t, d, code))

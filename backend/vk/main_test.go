@@ -13,10 +13,10 @@ import (
 	"scoria/backend"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/tools"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
-func TestMain(m *testing.M) { cltest.VulkanMain(m) }
+func TestMain(m *testing.M) { harness.VulkanMain(m) }
 
 // memoryProfiles cover the three ways of reaching memory: mapped, staged, and mapped with flushes.
 var memoryProfiles = []string{"", "discrete", "minimal"}

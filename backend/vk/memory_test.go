@@ -68,7 +68,7 @@ func TestAHeapOfTheHostsMemoryIsNotAllOffered(t *testing.T) {
 }
 
 func TestSharedMemoryIsDecidedByAProbe(t *testing.T) {
-	store := newVerdictStore()
+	store := newMemoryStore()
 	a := adapterWith(t, store, "")
 	assert.Nil(t, a.opening.device, "listing opens nothing")
 	sharing := a.info.SharedMemory()

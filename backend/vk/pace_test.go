@@ -234,7 +234,7 @@ func TestLargeCopiesAndFillsAreCut(t *testing.T) {
 
 func TestFailingWithinASplitLaunch(t *testing.T) {
 	d := openPaced(t, "")
-	d.store = mapStore{}
+	d.store = newMemoryStore()
 	want := noise(1, 4*4*int(d.pace.leastGuessedSlice))
 	reached := map[string]bool{}
 	run := func() error {

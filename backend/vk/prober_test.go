@@ -14,21 +14,21 @@ import (
 	"scoria/backend/vk/vulkan"
 )
 
-// verdictStore keeps only verdicts, and not the pipelines that a GPU's driver would save too.
-type verdictStore struct {
+// memoryStore keeps only verdicts, and not the pipelines that a GPU's driver would save too.
+type memoryStore struct {
 	mu      sync.Mutex
 	entries map[string]probe.Verdict
 }
 
-func newVerdictStore() *verdictStore { return &verdictStore{entries: map[string]probe.Verdict{}} }
+func newMemoryStore() *memoryStore { return &memoryStore{entries: map[string]probe.Verdict{}} }
 
-func (s *verdictStore) Load(key string) []byte {
+func (s *memoryStore) Load(key string) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return []byte(s.entries[key])
 }
 
-func (s *verdictStore) Save(key string, data []byte) {
+func (s *memoryStore) Save(key string, data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.entries[key] = probe.Verdict(data)
@@ -67,7 +67,7 @@ func TestRowsNameRealProbes(t *testing.T) {
 }
 
 func TestAProbeRunsOnceAndOnlyWhenAsked(t *testing.T) {
-	store, pipelines := newVerdictStore(), onPipelines(t, 0)
+	store, pipelines := newMemoryStore(), onPipelines(t, 0)
 	first := adapterWith(t, store, "")
 	assert.Zero(t, pipelines.Load())
 	fuses := first.info.Target.Float32.FusedFMA.Holds()
@@ -91,7 +91,7 @@ func TestAProbeRunsOnceAndOnlyWhenAsked(t *testing.T) {
 
 func TestSpareProcessorsRunTheNextProbes(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	store, pipelines := newVerdictStore(), onPipelines(t, 0)
+	store, pipelines := newMemoryStore(), onPipelines(t, 0)
 	a := adapterWith(t, store, "")
 	a.prober.anticipates = true
 	require.True(t, a.prober.verdict("division").Clear())
@@ -106,7 +106,7 @@ func TestSpareProcessorsRunTheNextProbes(t *testing.T) {
 }
 
 func TestNoVerdictMeansTheSafePath(t *testing.T) {
-	store := newVerdictStore()
+	store := newMemoryStore()
 	onPipelines(t, vulkan.ErrOutOfHostMemory)
 	a := adapterWith(t, store, "")
 	target := &a.info.Target
@@ -119,7 +119,7 @@ func TestNoVerdictMeansTheSafePath(t *testing.T) {
 
 func TestARefusedProbeIsNotTriedAgain(t *testing.T) {
 	const unknownError vulkan.Error = -13
-	store, pipelines := newVerdictStore(), onPipelines(t, unknownError)
+	store, pipelines := newMemoryStore(), onPipelines(t, unknownError)
 	for round := range 2 {
 		pipelines.Store(0)
 		target := &adapterWith(t, store, "").info.Target

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"scoria/internal/bench"
-	"scoria/internal/icd"
+	"scoria/tools/bench"
+	"scoria/tools/icd"
 )
 
 func init() {

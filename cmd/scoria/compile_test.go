@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // sourceFile returns the path of a kernel that needs a header beside it and the macro VALUE.
@@ -31,13 +31,13 @@ func TestCompileWritesALoadableBinary(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.RemoveAll(filepath.Dir(path)))
 
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	program, err := s.Context.CreateProgramWithBinary(s.Device, binary)
 	s.Own(program, err)
 	require.NoError(t, program.Build(""))
-	out := cltest.Zeros[int32](s, 1)
+	out := harness.Zeros[int32](s, 1)
 	s.Launch(s.KernelOf(program, "k"), cl.Global(1), out)
-	assert.Equal(t, []int32{42}, cltest.Read[int32](s, out))
+	assert.Equal(t, []int32{42}, harness.Read[int32](s, out))
 }
 
 func TestCompileEmits(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 
 	"scoria/backend/vk/profile"
 	"scoria/conformance"
-	"scoria/internal/icd"
 	"scoria/internal/settings"
+	"scoria/tools/icd"
 )
 
 func init() { register(newConformanceCommand) }

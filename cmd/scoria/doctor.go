@@ -12,10 +12,10 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk"
 	"scoria/backend/vk/probe"
-	"scoria/internal/cl"
-	"scoria/internal/doctor"
-	"scoria/internal/icd"
 	"scoria/internal/version"
+	"scoria/tools/cl"
+	"scoria/tools/doctor"
+	"scoria/tools/icd"
 )
 
 func init() {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"scoria/internal/child"
-	"scoria/internal/cl"
-	"scoria/internal/icd"
+	"scoria/tools/child"
+	"scoria/tools/cl"
+	"scoria/tools/icd"
 )
 
 // platformName is what Scoria's platform is called.

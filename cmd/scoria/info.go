@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"scoria/backend/vk"
-	"scoria/internal/clinfo"
-	"scoria/internal/doctor"
-	"scoria/internal/icd"
+	"scoria/tools/clinfo"
+	"scoria/tools/doctor"
+	"scoria/tools/icd"
 )
 
 func init() { register(newInfoCommand) }

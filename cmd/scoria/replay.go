@@ -14,11 +14,11 @@ import (
 
 	"scoria/compiler/pipeline"
 	"scoria/internal/capture"
-	"scoria/internal/cl"
-	"scoria/internal/doctor"
-	"scoria/internal/icd"
-	"scoria/internal/replay"
 	"scoria/internal/settings"
+	"scoria/tools/cl"
+	"scoria/tools/doctor"
+	"scoria/tools/icd"
+	"scoria/tools/replay"
 )
 
 func init() {

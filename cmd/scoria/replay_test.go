@@ -13,18 +13,18 @@ import (
 	"scoria/compiler/spirv/spv"
 	"scoria/compiler/spirv/tools"
 	"scoria/internal/capture"
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
-	"scoria/internal/replay"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
+	"scoria/tools/replay"
 )
 
 const storedCapture = "../../internal/capture/testdata/v1.capture"
 
 // capturing runs a host that captures, and returns the folder and what the host logged.
-func capturing(t *testing.T, host func(*cltest.Session), env ...string) (dir, log string) {
+func capturing(t *testing.T, host func(*harness.Session), env ...string) (dir, log string) {
 	t.Helper()
 	dir = filepath.Join(t.TempDir(), "captures")
-	result := cltest.InChild(t, append(env, "SCORIA_CAPTURE="+dir), func() { host(cltest.Open(t)) })
+	result := harness.InChild(t, append(env, "SCORIA_CAPTURE="+dir), func() { host(harness.Open(t)) })
 	return dir, result.Stderr
 }
 
@@ -76,14 +76,14 @@ kernel void every_kind(global int *whole, global int *part, Params p, local int 
   write_imagef(out, (int2)(i, 1), read_imagef(in, s, (float2)(1.25f + i * 0.5f, 0.5f)) * 2);
 }`
 
-func launchEveryKind(s *cltest.Session) {
+func launchEveryKind(s *harness.Session) {
 	image := func(width, height int, pixels []float32) cl.Mem {
 		m, err := s.Context.CreateImage(cl.MEM_COPY_HOST_PTR, cl.ImageFormat{Order: cl.RGBA, Type: cl.FLOAT},
 			cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: width, Height: height}, cl.Bytes(pixels))
 		s.Own(m, err)
 		return m
 	}
-	whole := cltest.Buffer(s, append([]int32{1, 2, 3, 4}, make([]int32, 260)...))
+	whole := harness.Buffer(s, append([]int32{1, 2, 3, 4}, make([]int32, 260)...))
 	part, err := whole.CreateSubBuffer(0, 1024, 16)
 	s.Own(part, err)
 	sampler, err := s.Context.CreateSampler(true, cl.ADDRESS_REPEAT, cl.FILTER_NEAREST)
@@ -91,7 +91,7 @@ func launchEveryKind(s *cltest.Session) {
 	s.Launch(s.Kernel(everyKindSource, "-DEXTRA=100"), cl.Range{Offset: []int{2}, Global: []int{4}, Local: []int{4}},
 		whole, part, cl.Value([2]int32{10, 5}), cl.Local(16), cl.Mem(0),
 		image(2, 1, []float32{1, 2, 3, 4, 5, 6, 7, 8}), sampler, image(4, 2, make([]float32, 32)))
-	cltest.Read[int32](s, whole)
+	harness.Read[int32](s, whole)
 }
 
 func TestCaptureKeepsEveryKindOfArgument(t *testing.T) {
@@ -109,8 +109,8 @@ func TestCaptureKeepsEveryKindOfArgument(t *testing.T) {
 }
 
 func TestCaptureOfChosenLaunchesBehindAUserEvent(t *testing.T) {
-	dir, _ := capturing(t, func(s *cltest.Session) {
-		counter := cltest.Zeros[int32](s, 1)
+	dir, _ := capturing(t, func(s *harness.Session) {
+		counter := harness.Zeros[int32](s, 1)
 		program := s.Program("kernel void stride(global int *p) { ++*p; } kernel void other(global int *p) { *p += 10; }", "")
 		step, other := s.KernelOf(program, "stride"), s.KernelOf(program, "other")
 		gate, err := s.Context.CreateUserEvent()
@@ -121,7 +121,7 @@ func TestCaptureOfChosenLaunchesBehindAUserEvent(t *testing.T) {
 			require.NoError(t, s.Queue.Launch(kernel, cl.Global(1)))
 		}
 		require.NoError(t, gate.SetStatus(cl.COMPLETE))
-		assert.Equal(t, []int32{14}, cltest.Read[int32](s, counter))
+		assert.Equal(t, []int32{14}, harness.Read[int32](s, counter))
 	}, "SCORIA_CAPTURE_LAUNCHES=st*:2-3")
 	require.Equal(t, []string{"stride-2.capture", "stride-3.capture"}, filesIn(t, dir))
 	block := loaded(t, dir, "stride-3.capture").Blocks[0]
@@ -129,7 +129,7 @@ func TestCaptureOfChosenLaunchesBehindAUserEvent(t *testing.T) {
 }
 
 func TestCaptureOfALinkedProgram(t *testing.T) {
-	dir, _ := capturing(t, func(s *cltest.Session) {
+	dir, _ := capturing(t, func(s *harness.Session) {
 		var objects []cl.Program
 		for _, source := range []string{"int f(void) { return N; }", "int f(void); kernel void k(global int *p) { *p = f(); }"} {
 			object, err := s.Context.CreateProgram(source)
@@ -139,15 +139,15 @@ func TestCaptureOfALinkedProgram(t *testing.T) {
 		}
 		program, err := s.Context.Link("", objects...)
 		s.Own(program, err)
-		s.Launch(s.KernelOf(program, "k"), cl.Global(1), cltest.Zeros[int32](s, 1))
+		s.Launch(s.KernelOf(program, "k"), cl.Global(1), harness.Zeros[int32](s, 1))
 	})
 	assert.Equal(t, []int32{7}, cl.Slice[int32](loaded(t, dir, "k-1.capture").Blocks[0].After))
 	requireMatch(t, filepath.Join(dir, "k-1.capture"))
 }
 
 func TestLaunchesThatCannotBeCapturedStillRun(t *testing.T) {
-	dir, log := capturing(t, func(s *cltest.Session) {
-		if cltest.Info[uint64](s, s.Device, cl.DEVICE_SVM_CAPABILITIES)&cl.DEVICE_SVM_FINE_GRAIN_BUFFER == 0 {
+	dir, log := capturing(t, func(s *harness.Session) {
+		if harness.Info[uint64](s, s.Device, cl.DEVICE_SVM_CAPABILITIES)&cl.DEVICE_SVM_FINE_GRAIN_BUFFER == 0 {
 			t.Skip("no fine-grain SVM")
 		}
 		program := s.Program(`global int total = 5;
@@ -155,10 +155,10 @@ func TestLaunchesThatCannotBeCapturedStillRun(t *testing.T) {
 			kernel void large(global int *p) { *p = 3; }
 			kernel void chase(global ulong *p) { *(global int *)p[0] = 9; }
 			kernel void inside(global int *p) { p[0] = p[-1] + 1; }`, "-cl-std=CL3.0")
-		out := cltest.Zeros[int32](s, 1<<18)
+		out := harness.Zeros[int32](s, 1<<18)
 		for name, want := range map[string]int32{"variable": 6, "large": 3} {
 			s.Launch(s.KernelOf(program, name), cl.Global(1), out)
-			assert.Equal(t, want, cltest.Read[int32](s, out)[0])
+			assert.Equal(t, want, harness.Read[int32](s, out)[0])
 		}
 		shared, err := s.Context.SVMAlloc(cl.MEM_READ_WRITE|cl.MEM_SVM_FINE_GRAIN_BUFFER, 16, 0)
 		require.NoError(t, err)
@@ -180,8 +180,8 @@ func TestReplayOnAnotherImplementation(t *testing.T) {
 	if _, err := os.Stat(pocl); err != nil {
 		t.Skip("no PoCL")
 	}
-	dir, _ := capturing(t, func(s *cltest.Session) {
-		cltest.Compute[float32](s, "kernel void k(global float *p) { p[get_global_id(0)] = get_global_id(0) * M_PI_F; }", 4)
+	dir, _ := capturing(t, func(s *harness.Session) {
+		harness.Compute[float32](s, "kernel void k(global float *p) { p[get_global_id(0)] = get_global_id(0) * M_PI_F; }", 4)
 	})
 	requireMatch(t, filepath.Join(dir, "k-1.capture"), "--icd", pocl)
 }
@@ -217,8 +217,8 @@ func TestReplayOfBadInput(t *testing.T) {
 
 // The kernel reads past its sub-buffer, which only the bounds check stops.
 func TestBisectFindsTheFeature(t *testing.T) {
-	dir, _ := capturing(t, func(s *cltest.Session) {
-		whole := cltest.Buffer(s, []int32{1, 2})
+	dir, _ := capturing(t, func(s *harness.Session) {
+		whole := harness.Buffer(s, []int32{1, 2})
 		part, err := whole.CreateSubBuffer(0, 0, 4)
 		s.Own(part, err)
 		s.Run("kernel void k(global int *whole, global int *part) { whole[0] = part[get_global_size(0)]; }", cl.Global(1), whole, part)
@@ -250,23 +250,23 @@ func TestCaptureOfSpecializedSPIRV(t *testing.T) {
 		t.Skip("no SPIR-V assembler")
 	}
 	require.NoError(t, err)
-	dir, _ := capturing(t, func(s *cltest.Session) {
+	dir, _ := capturing(t, func(s *harness.Session) {
 		program, err := s.Context.CreateProgramWithIL(cl.Bytes(words))
 		s.Own(program, err)
 		require.NoError(t, cl.Call("clSetProgramSpecializationConstant", uintptr(program), 3, 4, uintptr(cl.Pointer([]int32{42}))))
 		require.NoError(t, program.Build(""))
-		s.Launch(s.KernelOf(program, "../k"), cl.Global(1), cltest.Zeros[int32](s, 1))
+		s.Launch(s.KernelOf(program, "../k"), cl.Global(1), harness.Zeros[int32](s, 1))
 	})
 	assert.Equal(t, []int32{42}, cl.Slice[int32](loaded(t, dir, "___k-1.capture").Blocks[0].After))
 	requireMatch(t, filepath.Join(dir, "___k-1.capture"))
 }
 
 func TestCaptureOfEachImageShape(t *testing.T) {
-	dir, _ := capturing(t, func(s *cltest.Session) {
+	dir, _ := capturing(t, func(s *harness.Session) {
 		pixels := []int32{1, 2, 3, 4, 5, 6, 7, 8}
-		args := []cl.Arg{cltest.Zeros[int32](s, 4)}
+		args := []cl.Arg{harness.Zeros[int32](s, 4)}
 		for _, desc := range []cl.ImageDesc{
-			{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 8, Parent: cltest.Buffer(s, pixels)},
+			{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 8, Parent: harness.Buffer(s, pixels)},
 			{Type: cl.MEM_OBJECT_IMAGE1D_ARRAY, Width: 2, ArraySize: 4},
 			{Type: cl.MEM_OBJECT_IMAGE2D_ARRAY, Width: 1, Height: 2, ArraySize: 4},
 			{Type: cl.MEM_OBJECT_IMAGE3D, Width: 2, Height: 2, Depth: 2},
@@ -288,7 +288,7 @@ func TestCaptureOfEachImageShape(t *testing.T) {
 }
 
 func TestLaunchThatCrashesIsCaptured(t *testing.T) {
-	if s := cltest.Open(t); cltest.Info[uint64](s, s.Device, cl.DEVICE_TYPE)&cl.DEVICE_TYPE_CPU == 0 {
+	if s := harness.Open(t); harness.Info[uint64](s, s.Device, cl.DEVICE_TYPE)&cl.DEVICE_TYPE_CPU == 0 {
 		t.Skip("a wild store ends the process only on a software driver")
 	}
 	wild := edited(t, func(c *capture.Capture) {
@@ -298,7 +298,7 @@ func TestLaunchThatCrashesIsCaptured(t *testing.T) {
 	})
 	// The child of a replay serves as the host.
 	dir := t.TempDir()
-	require.Error(t, scoria(t, []string{"SCORIA_CAPTURE=" + dir}, "rerun", "--library", cltest.Library(), wild).Err)
+	require.Error(t, scoria(t, []string{"SCORIA_CAPTURE=" + dir}, "rerun", "--library", harness.Library(), wild).Err)
 	file := filepath.Join(dir, "wild-1.capture")
 	crash := decoded[replay.Report](t, scoria(t, nil, "replay", "--json", file))
 	assert.False(t, crash.Compared)

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"scoria/internal/cl"
-	"scoria/internal/icd"
+	"scoria/tools/cl"
+	"scoria/tools/icd"
 )
 
 func init() { register(newRunCommand) }

@@ -17,30 +17,30 @@ import (
 	"scoria/compiler/spirv/tools"
 	"scoria/conformance"
 	"scoria/examples"
-	"scoria/internal/bench"
-	"scoria/internal/cltest"
-	"scoria/internal/doctor"
+	"scoria/tests/harness"
+	"scoria/tools/bench"
+	"scoria/tools/doctor"
 )
 
 // These tests run the built tool, on the built library.
-func TestMain(m *testing.M) { cltest.Main(m) }
+func TestMain(m *testing.M) { harness.Main(m) }
 
 var makeTool = sync.OnceValues(func() ([]byte, error) { return exec.Command("make", "-s", "-C", "../..", "all").CombinedOutput() })
 
-func scoria(t *testing.T, env []string, args ...string) cltest.Result {
+func scoria(t *testing.T, env []string, args ...string) harness.Result {
 	t.Helper()
 	output, err := makeTool()
 	require.NoError(t, err, "%s", output)
-	return cltest.Exec(t, env, "../../build/scoria", args...)
+	return harness.Exec(t, env, "../../build/scoria", args...)
 }
 
-func decoded[T any](t *testing.T, result cltest.Result) (report T) {
+func decoded[T any](t *testing.T, result harness.Result) (report T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &report), "%s%s", result.Stdout, result.Stderr)
 	return report
 }
 
-func exitStatus(t *testing.T, result cltest.Result) int {
+func exitStatus(t *testing.T, result harness.Result) int {
 	t.Helper()
 	if result.Err == nil {
 		return 0
@@ -69,9 +69,9 @@ func TestInfo(t *testing.T) {
 }
 
 func TestRun(t *testing.T) {
-	program := cltest.BuildC(t, examples.Matmul)
+	program := harness.BuildC(t, examples.Matmul)
 	unregistered := []string{"OCL_ICD_VENDORS=" + t.TempDir(), "OCL_ICD_FILENAMES="}
-	require.Error(t, cltest.Exec(t, unregistered, program).Err)
+	require.Error(t, harness.Exec(t, unregistered, program).Err)
 	for _, flag := range []string{"--direct=false", "--direct"} {
 		result := scoria(t, unregistered, "run", flag, "--", program)
 		require.NoError(t, result.Err, result.Stderr)
@@ -86,7 +86,7 @@ func TestRun(t *testing.T) {
 
 func TestBench(t *testing.T) {
 	chart := filepath.Join(t.TempDir(), "chart.svg")
-	result := scoria(t, []string{"SCORIA_VERIFY=off"}, "bench", "--icd", cltest.Library(), "--size=small", "--rounds=1", "--json", "--chart", chart,
+	result := scoria(t, []string{"SCORIA_VERIFY=off"}, "bench", "--icd", harness.Library(), "--size=small", "--rounds=1", "--json", "--chart", chart,
 		"startup", "build-cold", "launch-wait", "buffer-create", "kernel-*")
 	report := decoded[bench.Report](t, result)
 	require.Len(t, report.Platforms, 2, "Scoria and bare Vulkan")
@@ -146,7 +146,7 @@ func TestDoctorSaysHowToFix(t *testing.T) {
 
 // A driver that dies as it is loaded must not take the tool with it.
 func TestCrashingDriverIsAFinding(t *testing.T) {
-	library := cltest.BuildC(t, "#include <signal.h>\n__attribute__((constructor)) static void die(void) { raise(SIGKILL); }", "-shared", "-fPIC")
+	library := harness.BuildC(t, "#include <signal.h>\n__attribute__((constructor)) static void die(void) { raise(SIGKILL); }", "-shared", "-fPIC")
 	manifest := filepath.Join(t.TempDir(), "driver.json")
 	require.NoError(t, os.WriteFile(manifest, []byte(`{"file_format_version": "1.0.0", "ICD": {"api_version": "1.1.0", "library_path": "`+library+`"}}`), 0o644))
 	result := scoria(t, []string{"VK_DRIVER_FILES=" + manifest}, "doctor")
@@ -159,7 +159,7 @@ func TestConformanceExitStatus(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(cts, "test_fake"), []byte(`#!/bin/sh
 		[ "$1" = --list ] && exec printf '\tpass\n\tfail\n'
 		echo "{\"results\": {\"$1\": \"$1\"}}" >"$CL_CONFORMANCE_RESULTS_FILENAME"`), 0o755))
-	run := func(args ...string) cltest.Result {
+	run := func(args ...string) harness.Result {
 		return scoria(t, nil, append([]string{"conformance", "--cts", cts, "--subset=full", "--out", out}, args...)...)
 	}
 	first := run("--json")

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 var fmaCases = flag.Int("fmas", 30000, "how many hard cases of fma to test")
@@ -27,7 +27,7 @@ func (n number) fused(x, y, z float64, mode big.RoundingMode) float64 {
 }
 
 func TestArithmeticRoundsAsReported(t *testing.T) {
-	forEach(t, floatTypes[:2], func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes[:2], func(_ *testing.T, s *harness.Session, n number) {
 		mode, minusZero := n.rounding(s), math.Copysign(0, -1)
 		operations := map[string]realFunction{
 			"x + y": func(x, y, _ float64) float64 { return n.fused(x, 1, y, mode) },
@@ -78,7 +78,7 @@ func (n number) hardForFMA(count int) []triple {
 }
 
 func TestFMAIsFused(t *testing.T) {
-	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes, func(_ *testing.T, s *harness.Session, n number) {
 		mode, keepsDenormals := n.rounding(s), n.reports(s, cl.FP_DENORM)
 		inputs := append(n.inputs(10000), n.hardForFMA(*fmaCases)...)
 		for _, x := range n.edges() {
@@ -96,7 +96,7 @@ func TestFMAIsFused(t *testing.T) {
 }
 
 func TestLiteralsAndOverflowRoundAsReported(t *testing.T) {
-	forEach(t, floatTypes[:2], func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes[:2], func(_ *testing.T, s *harness.Session, n number) {
 		mode, suffix := n.rounding(s), map[int]string{11: "h", 24: "f"}[n.precision]
 		constant := func(x float64) realFunction { return func(_, _, _ float64) float64 { return x } }
 		want := map[string]realFunction{"M_PI_" + strings.ToUpper(suffix): constant(n.real(n.nearest(math.Pi)))}
@@ -112,7 +112,7 @@ func TestLiteralsAndOverflowRoundAsReported(t *testing.T) {
 }
 
 func TestLdexpOfHalfRoundsAsReported(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need(halfType.extension)
 	checkExact(s, halfType, "", []exact{{expression{"ldexp(x, -1)", halfType}, func(in triple) (uint64, bool) {
 		return halfType.round(big.NewFloat(halfType.real(in[0])/2), halfType.rounding(s)), true

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // contention is how many work-items update each object.
@@ -20,7 +20,7 @@ type update struct {
 }
 
 // checkUpdates runs each update on global memory, and on local memory with one work-group.
-func checkUpdates(s *cltest.Session, n number, object, options string, updates []update) {
+func checkUpdates(s *harness.Session, n number, object, options string, updates []update) {
 	s.T.Helper()
 	source := fmt.Sprintf(`%s typedef %s T; typedef %s Object;
 		kernel void contend(global T *cells, global float *out) {
@@ -39,9 +39,9 @@ func checkUpdates(s *cltest.Session, n number, object, options string, updates [
 			}`, space, []string{"cells", "&cell"}[j], u.initial, contention, u.statement, 2*i+j)
 		}
 	}
-	out := cltest.Zeros[float32](s, 2*len(updates))
-	s.Launch(s.Kernel(source+"}", options), cl.Global(64).In(64), cltest.Zeros[uint64](s, 1), out)
-	for i, got := range cltest.Read[float32](s, out) {
+	out := harness.Zeros[float32](s, 2*len(updates))
+	s.Launch(s.Kernel(source+"}", options), cl.Global(64).In(64), harness.Zeros[uint64](s, 1), out)
+	for i, got := range harness.Read[float32](s, out) {
 		assert.InDelta(s.T, updates[i/2].want, got, 0, "%s, space %d", updates[i/2].statement, i%2)
 	}
 }
@@ -55,7 +55,7 @@ func atomicTypes() []number {
 }
 
 func TestLegacyAtomics(t *testing.T) {
-	forEach(t, atomicTypes(), func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, atomicTypes(), func(_ *testing.T, s *harness.Session, n number) {
 		checkUpdates(s, n, n.name, "", []update{
 			{"atom_add(p, v), atom_inc(p)", 1, 1 + sumOfOperands + contention},
 			{"atom_sub(p, v), atom_dec(p)", 0, -sumOfOperands - contention},
@@ -68,7 +68,7 @@ func TestLegacyAtomics(t *testing.T) {
 }
 
 func TestC11Atomics(t *testing.T) {
-	forEach(t, append(atomicTypes(), floatType, doubleType), func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, append(atomicTypes(), floatType, doubleType), func(_ *testing.T, s *harness.Session, n number) {
 		if n.precision > 0 {
 			s.Need(fmt.Sprintf("__opencl_c_ext_fp%d_local_atomic_min_max", n.bits))
 		}
@@ -85,7 +85,7 @@ func TestC11Atomics(t *testing.T) {
 }
 
 func TestAtomicsOnTheBitsOfDoubles(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	s.Need("cl_khr_int64_extended_atomics")
 	checkUpdates(s, doubleType, "long", "", []update{

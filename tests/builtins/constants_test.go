@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 // A driver that sees a constant operand, or the same one twice, may apply a rule that holds only of real numbers.
 func TestArithmeticOnValuesThatADriverCanKnow(t *testing.T) {
 	minusZero := math.Copysign(0, -1)
 	constants := map[string]float64{"0.0f": 0, "-0.0f": minusZero, "1.0f": 1, "-1.0f": -1, "INFINITY": math.Inf(1)}
-	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes, func(_ *testing.T, s *harness.Session, n number) {
 		mode := n.rounding(s)
 		add := func(x, y float64) float64 { return n.fused(x, 1, y, mode) }
 		operations := map[string]func(x, c float64) float64{

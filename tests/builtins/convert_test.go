@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 var roundings = map[string]big.RoundingMode{
@@ -56,7 +56,7 @@ func toSaturatedInteger(from, to number, mode big.RoundingMode) func(triple) (ui
 }
 
 func TestConversions(t *testing.T) {
-	forEach(t, slices.Concat(integerTypes, floatTypes), func(_ *testing.T, s *cltest.Session, from number) {
+	forEach(t, slices.Concat(integerTypes, floatTypes), func(_ *testing.T, s *harness.Session, from number) {
 		var cases []exact
 		for _, to := range floatTypes {
 			if to.on(s) {
@@ -80,7 +80,7 @@ func TestConversions(t *testing.T) {
 }
 
 func TestStoreHalf(t *testing.T) {
-	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, from number) {
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *harness.Session, from number) {
 		// The result is an integer for the kernel, because the device need not have half.
 		stored := halfType
 		stored.name = "ushort"
@@ -96,15 +96,15 @@ func TestStoreHalf(t *testing.T) {
 }
 
 func TestLoadEveryHalf(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	halves := make([]uint16, 1<<16)
 	for i := range halves {
 		halves[i] = uint16(i)
 	}
-	got := cltest.Compute[[4]float32](s, `kernel void load(global float4 *out, global const half *in) {
+	got := harness.Compute[[4]float32](s, `kernel void load(global float4 *out, global const half *in) {
 		size_t i = get_global_id(0);
 		out[i] = (float4)(vloada_half3(i, in), vload_half(4 * i + 3, in));
-	}`, len(halves)/4, cltest.Buffer(s, halves))
+	}`, len(halves)/4, harness.Buffer(s, halves))
 	for i := range halves {
 		x, want := float64(got[i/4][i%4]), halfType.real(uint64(i))
 		if !math.IsNaN(x) || !math.IsNaN(want) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // BenchmarkKeepingDenormals measures operations on ordinary doubles, in a program that needs denormals and in one that does not.
@@ -16,14 +16,14 @@ func BenchmarkKeepingDenormals(b *testing.B) {
 	for _, operation := range []string{"x + y", "x * y", "x * y + y", "fma(x, y, y)", "y / x", "exp(-x)"} {
 		for _, options := range []string{"", "-cl-denorms-are-zero"} {
 			b.Run(operation+options, func(b *testing.B) {
-				s := cltest.Open(b)
+				s := harness.Open(b)
 				s.Need("cl_khr_fp64")
 				kernel := s.Kernel(fmt.Sprintf(`kernel void chain(global double4 *out, int steps) {
 					double4 x = (double4)(0.9, 0.91, 0.92, 0.93) + get_global_id(0) * 1e-5, y = x.yzwx;
 					for (int i = 0; i < steps; i++) x = %s;
 					out[get_global_id(0)] = x;
 				}`, operation), options)
-				out := cltest.Zeros[float64](s, lanes*items)
+				out := harness.Zeros[float64](s, lanes*items)
 				run := func() {
 					s.Launch(kernel, cl.Global(items), out, cl.Value(int32(steps)))
 					require.NoError(b, s.Queue.Finish())

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 var runs = flag.Int("runs", 16, "how many random runs of double arithmetic to test")
@@ -30,7 +30,7 @@ func nearUnderflow(count int) []triple {
 }
 
 func TestDoubleArithmeticKeepsDenormals(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	inputs := nearUnderflow(3000)
 	checkExact(s, doubleType, "", exactReals(doubleType, map[string]realFunction{
@@ -78,7 +78,7 @@ func orZero(x float64) float64 {
 
 // These have no wide reference. gamma(-171.5) follows from gamma(1/2) by the recurrence.
 func TestRareDoubleFunctionsKeepDenormals(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	const limit = 16
 	for text, points := range map[string][][2]float64{
@@ -102,16 +102,16 @@ func TestRareDoubleFunctionsKeepDenormals(t *testing.T) {
 }
 
 func TestCollectivesKeepDoubleDenormals(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64", "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions")
 	const items = 20
-	out := cltest.Zeros[uint64](s, 3)
+	out := harness.Zeros[uint64](s, 3)
 	s.Launch(s.Kernel(`kernel void k(global double *out) {
 		double x = as_double(get_local_id(0) + 1);
 		double sum = work_group_reduce_add(x), most = work_group_reduce_max(x), scanned = sub_group_scan_inclusive_add(x);
 		if (get_local_id(0) == 0) out[0] = sum, out[1] = most, out[2] = scanned;
 	}`, "-cl-std=CL3.0"), cl.Global(items).In(items), out)
-	assert.Equal(t, []uint64{items * (items + 1) / 2, items, 1}, cltest.Read[uint64](s, out))
+	assert.Equal(t, []uint64{items * (items + 1) / 2, items, 1}, harness.Read[uint64](s, out))
 }
 
 // randomRun returns statements that leave a double in t, and a function that does the same.
@@ -155,7 +155,7 @@ func randomRun(r *rand.Rand, steps int) (string, realFunction) {
 
 // Each run has a kernel of its own, so that another's test for tiny values cannot stand in for one that it lacks.
 func TestRunsOfDoubleArithmeticKeepDenormals(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	r := rand.New(rand.NewPCG(4, 64))
 	inputs := nearUnderflow(200)

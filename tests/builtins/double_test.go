@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 var doubles = flag.Int("doubles", 1000, "the number of random arguments for each double function")
@@ -159,7 +159,7 @@ func TestDoubleFunctions(t *testing.T) { checkDoubleFunctions(t, doubleFunctions
 
 func checkDoubleFunctions(t *testing.T, functions []doubleFunction) {
 	t.Helper()
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	approximations := slices.Concat(swept, sampled)
 	for _, f := range functions {
@@ -183,7 +183,7 @@ func checkDoubleFunctions(t *testing.T, functions []doubleFunction) {
 
 // Programs count on these, though the specification does not promise them all.
 func TestDoubleFunctionsHitExactValues(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	for text, points := range map[string][][2]float64{
 		"exp(x) * cos(x) * cosh(x) * erfc(x)": {{0, 1}},
@@ -230,7 +230,7 @@ func nearTies(reach int64) (all []float64) {
 
 func checkDoubleRoots(t *testing.T) {
 	t.Helper()
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	inputs := doubleType.inputs(2000)
 	for _, x := range nearTies(4096) {
@@ -247,7 +247,7 @@ func TestDoubleRootsNearTies(t *testing.T) { checkDoubleRoots(t) }
 func TestDoubleRootsByOtherMethods(t *testing.T) {
 	for _, features := range []string{"+accurate-native", "-exact-division64"} {
 		t.Run(features, func(t *testing.T) {
-			cltest.InChild(t, []string{"SCORIA_FEATURES=" + features}, func() {
+			harness.InChild(t, []string{"SCORIA_FEATURES=" + features}, func() {
 				checkDoubleRoots(t)
 				checkDoubleFunctions(t, []doubleFunction{inverseRoot})
 			})

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 // The specification prescribes these results, down to the sign of a zero.
@@ -36,7 +36,7 @@ func TestPrescribedResults(t *testing.T) {
 		"lgamma_r(x, &i), i":  {{0, 0, 0}, {-2, 0, 0}, {-0.5, 0, -1}, {3, 0, 1}},
 		"remquo(x, y, &i), i": {{inf, 1, 0}, {1, 0, 0}, {nan, 1, 0}, {-7, 2, -4}},
 	}
-	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *harness.Session, n number) {
 		for text, points := range prescribed {
 			var inputs []triple
 			for _, p := range points {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // BenchmarkFMA measures fma on operands that all vary, so that a compiler can prepare none of them outside the loop.
@@ -15,13 +15,13 @@ func BenchmarkFMA(b *testing.B) {
 	const steps, perStep = 64, 3 * 4
 	for _, n := range floatTypes {
 		b.Run(n.name, func(b *testing.B) {
-			s := cltest.Open(b)
+			s := harness.Open(b)
 			if n.extension != "" {
 				s.Need(n.extension)
 			}
 			// A run takes about as long on a small device as on a large one.
 			items := 1 << 20
-			if cltest.Info[uint32](s, s.Device, cl.DEVICE_MAX_COMPUTE_UNITS) < 32 {
+			if harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_COMPUTE_UNITS) < 32 {
 				items = 1 << 12
 			}
 			// The three values stay near the point where v = 0.317 + v / 2 - v * v.
@@ -35,13 +35,13 @@ func BenchmarkFMA(b *testing.B) {
 					}
 					out[get_global_id(0)] = (x.x + x.y + x.z + x.w) / 4;
 				}`, enableTypes, n.name), "")
-			out := cltest.Zeros[float32](s, items)
+			out := harness.Zeros[float32](s, items)
 			run := func() {
 				s.Launch(kernel, cl.Global(items), out, cl.Value(int32(steps)))
 				require.NoError(b, s.Queue.Finish())
 			}
 			run()
-			require.InDelta(b, 0.366, cltest.Read[float32](s, out)[items-1], 0.002)
+			require.InDelta(b, 0.366, harness.Read[float32](s, out)[items-1], 0.002)
 			for b.Loop() {
 				run()
 			}

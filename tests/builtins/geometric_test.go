@@ -5,13 +5,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 func norm(x, y float64) float64 { return math.Hypot(x, y) }
 
 func TestLengthsHaveFullRange(t *testing.T) {
-	forEach(t, floatTypes, func(t *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes, func(t *testing.T, s *harness.Session, n number) {
 		t.Helper()
 		var inputs []triple
 		for exponent := 3 - n.maxExponent(); exponent < n.maxExponent()-1; exponent++ {
@@ -30,7 +30,7 @@ func TestLengthsHaveFullRange(t *testing.T) {
 
 // Small integers make every product exact, whether or not it is fused.
 func TestProductsAndCommonFunctions(t *testing.T) {
-	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes, func(_ *testing.T, s *harness.Session, n number) {
 		var inputs []triple
 		for i := range 125 {
 			inputs = append(inputs, triple{n.nearest(float64(i%5 - 2)), n.nearest(float64(i/5%5 + 1)), n.nearest(float64(i/25 + 7))})
@@ -53,7 +53,7 @@ func TestProductsAndCommonFunctions(t *testing.T) {
 
 // These keep denormals even where the driver's own arithmetic does not.
 func TestShortFunctionsKeepDoubleDenormals(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	n := doubleType
 	s.Need(n.extension)
 	inputs := n.inputs(0)

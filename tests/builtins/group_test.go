@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // collective is an expression in x and lane. want gets the x of every lane of
@@ -31,7 +31,7 @@ func total(x []int32) (sum int32) {
 }
 
 // checkCollectives runs two work-groups. Expressions tell how the functions under test divide them.
-func checkCollectives(s *cltest.Session, n number, r cl.Range, items int, laneOf string, cases []collective) {
+func checkCollectives(s *harness.Session, n number, r cl.Range, items int, laneOf string, cases []collective) {
 	s.T.Helper()
 	var source strings.Builder
 	fmt.Fprintf(&source, `%s typedef %s T;
@@ -43,10 +43,10 @@ func checkCollectives(s *cltest.Session, n number, r cl.Range, items int, laneOf
 	for _, c := range cases {
 		source.WriteString("\n*out++ = " + c.text + ";")
 	}
-	out := cltest.Zeros[int32](s, items*(len(cases)+2))
+	out := harness.Zeros[int32](s, items*(len(cases)+2))
 	s.Launch(s.Kernel(source.String()+"}", "-cl-std=CL3.0"), r, out)
 
-	rows := slices.Collect(slices.Chunk(cltest.Read[int32](s, out), len(cases)+2))
+	rows := slices.Collect(slices.Chunk(harness.Read[int32](s, out), len(cases)+2))
 	for len(rows) > 0 {
 		x := []int32{rows[0][1]}
 		for len(x) < len(rows) && int(rows[len(x)][0]) == len(x) {
@@ -78,7 +78,7 @@ func commonCollectives(prefix string) []collective {
 }
 
 func TestWorkGroupFunctions(t *testing.T) {
-	forEach(t, []number{intType, integerTypes[6], halfType, doubleType}, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, []number{intType, integerTypes[6], halfType, doubleType}, func(_ *testing.T, s *harness.Session, n number) {
 		s.Need("__opencl_c_work_group_collective_functions")
 		checkCollectives(s, n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", append(commonCollectives("work_group_"),
 			collective{"work_group_broadcast(x, 3, 1, 2)", func(x []int32, _ int) int32 { return x[3+5*(1+3*2)] }}))
@@ -94,7 +94,7 @@ func ballotOf(x []int32, vote func(int32) bool) (ballot uint32) {
 
 func TestSubgroupFunctions(t *testing.T) {
 	positive := func(v int32) bool { return v > 0 }
-	forEach(t, []number{integerTypes[0], intType, integerTypes[6], halfType, floatType}, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, []number{integerTypes[0], intType, integerTypes[6], halfType, floatType}, func(_ *testing.T, s *harness.Session, n number) {
 		s.Need("cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce", "cl_khr_subgroup_rotate", "cl_intel_subgroups")
 		checkCollectives(s, n, cl.Global(256).In(128), 256, "get_sub_group_local_id()", append(commonCollectives("sub_group_"), []collective{
 			{"get_sub_group_size()", func(x []int32, _ int) int32 { return int32(len(x)) }},
@@ -123,7 +123,7 @@ func TestSubgroupFunctions(t *testing.T) {
 }
 
 func TestSubgroupsOfGroupsOfAnyShape(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("__opencl_c_subgroups")
 	const source = `kernel %s void k(global uint *out) {
 		out += 4 * get_global_linear_id();
@@ -136,9 +136,9 @@ func TestSubgroupsOfGroupsOfAnyShape(t *testing.T) {
 	for _, local := range [][3]int{{2, 8, 4}, {5, 3, 3}, {1, 1, 3}} {
 		for _, attribute := range []string{"", fmt.Sprintf("__attribute__((reqd_work_group_size(%d, %d, %d)))", local[0], local[1], local[2])} {
 			items := local[0] * local[1] * local[2]
-			out := cltest.Zeros[uint32](s, 4*4*items)
+			out := harness.Zeros[uint32](s, 4*4*items)
 			s.Launch(s.Kernel(fmt.Sprintf(source, attribute), "-cl-std=CL3.0"), cl.Global(2*local[0], 2*local[1], local[2]).In(local[:]...), out)
-			for i, got := range slices.Collect(slices.Chunk(cltest.Read[uint32](s, out), 4)) {
+			for i, got := range slices.Collect(slices.Chunk(harness.Read[uint32](s, out), 4)) {
 				x, y, z := i%local[0], i/(2*local[0])%local[1], i/(4*local[0]*local[1])
 				require.EqualValues(t, x+local[0]*(y+local[1]*z), got[0], "the id of item %d in %v", i, local)
 				require.Equal(t, got[1], got[3], "the size of the sub-group of item %d in %v", i, local)
@@ -154,7 +154,7 @@ func TestSubgroupsOfGroupsOfAnyShape(t *testing.T) {
 func TestNoWorkItemIsLostFromAPartialSubgroup(t *testing.T) {
 	check := func(t *testing.T) {
 		t.Helper()
-		s := cltest.Open(t)
+		s := harness.Open(t)
 		s.Need("__opencl_c_subgroups", "__opencl_c_work_group_collective_functions")
 		kernel := s.Kernel(`kernel void k(global uint *out) {
 			local uint members[128];
@@ -173,14 +173,14 @@ func TestNoWorkItemIsLostFromAPartialSubgroup(t *testing.T) {
 		for _, local := range [][3]int{{100, 1, 1}, {3, 1, 1}, {5, 3, 3}, {12, 2, 1}, {1, 9, 2}} {
 			width := 2*local[0] - local[0]/3
 			items := width * local[1] * local[2]
-			out := cltest.Buffer(s, slices.Repeat([]uint32{math.MaxUint32}, items))
+			out := harness.Buffer(s, slices.Repeat([]uint32{math.MaxUint32}, items))
 			s.Launch(kernel, cl.Global(width, local[1], local[2]).In(local[:]...), out)
-			assert.Equal(t, make([]uint32, items), cltest.Read[uint32](s, out), "the checks that fail in groups of %v", local)
+			assert.Equal(t, make([]uint32, items), harness.Read[uint32](s, out), "the checks that fail in groups of %v", local)
 		}
 	}
 	check(t)
 	t.Run("without full sub-groups", func(t *testing.T) {
-		cltest.InChild(t, []string{"SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",-full-subgroups"}, func() { check(t) })
+		harness.InChild(t, []string{"SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",-full-subgroups"}, func() { check(t) })
 	})
 }
 
@@ -193,29 +193,29 @@ func counting(n int) []uint16 {
 }
 
 func TestSubgroupBlocks(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_intel_subgroups_short")
-	in, out := counting(256), cltest.Zeros[uint16](s, 256)
+	in, out := counting(256), harness.Zeros[uint16](s, 256)
 	s.Launch(s.Kernel(`kernel void swap(global ushort *out, global const ushort *in) {
 		uint size = get_max_sub_group_size(), start = 2 * size * get_sub_group_id(), lane = get_sub_group_local_id();
 		ushort2 rows = intel_sub_group_block_read_us2(in + start);
 		bool right = rows.x == in[start + lane] && rows.y == in[start + size + lane];
 		intel_sub_group_block_write_us2(out + start, right ? rows : (ushort2)0);
-	}`, ""), cl.Global(128).In(128), out, cltest.Buffer(s, in))
-	assert.Equal(t, in, cltest.Read[uint16](s, out))
+	}`, ""), cl.Global(128).In(128), out, harness.Buffer(s, in))
+	assert.Equal(t, in, harness.Read[uint16](s, out))
 }
 
 func TestAsyncCopies(t *testing.T) {
-	s := cltest.Open(t)
-	in, out := counting(4*3*50), cltest.Zeros[uint16](s, 4*50)
+	s := harness.Open(t)
+	in, out := counting(4*3*50), harness.Zeros[uint16](s, 4*50)
 	s.Launch(s.Kernel(`kernel void gather(global ushort3 *out, global const ushort3 *in) {
 		local ushort3 tile[50];
 		event_t event = async_work_group_strided_copy(tile, in, 50, 3, 0);
 		wait_group_events(1, &event);
 		event = async_work_group_copy(out, tile, 50, 0);
 		wait_group_events(1, &event);
-	}`, ""), cl.Global(4, 3).In(4, 3), out, cltest.Buffer(s, in))
-	for i, got := range cltest.Read[[4]uint16](s, out) {
+	}`, ""), cl.Global(4, 3).In(4, 3), out, harness.Buffer(s, in))
+	for i, got := range harness.Read[[4]uint16](s, out) {
 		assert.Equal(t, in[12*i:][:3], got[:3], "element %d", i)
 	}
 }

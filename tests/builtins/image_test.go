@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
-func newImage(s *cltest.Session, format cl.ImageFormat, desc cl.ImageDesc, data []byte) cl.Mem {
+func newImage(s *harness.Session, format cl.ImageFormat, desc cl.ImageDesc, data []byte) cl.Mem {
 	s.T.Helper()
 	image, err := s.Context.CreateImage(cl.MEM_READ_WRITE|cl.MEM_COPY_HOST_PTR, format, desc, data)
 	s.Own(image, err)
@@ -65,7 +65,7 @@ func (v volume) sample(position [3]float64) (value float64) {
 	return value
 }
 
-func (v volume) check(t *testing.T, s *cltest.Session, kernel cl.Kernel, image cl.Mem) {
+func (v volume) check(t *testing.T, s *harness.Session, kernel cl.Kernel, image cl.Mem) {
 	t.Helper()
 	sampler, err := s.Context.CreateSampler(v.normalized, v.addressing, []uint32{cl.FILTER_NEAREST, cl.FILTER_LINEAR}[int(truth(v.linear))])
 	s.Own(sampler, err)
@@ -77,16 +77,16 @@ func (v volume) check(t *testing.T, s *cltest.Session, kernel cl.Kernel, image c
 			positions[i][axis], coordinates[i][axis] = x, float32(x/math.Pow(float64(size), truth(v.normalized)))
 		}
 	}
-	out := cltest.Zeros[[2]float32](s, len(positions))
-	s.Launch(kernel, cl.Global(len(positions)), out, cltest.Buffer(s, coordinates), image, sampler)
-	for i, got := range cltest.Read[[2]float32](s, out) {
+	out := harness.Zeros[[2]float32](s, len(positions))
+	s.Launch(kernel, cl.Global(len(positions)), out, harness.Buffer(s, coordinates), image, sampler)
+	for i, got := range harness.Read[[2]float32](s, out) {
 		require.InDelta(t, v.sample(positions[i]), got[0], 0.1, "%+v at %v", v, positions[i])
 		require.InDelta(t, 1, got[1], 0.01, "the alpha of %+v at %v", v, positions[i])
 	}
 }
 
 func TestSamplers(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("__opencl_c_images")
 	texels := make([]float32, 4*3*2)
 	for i := range texels {
@@ -107,7 +107,7 @@ func TestSamplers(t *testing.T) {
 	}
 }
 
-func readImage(s *cltest.Session, image cl.Mem, width, height, size int) []byte {
+func readImage(s *harness.Session, image cl.Mem, width, height, size int) []byte {
 	s.T.Helper()
 	data := make([]byte, size)
 	require.NoError(s.T, s.Queue.ReadImage(image, cl.Rect{}, [3]int{width, height, 1}, data))
@@ -115,11 +115,11 @@ func readImage(s *cltest.Session, image cl.Mem, width, height, size int) []byte 
 }
 
 func TestLeastSignedChannelIsFilteredAsMinusOne(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("__opencl_c_images")
 	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 2, Height: 1}
 	image := newImage(s, cl.ImageFormat{Order: cl.R, Type: cl.SNORM_INT8}, desc, cl.Bytes([]int8{-128, 127}))
-	got := cltest.Compute[float32](s, `kernel void k(global float *out, read_only image2d_t image) {
+	got := harness.Compute[float32](s, `kernel void k(global float *out, read_only image2d_t image) {
 		const sampler_t blend = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 		*out = read_imagef(image, blend, (float2)(1, 0.5f)).x;
 	}`, 1, image)
@@ -127,11 +127,11 @@ func TestLeastSignedChannelIsFilteredAsMinusOne(t *testing.T) {
 }
 
 func TestBGRAIsWrittenAndRead(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("__opencl_c_images")
 	format, desc := cl.ImageFormat{Order: cl.BGRA, Type: cl.UNORM_INT8}, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 1, Height: 1}
 	in, out := newImage(s, format, desc, []byte{1, 2, 3, 4}), newImage(s, format, desc, make([]byte, 4))
-	seen := cltest.Compute[[4]uint32](s, `kernel void k(global uint4 *seen, read_only image2d_t in, write_only image2d_t out) {
+	seen := harness.Compute[[4]uint32](s, `kernel void k(global uint4 *seen, read_only image2d_t in, write_only image2d_t out) {
 		*seen = convert_uint4_rte(255 * read_imagef(in, (int2)0));
 		write_imagef(out, (int2)0, (float4)(10, 20, 30, 40) / 255);
 	}`, 1, in, out)
@@ -142,7 +142,7 @@ func TestBGRAIsWrittenAndRead(t *testing.T) {
 }
 
 func TestIntegerWritesSaturate(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("__opencl_c_images")
 	desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 1, Height: 1}
 	signed := newImage(s, cl.ImageFormat{Order: cl.RGBA, Type: cl.SIGNED_INT8}, desc, make([]byte, 4))
@@ -156,7 +156,7 @@ func TestIntegerWritesSaturate(t *testing.T) {
 }
 
 func TestImageBlocksMoveBytes(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_intel_subgroups_short")
 	kernel := s.Kernel(`kernel void copy(global ushort *out, read_only image2d_t from, write_only image2d_t to) {
 		int2 corner = (int2)(2 * get_sub_group_id() * get_max_sub_group_size(), 0);
@@ -169,9 +169,9 @@ func TestImageBlocksMoveBytes(t *testing.T) {
 		{Order: cl.R, Type: cl.UNSIGNED_INT8}: 1, {Order: cl.R, Type: cl.SIGNED_INT16}: 2,
 	} {
 		desc := cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: len(data) / bytes, Height: 1}
-		out, to := cltest.Zeros[byte](s, len(data)), newImage(s, format, desc, make([]byte, len(data)))
+		out, to := harness.Zeros[byte](s, len(data)), newImage(s, format, desc, make([]byte, len(data)))
 		s.Launch(kernel, cl.Global(128).In(128), out, newImage(s, format, desc, slices.Clone(data)), to)
-		assert.Equal(t, data, cltest.Read[byte](s, out), fmt.Sprint("read ", format))
+		assert.Equal(t, data, harness.Read[byte](s, out), fmt.Sprint("read ", format))
 		assert.Equal(t, data, readImage(s, to, desc.Width, 1, len(data)), fmt.Sprint("written ", format))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"testing"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 func sum(x, y *big.Int) *big.Int        { return new(big.Int).Add(x, y) }
@@ -20,7 +20,7 @@ func greater(x, y *big.Int) *big.Int { return []*big.Int{y, y, x}[x.Cmp(y)+1] }
 
 func TestIntegerArithmetic(t *testing.T) {
 	type function func(x, y, z *big.Int) *big.Int
-	forEach(t, integerTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, integerTypes, func(_ *testing.T, s *harness.Session, n number) {
 		var cases []exact
 		add := func(finish func(*big.Int) uint64, functions map[string]function) {
 			for text, f := range functions {
@@ -59,7 +59,7 @@ func bitCases(n number, functions map[string]func(x, y, z uint64) uint64) []exac
 }
 
 func TestBits(t *testing.T) {
-	forEach(t, integerTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, integerTypes, func(_ *testing.T, s *harness.Session, n number) {
 		width := uint64(n.bits)
 		checkExact(s, n, "-cl-std=CL3.0", bitCases(n, map[string]func(x, y, z uint64) uint64{
 			"clz(x)":             func(x, _, _ uint64) uint64 { return width - uint64(bits.Len64(x)) },
@@ -80,7 +80,7 @@ func TestBits(t *testing.T) {
 }
 
 func TestBitFields(t *testing.T) {
-	forEach(t, integerTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, integerTypes, func(_ *testing.T, s *harness.Session, n number) {
 		s.Need("cl_khr_extended_bit_ops")
 		const field = "(uint)z & 0xf, (uint)(z >> 4 & 0xf) * sizeof(T)"
 		place := func(z uint64) (offset, count uint64) { return z & 0xf, z >> 4 & 0xf * uint64(n.bits/8) }
@@ -119,7 +119,7 @@ func overBytes(x, y uint64, f func(a, b uint8, shift int) int64) uint64 {
 }
 
 func TestDotProducts(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_integer_dot_product", "cl_arm_integer_dot_product_accumulate_int16")
 	dot := func(xType, yType number) func(x, y, _ uint64) uint64 {
 		return func(x, y, _ uint64) uint64 {
@@ -146,7 +146,7 @@ func TestDotProducts(t *testing.T) {
 }
 
 func TestMediaOps(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_amd_media_ops", "cl_amd_media_ops2")
 	gap := func(x, y uint64) uint64 { return max(x, y) - min(x, y) }
 	sad := func(x, y uint64, masked bool) uint64 {

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
-func TestMain(m *testing.M) { cltest.Main(m) }
+func TestMain(m *testing.M) { harness.Main(m) }
 
 // number is a scalar type. Its values travel to and from kernels as bits in a uint64.
 type number struct {
@@ -56,18 +56,18 @@ func (n number) unsigned() string {
 	return map[int]string{8: "uchar", 16: "ushort", 32: "uint", 64: "ulong"}[n.bits]
 }
 
-func (n number) on(s *cltest.Session) bool {
-	return strings.Contains(cltest.InfoString(s, s.Device, cl.DEVICE_EXTENSIONS), n.extension)
+func (n number) on(s *harness.Session) bool {
+	return strings.Contains(harness.InfoString(s, s.Device, cl.DEVICE_EXTENSIONS), n.extension)
 }
 
 // reports says whether a floating-point type's configuration has a flag.
-func (n number) reports(s *cltest.Session, flag uint64) bool {
+func (n number) reports(s *harness.Session, flag uint64) bool {
 	query := map[int]uint32{16: cl.DEVICE_HALF_FP_CONFIG, 32: cl.DEVICE_SINGLE_FP_CONFIG, 64: cl.DEVICE_DOUBLE_FP_CONFIG}[n.bits]
-	return cltest.Info[uint64](s, s.Device, query)&flag != 0
+	return harness.Info[uint64](s, s.Device, query)&flag != 0
 }
 
 // rounding is how the device says that its arithmetic rounds.
-func (n number) rounding(s *cltest.Session) big.RoundingMode {
+func (n number) rounding(s *harness.Session) big.RoundingMode {
 	if n.reports(s, cl.FP_ROUND_TO_NEAREST) {
 		return big.ToNearestEven
 	}
@@ -75,11 +75,11 @@ func (n number) rounding(s *cltest.Session) big.RoundingMode {
 }
 
 // forEach runs a subtest for each type, which it skips if the device lacks the type.
-func forEach(t *testing.T, types []number, test func(t *testing.T, s *cltest.Session, n number)) {
+func forEach(t *testing.T, types []number, test func(t *testing.T, s *harness.Session, n number)) {
 	t.Helper()
 	for _, n := range types {
 		t.Run(n.name, func(t *testing.T) {
-			s := cltest.Open(t)
+			s := harness.Open(t)
 			if n.extension != "" {
 				s.Need(n.extension)
 			}
@@ -239,7 +239,7 @@ type expression struct {
 }
 
 // evaluate returns, for each expression, its value for each input.
-func evaluate(s *cltest.Session, n number, options string, expressions []expression, inputs []triple) [][]uint64 {
+func evaluate(s *harness.Session, n number, options string, expressions []expression, inputs []triple) [][]uint64 {
 	s.T.Helper()
 	var source strings.Builder
 	fmt.Fprintf(&source, `%s typedef %s T;
@@ -251,9 +251,9 @@ func evaluate(s *cltest.Session, n number, options string, expressions []express
 	for k, e := range expressions {
 		fmt.Fprintf(&source, "\nout[%d * count + id] = as_%s((%s)(%s));", k, e.result.unsigned(), e.result.name, e.text)
 	}
-	out := cltest.Zeros[uint64](s, len(expressions)*len(inputs))
-	s.Launch(s.Kernel(source.String()+"}", options), cl.Global(len(inputs)), out, cltest.Buffer(s, inputs))
-	flat, results := cltest.Read[uint64](s, out), make([][]uint64, len(expressions))
+	out := harness.Zeros[uint64](s, len(expressions)*len(inputs))
+	s.Launch(s.Kernel(source.String()+"}", options), cl.Global(len(inputs)), out, harness.Buffer(s, inputs))
+	flat, results := harness.Read[uint64](s, out), make([][]uint64, len(expressions))
 	for k := range results {
 		results[k] = flat[k*len(inputs):][:len(inputs)]
 	}
@@ -267,7 +267,7 @@ type exact struct {
 }
 
 // checkExact reports the first wrong answer of each case. Any NaN stands for any other.
-func checkExact(s *cltest.Session, n number, options string, cases []exact, inputs []triple) {
+func checkExact(s *harness.Session, n number, options string, cases []exact, inputs []triple) {
 	s.T.Helper()
 	expressions := make([]expression, len(cases))
 	for k, c := range cases {

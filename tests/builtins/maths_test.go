@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
 )
 
 type realFunction func(x, y, z float64) float64
@@ -51,7 +51,7 @@ func ignoringNaN(f func(x, y float64) float64) realFunction {
 }
 
 func TestExactMaths(t *testing.T) {
-	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes, func(_ *testing.T, s *harness.Session, n number) {
 		mode := n.rounding(s)
 		checkExact(s, n, "", exactReals(n, map[string]realFunction{
 			"fabs(x)": of1(math.Abs), "floor(x)": of1(math.Floor), "ceil(x)": of1(math.Ceil), "trunc(x)": of1(math.Trunc),
@@ -102,7 +102,7 @@ func lowQuotient(x, y float64) float64 {
 }
 
 func TestRemainders(t *testing.T) {
-	forEach(t, floatTypes, func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes, func(_ *testing.T, s *harness.Session, n number) {
 		inputs := n.inputs(1000)
 		for i, in := range inputs {
 			// Quotients of every length, at or next to a whole number or a half.
@@ -125,7 +125,7 @@ func TestNextAfter(t *testing.T) {
 			return n.nearest(next(x, y)), true
 		}}}
 	}
-	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *harness.Session, n number) {
 		next := math.Nextafter
 		if n == floatType {
 			next = func(x, y float64) float64 { return float64(math.Nextafter32(float32(x), float32(y))) }
@@ -135,7 +135,7 @@ func TestNextAfter(t *testing.T) {
 }
 
 func TestCorrectlyRoundedDivideAndSqrt(t *testing.T) {
-	forEach(t, floatTypes[1:], func(_ *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes[1:], func(_ *testing.T, s *harness.Session, n number) {
 		checkExact(s, n, "-cl-fp32-correctly-rounded-divide-sqrt", exactReals(n, map[string]realFunction{
 			"x / y":   func(x, y, _ float64) float64 { return x / y },
 			"sqrt(x)": of1(math.Sqrt),

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 var stride = flag.Uint("stride", 32749, "the sweeps test one float in so many")
@@ -100,7 +100,7 @@ var sampled = []approximation{
 
 // limitOn returns the function's limit on a device. One that truncates is held to those of the
 // embedded profile, which are 3 for division and else at least 4.
-func (a approximation) limitOn(s *cltest.Session, n number) float64 {
+func (a approximation) limitOn(s *harness.Session, n number) float64 {
 	switch {
 	case n.rounding(s) == big.ToNearestEven:
 		return a.limit
@@ -150,7 +150,7 @@ func (w *worst) check(t *testing.T, a approximation, limit float64) {
 	assert.LessOrEqual(t, w.ulps, limit, "%s with x = %x, y = %x: got %x, want %x", a.text, w.x, w.y, w.got, a.want(w.x, w.y, 0))
 }
 
-func checkSamples(t *testing.T, s *cltest.Session, n number, functions []approximation, inputs []triple, slack float64) {
+func checkSamples(t *testing.T, s *harness.Session, n number, functions []approximation, inputs []triple, slack float64) {
 	t.Helper()
 	expressions := make([]expression, len(functions))
 	for k, a := range functions {
@@ -166,7 +166,7 @@ func checkSamples(t *testing.T, s *cltest.Session, n number, functions []approxi
 }
 
 func TestAccuracy(t *testing.T) {
-	forEach(t, floatTypes[:2], func(t *testing.T, s *cltest.Session, n number) {
+	forEach(t, floatTypes[:2], func(t *testing.T, s *harness.Session, n number) {
 		t.Helper()
 		for functions := range slices.Chunk(slices.Concat(swept, sampled), 6) {
 			checkSamples(t, s, n, functions, n.inputs(5000), 0)
@@ -177,7 +177,7 @@ func TestAccuracy(t *testing.T) {
 // Go's functions have errors of their own in double, which grow outside this
 // range and for the functions left out. TestDoubleFunctions has exact references.
 func TestDoubleAccuracy(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	s.Need("cl_khr_fp64")
 	const referenceError = 2
 	r := rand.New(rand.NewPCG(1, 2))
@@ -214,7 +214,7 @@ func inParallel(n int, work func(from, to int)) {
 }
 
 func TestFloatSweeps(t *testing.T) {
-	s := cltest.Open(t)
+	s := harness.Open(t)
 	source := ""
 	for _, a := range swept {
 		source += "*out = " + a.text + "; out += get_global_size(0);\n"
@@ -225,7 +225,7 @@ func TestFloatSweeps(t *testing.T) {
 
 	step := uint64(*stride)
 	inputs := make([][2]float32, min(1<<32/step+1, 1<<21))
-	in, out := cltest.Buffer(s, inputs), cltest.Zeros[float32](s, len(inputs)*len(swept))
+	in, out := harness.Buffer(s, inputs), harness.Zeros[float32](s, len(inputs)*len(swept))
 	errors := make([]worst, len(swept))
 	var mu sync.Mutex
 	for start := uint64(0); start < 1<<32; start += step * uint64(len(inputs)) {
@@ -238,7 +238,7 @@ func TestFloatSweeps(t *testing.T) {
 		})
 		require.NoError(t, s.Queue.WriteBuffer(in, 0, cl.Bytes(inputs)))
 		s.Launch(kernel, cl.Global(len(inputs)), out, in)
-		results := cltest.Read[float32](s, out)
+		results := harness.Read[float32](s, out)
 		inParallel(len(inputs), func(from, to int) {
 			for k, a := range swept {
 				var w worst

@@ -17,9 +17,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"scoria/internal/cl"
-	"scoria/internal/cltest"
-	"scoria/internal/randprog"
+	"scoria/tests/harness"
+	"scoria/tools/cl"
+	"scoria/tools/randprog"
 )
 
 var (
@@ -28,7 +28,7 @@ var (
 	reduce = flag.Duration("reduce", 20*time.Second, "how long to spend on making each failing program smaller")
 )
 
-func TestMain(m *testing.M) { cltest.Main(m) }
+func TestMain(m *testing.M) { harness.Main(m) }
 
 func TestRandomPrograms(t *testing.T) { checkSeeds(t, *first, *count, fromSource) }
 
@@ -41,9 +41,9 @@ func TestProgramsThatADriverMiscompiled(t *testing.T) {
 
 // The minimal profile has no 8-, 16- or 64-bit types, so other passes run.
 func TestMinimalProfile(t *testing.T) {
-	cltest.InChild(t, []string{"SCORIA_PROFILE=minimal"}, func() {
+	harness.InChild(t, []string{"SCORIA_PROFILE=minimal"}, func() {
 		for seed := range uint64(2) {
-			check(cltest.Open(t), 1000+seed, fromSource)
+			check(harness.Open(t), 1000+seed, fromSource)
 		}
 	})
 }
@@ -59,21 +59,21 @@ func TestThroughSPIRV(t *testing.T) {
 
 func checkSeeds(t *testing.T, first, count uint64, create route) {
 	for seed := first; seed < first+count; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { check(cltest.Open(t), seed, create) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { check(harness.Open(t), seed, create) })
 	}
 }
 
 // A route makes a program object of a kernel.
-type route func(*cltest.Session, *randprog.Program) (cl.Program, error)
+type route func(*harness.Session, *randprog.Program) (cl.Program, error)
 
-func fromSource(s *cltest.Session, p *randprog.Program) (cl.Program, error) {
+func fromSource(s *harness.Session, p *randprog.Program) (cl.Program, error) {
 	return s.Context.CreateProgram(p.OpenCL())
 }
 
 const clang, translator = "clang-15", "llvm-spirv-15"
 
 // fromSPIRV leaves the kernel unoptimised, because llvm-spirv cannot translate all that the optimiser makes.
-func fromSPIRV(s *cltest.Session, p *randprog.Program) (cl.Program, error) {
+func fromSPIRV(s *harness.Session, p *randprog.Program) (cl.Program, error) {
 	args := []string{"--target=spir64", "-xcl", "-cl-std=CL1.2", "-w", "-O0", "-emit-llvm", "-c", "-o-", "-"}
 	bitcode, err := filter(p.OpenCL(), clang, append(args, strings.Fields(p.Options)...)...)
 	if err != nil {
@@ -102,7 +102,7 @@ func filter(input, program string, args ...string) (string, error) {
 
 var errWrongResult = errors.New("wrong result")
 
-func check(s *cltest.Session, seed uint64, create route) {
+func check(s *harness.Session, seed uint64, create route) {
 	if _, err := exec.LookPath("cc"); err != nil {
 		s.T.Skip("no C compiler")
 	}
@@ -151,7 +151,7 @@ func onHost(p *randprog.Program, dir string) (results []uint64, err error) {
 	return results, nil
 }
 
-func compare(s *cltest.Session, p *randprog.Program, create route, want []uint64) error {
+func compare(s *harness.Session, p *randprog.Program, create route, want []uint64) error {
 	program, err := create(s, p)
 	if err != nil {
 		return err
@@ -160,13 +160,13 @@ func compare(s *cltest.Session, p *randprog.Program, create route, want []uint64
 	if err := program.Build(p.Options); err != nil {
 		return err
 	}
-	kernel, out := s.KernelOf(program, "test"), cltest.Zeros[uint64](s, randprog.GroupSize)
-	require.NoError(s.T, kernel.SetArgs(out, cltest.Buffer(s, randprog.Input())))
+	kernel, out := s.KernelOf(program, "test"), harness.Zeros[uint64](s, randprog.GroupSize)
+	require.NoError(s.T, kernel.SetArgs(out, harness.Buffer(s, randprog.Input())))
 	if err := s.Queue.Launch(kernel, cl.Global(randprog.GroupSize).In(randprog.GroupSize)); err != nil {
 		log, _ := program.Log(s.Device)
 		return fmt.Errorf("%w: %s", err, log)
 	}
-	if got := cltest.Read[uint64](s, out); !slices.Equal(got, want) {
+	if got := harness.Read[uint64](s, out); !slices.Equal(got, want) {
 		return fmt.Errorf("%w:\n got %x\nwant %x", errWrongResult, got, want)
 	}
 	return nil

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"scoria/internal/bench"
-	"scoria/internal/randprog"
+	"scoria/tools/bench"
+	"scoria/tools/randprog"
 )
 
 // A program is OpenCL C, and how its application builds and launches it.

@@ -18,8 +18,8 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk"
 	"scoria/internal/cache"
-	"scoria/internal/child"
 	"scoria/internal/settings"
+	"scoria/tools/child"
 	"scoria/tools/drivers/job"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"scoria/internal/cache"
-	"scoria/internal/child"
+	"scoria/tools/child"
 	"scoria/tools/drivers/job"
 )
 

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"scoria/internal/child"
-	"scoria/internal/cl"
-	"scoria/internal/icd"
+	"scoria/tools/child"
+	"scoria/tools/cl"
+	"scoria/tools/icd"
 )
 
 const memoryLimit = 2 << 30

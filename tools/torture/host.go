@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"scoria/internal/child"
+	"scoria/tools/child"
 )
 
 //go:embed runtime

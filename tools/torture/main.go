@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"scoria/internal/icd"
+	"scoria/tools/icd"
 )
 
 var (
