@@ -25,7 +25,7 @@ var layers = []struct {
 	{"frontend/...", []string{"frontend/...", "packedenums", "backend", "compiler", "compiler/layout", "internal/..."}},
 	{"packedenums/...", nil},
 	{"backend", []string{"compiler/layout", "packedenums"}},
-	{"backend/vk", []string{"backend/...", "compiler/layout", "packedenums", "internal/..."}},
+	{"backend/vk", []string{"backend/...", "compiler/layout", "compiler/spirv/spv", "packedenums", "internal/..."}},
 	{"backend/vk/probe", []string{"backend", "compiler/layout", "compiler/spirv/spv", "internal/..."}},
 	{"backend/vk/printf", []string{"C", "compiler/layout", "compiler/printf", "internal/..."}},
 	{"backend/vk/...", []string{"C", "backend/...", "compiler/layout", "compiler/spirv/spv", "internal/..."}},
@@ -50,7 +50,7 @@ var layers = []struct {
 	{"conformance/...", []string{"conformance/...", "tools/child"}},
 	// The client and the harness see the driver only from outside, as an application does.
 	{"tools/cl/...", []string{"C"}},
-	{"tests/...", []string{"tools/cl", "tools/icd"}},
+	{"tests/...", []string{"tests/harness", "tools/cl", "tools/icd"}},
 	{"tools/...", []string{"tools/...", "compiler/...", "backend/...", "internal/..."}},
 	{"cmd/...", []string{"tools/...", "conformance/...", "compiler/...", "backend/...", "internal/..."}},
 	{"examples/...", nil},

@@ -20,7 +20,7 @@ import (
 func fakeClspv(t *testing.T, script string, store *cache.Cache) (c *Compiler, record string) {
 	t.Helper()
 	dir, temporary := t.TempDir(), t.TempDir()
-	module, err := filepath.Abs("../tests/testdata/clspv/scale.physical.spv")
+	module, err := filepath.Abs("../tests/api/testdata/clspv/scale.physical.spv")
 	require.NoError(t, err)
 	path, record := filepath.Join(dir, "a clspv"), filepath.Join(dir, "arguments")
 	require.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\nprintf '%s\\n' \"$@\" >> \"$RECORD\"\n"+script), 0o700))
@@ -139,8 +139,8 @@ func TestClspvMissing(t *testing.T) {
 	requireCode(t, NotAvailable, err)
 	assert.Contains(t, log, "SCORIA_CLSPV")
 
-	_, err = c.Load(fixture(t, "../../tests/testdata/clspv/scale.logical.spv"))
+	_, err = c.Load(fixture(t, "../../tests/api/testdata/clspv/scale.logical.spv"))
 	require.NoError(t, err)
-	_, err = c.Load(fixture(t, "../../tests/testdata/clspv/scale.physical.spv"))
+	_, err = c.Load(fixture(t, "../../tests/api/testdata/clspv/scale.physical.spv"))
 	requireCode(t, InvalidBinary, err)
 }

@@ -7,4 +7,4 @@ test-torture: lib ## run as kernels the tests in GCC_TESTS=gcc/testsuite, and pr
 
 test-pyopencl: lib ## check PyOpenCL's arrays, reductions, scans and sorts against NumPy
 	@scripts/install-packages python3-pyopencl python3-mako
-	OCL_ICD_VENDORS=$(abspath $(dir $(ICD)))/ PYOPENCL_NO_CACHE=1 /usr/bin/python3 tests/pyopencl_test.py -v
+	OCL_ICD_VENDORS=$(abspath $(dir $(ICD)))/ PYOPENCL_NO_CACHE=1 /usr/bin/python3 tests/api/pyopencl_test.py -v

@@ -2,7 +2,7 @@ SOAK_COMMANDS ?= 1000000
 RACE_ARCHIVE  := $(abspath $(BUILD))/race/libscoria.a
 
 .PHONY: soak soak-plain soak-race bench-growth
-SOAK = $(GO_TEST) -timeout 0 -v ./tests -run '^TestSoak$$' -soak $(SOAK_COMMANDS)
+SOAK = $(GO_TEST) -timeout 0 -v ./tests/soak -run '^TestSoak$$' -soak $(SOAK_COMMANDS)
 
 soak: soak-plain soak-race ## run 16 threads of mixed commands, without and with the race detector, and check that nothing grows
 
@@ -16,4 +16,4 @@ soak-race: lib
 	GORACE=halt_on_error=1 $(SOAK) -soak-archive $(RACE_ARCHIVE)
 
 bench-growth: lib ## measure what ten times the source, commands or buffers costs
-	SCORIA_TEST_LAYERS=off $(GO_TEST) ./tests -run '^$$' -bench Growth -benchtime 3x
+	SCORIA_TEST_LAYERS=off $(GO_TEST) ./tests/soak -run '^$$' -bench Growth -benchtime 3x

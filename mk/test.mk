@@ -26,10 +26,10 @@ test: test-deps ## run the five kinds of test below
 test-go: all ## run the Go tests
 	$(GO_TEST) ./...
 
-# The packages below tests/ are about generated code, which the discrete profile does not change.
+# The discrete profile does not change the code of built-in functions or random programs.
 test-profiles: lib ## run the end-to-end tests as other classes of device
 	SCORIA_PROFILE=minimal $(GO_TEST) ./tests/...
-	SCORIA_PROFILE=discrete $(GO_TEST) ./tests
+	SCORIA_PROFILE=discrete $(GO_TEST) ./tests/api ./tests/codegen ./tests/hosting ./tests/soak
 
 test-workarounds: lib ## run the tests of kernels with every workaround on
 	SCORIA_FEATURES=+workarounds $(GO_TEST) ./tests/...

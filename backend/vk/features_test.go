@@ -18,6 +18,7 @@ func capable() *vulkan.PhysicalDevice {
 		DeviceAddresses: true, Int64: true, BufferAtomics64: true, SharedAtomics64: true, Float64: true,
 	}}
 	p.Version, p.Driver, p.Type, p.PushConstants = vulkan.Version13, vulkan.DriverNVIDIA, vulkan.DiscreteGPU, 256
+	p.SubgroupSize, p.SubgroupOps = 32, uint32(layout.SubgroupBasic)
 	p.MemoryTypes = []vulkan.MemoryType{
 		{Flags: coherent, HeapSize: 1 << 36},
 		{Flags: vulkan.DeviceLocal | coherent, HeapSize: 1 << 28},

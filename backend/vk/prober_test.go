@@ -14,7 +14,7 @@ import (
 	"scoria/backend/vk/vulkan"
 )
 
-// memoryStore keeps only verdicts, and not the pipelines that a GPU's driver would save too.
+// memoryStore is a Store in memory.
 type memoryStore struct {
 	mu      sync.Mutex
 	entries map[string]probe.Verdict
@@ -25,7 +25,10 @@ func newMemoryStore() *memoryStore { return &memoryStore{entries: map[string]pro
 func (s *memoryStore) Load(key string) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return []byte(s.entries[key])
+	if entry, ok := s.entries[key]; ok {
+		return []byte(entry)
+	}
+	return nil
 }
 
 func (s *memoryStore) Save(key string, data []byte) {

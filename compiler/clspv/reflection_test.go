@@ -18,7 +18,7 @@ var testTarget = layout.Target{Capabilities: layout.Capabilities{
 	Images: true, WriteWithoutFormat: true, MaxPushConstants: 128,
 }}
 
-const samples = "../../tests/testdata/clspv"
+const samples = "../../tests/api/testdata/clspv"
 
 func sample(t testing.TB, name string) []uint32 {
 	t.Helper()
