@@ -78,7 +78,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	target := layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults}
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
 	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
-	target.LoopBudget = yes
+	target.LoopBudget, target.ArraysInScratch = yes, true
 	program := lower.NewProgram(module, plainLibrary{}, &target)
 	kernel := program.NewKernel(body, layout.Variant{})
 	kernel.Inlined = (*ir.Func).Generate
