@@ -70,6 +70,7 @@ func TestAHeapOfTheHostsMemoryIsNotAllOffered(t *testing.T) {
 func TestSharedMemoryIsDecidedByAProbe(t *testing.T) {
 	store := newMemoryStore()
 	a := adapterWith(t, store, "")
+	a.prober.anticipates = false // Other probes leave batches for reuse.
 	assert.Nil(t, a.opening.device, "listing opens nothing")
 	sharing := a.info.SharedMemory()
 	require.NotNil(t, a.opening.device)

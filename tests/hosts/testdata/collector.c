@@ -20,6 +20,9 @@ int main(void) {
 	library = dlopen("libgc.so.1", RTLD_NOW);
 	if (!library)
 		return 77;
+	// PoCL's LLVM replaces signal handlers when the loader sorts the platforms, so the collector's go in after that.
+	cl_uint platforms;
+	OK(clGetPlatformIDs(0, NULL, &platforms));
 	GC(init);
 	GC(enable_incremental);
 	open_device();
