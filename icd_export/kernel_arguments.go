@@ -30,7 +30,8 @@ type (
 func allocate(size uintptr) unsafe.Pointer { return C.calloc(1, C.size_t(size)) }
 
 func factsPage(slot uintptr) *atomic.Pointer[[pageSize]facts] {
-	return (*atomic.Pointer[[pageSize]facts])(unsafe.Pointer(&C.scoria_facts_pages[slot/pageSize]))
+	pages := &C.scoria_facts_pages
+	return (*atomic.Pointer[[pageSize]facts])(unsafe.Pointer(&pages[slot/pageSize]))
 }
 
 // factsOf takes a handle that is open.

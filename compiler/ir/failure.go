@@ -16,7 +16,7 @@ func FailAt(v *Value, problem string) {
 	Fail(errors.New(problem))
 }
 
-// Catch, when deferred, stores the error of a Fail. Other panics go on.
+// Catch stores the error of a Fail, when deferred. Other panics go on.
 func Catch(err *error) {
 	switch r := recover().(type) {
 	case nil:

@@ -31,7 +31,7 @@ func (s Stage) Reached(stage Stage) bool { return s >= stage }
 func checkStage(stage Stage, v *Value) error {
 	goneBy := opTable[v.Op].goneBy
 	_, bound := v.Aux.(*Binding)
-	problem := ""
+	var problem string
 	switch {
 	case goneBy != Source && stage.Reached(goneBy):
 		problem = "such an instruction"

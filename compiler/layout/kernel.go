@@ -26,7 +26,7 @@ type Variant struct {
 // scales their coordinates by ArgPaddedWidth and its fellows, and so allows padding.
 const CentreSampler = AddressClampToEdge | NormalizedCoords
 
-// InMemory, in Variant.ImageFormats, makes a kernel reach an image as plain memory. The image's
+// InMemory in Variant.ImageFormats makes a kernel reach an image as plain memory. The image's
 // ArgMemory is then a Field, with the address of its pixels, which lie with no gaps.
 const InMemory = 0xff
 

@@ -118,14 +118,14 @@ func (c *combiner) flush() {
 // runLength returns how many of the sorted accesses make one aligned wide access.
 func runLength(sorted []placedAccess) int {
 	first := sorted[0]
-	t := first.Value.AccessType()
+	t := first.AccessType()
 	if t.IsVector() || t.Kind == ir.KindPointer {
 		return 1
 	}
 	n := 1
 	for n < len(sorted) && (n+1)*t.Size() <= min(int(first.Align), analysis.MaxAccessSize) {
 		a := sorted[n]
-		if a.base != first.base || a.offset != first.offset+int64(n*t.Size()) || a.Value.AccessType() != t || a.Flags != first.Flags {
+		if a.base != first.base || a.offset != first.offset+int64(n*t.Size()) || a.AccessType() != t || a.Flags != first.Flags {
 			break
 		}
 		n++
