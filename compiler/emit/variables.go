@@ -70,7 +70,10 @@ func (m *module) input(in *ir.Input, t ir.Type) id {
 	whole := t.Vector(3)
 	if in.Lane < 0 {
 		whole = t
-		m.need(spv.CapabilityGroupNonUniform, "")
+		// The other scalars describe sub-groups.
+		if spv.BuiltIn(in.BuiltIn) != spv.BuiltInLocalInvocationIndex {
+			m.need(spv.CapabilityGroupNonUniform, "")
+		}
 	}
 	if m.builtIns[in.BuiltIn] == 0 {
 		m.builtIns[in.BuiltIn] = m.variable(spv.StorageClassInput, m.typeOf(whole))
