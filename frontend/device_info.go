@@ -183,11 +183,11 @@ var deviceQueries = queries[*Device]{
 // extensionQueries are answered only by a device that has the extension.
 var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 	"cl_khr_device_uuid": {
-		enum.DeviceUUIDKHR:      func(d *Device) Answer { return d.Limits.UUID[:] },
-		enum.DriverUUIDKHR:      func(d *Device) Answer { return d.Limits.DriverUUID[:] },
-		enum.DeviceLUIDValidKHR: zero32,
-		enum.DeviceLUIDKHR:      zero64,
-		enum.DeviceNodeMaskKHR:  zero32,
+		enum.DeviceUUID:      func(d *Device) Answer { return d.Limits.UUID[:] },
+		enum.DriverUUID:      func(d *Device) Answer { return d.Limits.DriverUUID[:] },
+		enum.DeviceLUIDValid: zero32,
+		enum.DeviceLUID:      zero64,
+		enum.DeviceNodeMask:  zero32,
 	},
 	"cl_khr_pci_bus_info": {
 		enum.DevicePCIBusInfoKHR: func(d *Device) Answer {
@@ -196,12 +196,12 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 		},
 	},
 	"cl_khr_integer_dot_product": {
-		enum.DeviceIntegerDotProductCapabilitiesKHR: func(d *Device) Answer {
-			return u64(enum.DeviceIntegerDotProductInput4x8bitPackedKHR |
-				when(d.Has("__opencl_c_integer_dot_product_input_4x8bit"), enum.DeviceIntegerDotProductInput4x8bitKHR))
+		enum.DeviceIntegerDotProductCapabilities: func(d *Device) Answer {
+			return u64(enum.DeviceIntegerDotProductInput4x8bitPacked |
+				when(d.Has("__opencl_c_integer_dot_product_input_4x8bit"), enum.DeviceIntegerDotProductInput4x8bit))
 		},
-		enum.DeviceIntegerDotProductAccelerationProperties8bitKHR:         notAccelerated,
-		enum.DeviceIntegerDotProductAccelerationProperties4x8bitPackedKHR: notAccelerated,
+		enum.DeviceIntegerDotProductAccelerationProperties8bit:         notAccelerated,
+		enum.DeviceIntegerDotProductAccelerationProperties4x8bitPacked: notAccelerated,
 	},
 	"cl_ext_float_atomics": {
 		enum.DeviceHalfFPAtomicCapabilitiesEXT:   floatAtomics("fp16"),

@@ -10,7 +10,10 @@ import (
 	"scoria/compiler"
 )
 
-var version1 = compiler.Version{Major: 1}
+var (
+	version1   = compiler.Version{Major: 1}
+	icdVersion = compiler.Version{Major: 2, Patch: 1}
+)
 
 // Extension is a row of the table of extensions, from which devices take their
 // lists and the manual its page.

@@ -7,11 +7,12 @@ import (
 
 var runtimeExtensions = []Extension{
 	{
-		Names: "cl_khr_icd cl_khr_create_command_queue cl_khr_extended_versioning cl_khr_device_uuid " +
+		Names: "cl_khr_create_command_queue cl_khr_extended_versioning cl_khr_device_uuid " +
 			"cl_khr_suggested_local_work_size cl_khr_semaphore cl_ext_migrate_memobject " +
 			"cl_arm_printf cl_APPLE_SetMemObjectDestructor",
 		present: everywhere, version: version1,
 	},
+	{Names: "cl_khr_icd", present: everywhere, version: icdVersion},
 	{Names: "cl_khr_command_buffer", present: everywhere, version: compiler.Version{Minor: 9, Patch: 8}},
 	{
 		Names: "cl_khr_pci_bus_info", Needs: "`VK_EXT_pci_bus_info`", version: version1,

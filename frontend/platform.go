@@ -81,7 +81,7 @@ func common[T comparable](devices []*Device, items func(*Device) []T) []T {
 
 func (p *Platform) extensions() []compiler.Named {
 	if len(p.devices()) == 0 {
-		return []compiler.Named{{Name: "cl_khr_icd", Version: version1}}
+		return []compiler.Named{{Name: "cl_khr_icd", Version: icdVersion}}
 	}
 	return common(p.devices(), func(d *Device) []compiler.Named { return d.extensions })
 }

@@ -1052,14 +1052,14 @@ func goGetKernelSubGroupInfo(kernel uintptr, device uintptr, paramName uint32, i
 	return c.status(getKernelSubGroupInfo(lookupKernel(kernel), optional[frontend.Device](device), enum.KernelSubGroupInfoFromCL(paramName), inputValueSize, inputValue, query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
-//export goGetKernelSuggestedLocalWorkSizeKHR
-func goGetKernelSuggestedLocalWorkSizeKHR(commandQueue uintptr, kernel uintptr, workDim uint32, globalWorkOffset unsafe.Pointer, globalWorkSize unsafe.Pointer, suggestedLocalWorkSize unsafe.Pointer) (code int32) {
-	c := begin("clGetKernelSuggestedLocalWorkSizeKHR")
+//export goGetKernelSuggestedLocalWorkSize
+func goGetKernelSuggestedLocalWorkSize(commandQueue uintptr, kernel uintptr, workDim uint32, globalWorkOffset unsafe.Pointer, globalWorkSize unsafe.Pointer, suggestedLocalWorkSize unsafe.Pointer) (code int32) {
+	c := begin("clGetKernelSuggestedLocalWorkSize")
 	defer c.end(&code)
 	if c.observed {
 		c.args = fmt.Sprintf("command_queue=%#x, kernel=%#x, work_dim=%v, global_work_offset=%v, global_work_size=%v, suggested_local_work_size=%v", commandQueue, kernel, workDim, globalWorkOffset, globalWorkSize, suggestedLocalWorkSize)
 	}
-	return c.status(getKernelSuggestedLocalWorkSizeKHR(lookup[frontend.Queue](commandQueue), lookupKernel(kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(suggestedLocalWorkSize)))
+	return c.status(getKernelSuggestedLocalWorkSize(lookup[frontend.Queue](commandQueue), lookupKernel(kernel), workDim, (*[3]uint64)(globalWorkOffset), (*[3]uint64)(globalWorkSize), (*[3]uint64)(suggestedLocalWorkSize)))
 }
 
 //export goGetKernelWorkGroupInfo

@@ -1,8 +1,7 @@
 package main
 
 // #include "shell.h"
-// static uintptr_t dispatch_table(void) { return (uintptr_t)scoria_dispatch; }
-// static uintptr_t platform_handle(void) { return (uintptr_t)&scoria_platform; }
+// static struct scoria_slot *platform_slot(void) { return &scoria_platform; }
 import "C"
 
 import (
@@ -17,11 +16,14 @@ import (
 )
 
 const (
-	slotSize = unsafe.Sizeof(uintptr(0))
+	slotSize = unsafe.Sizeof(slot{})
 	// quarantine is the number of closed handles that wait before one is used
 	// again, so that a stale handle is seen to be stale.
 	quarantine = 1 << 12
 )
+
+// A slot is a struct scoria_slot.
+type slot struct{ dispatch, dispatchData uintptr }
 
 // A handleTable makes handles. A handle is the address of a slot that points at
 // the dispatch table. The loader reads that pointer before the driver sees the
@@ -32,7 +34,7 @@ type handleTable struct {
 	pages [maxSlots / pageSize]atomic.Pointer[[pageSize]atomic.Pointer[frontend.Object]]
 
 	mu    sync.Mutex
-	slots []uintptr
+	slots []slot
 	used  uintptr
 	// closed has the free slots, oldest first.
 	closed []uint32
@@ -68,7 +70,7 @@ func (t *handleTable) take() (uintptr, error) {
 		if err != nil {
 			return 0, enum.OutOfHostMemory.Errorf("reserving memory for handles: %v", err)
 		}
-		t.slots = unsafe.Slice((*uintptr)(unsafe.Pointer(&memory[0])), maxSlots)
+		t.slots = unsafe.Slice((*slot)(unsafe.Pointer(&memory[0])), maxSlots)
 		t.base.Store(uintptr(unsafe.Pointer(&memory[0])))
 	}
 	index := t.used
@@ -76,14 +78,14 @@ func (t *handleTable) take() (uintptr, error) {
 	if index%pageSize == 0 {
 		t.pages[index/pageSize].Store(new([pageSize]atomic.Pointer[frontend.Object]))
 	}
-	t.slots[index] = dispatchTable
+	t.slots[index] = *platformSlot
 	return index, nil
 }
 
 var (
-	dispatchTable = uintptr(C.dispatch_table())
-	// The platform's handle is older than Go, so it is no slot.
-	platformHandle = uintptr(C.platform_handle())
+	platformSlot = (*slot)(unsafe.Pointer(C.platform_slot()))
+	// The platform's handle is older than Go, so it is not in the table.
+	platformHandle = uintptr(unsafe.Pointer(platformSlot))
 )
 
 func (t *handleTable) entry(index uintptr) *atomic.Pointer[frontend.Object] {

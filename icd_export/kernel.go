@@ -111,7 +111,7 @@ func getKernelSubGroupInfo(k *frontend.Kernel, d optionalDevice, name enum.Kerne
 	return out.reply(k.SubgroupInfo(asked.Device, name, asked.Input, asked.Dims))
 }
 
-func getKernelSuggestedLocalWorkSizeKHR(q *frontend.Queue, k *frontend.Kernel, dims uint32, offset, global, suggested *[3]uint64) error {
+func getKernelSuggestedLocalWorkSize(q *frontend.Queue, k *frontend.Kernel, dims uint32, offset, global, suggested *[3]uint64) error {
 	r, err := validation.GetKernelSuggestedLocalWorkSize(q, k, validation.Work{Dims: dims, Offset: offset, Global: global}, suggested)
 	if err != nil {
 		return err

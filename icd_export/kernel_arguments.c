@@ -13,8 +13,8 @@ struct scoria_facts *scoria_facts_pages[SCORIA_MAX_SLOTS / SCORIA_PAGE_SLOTS];
 static const struct scoria_facts *facts_of(uintptr_t handle) {
 	static const struct scoria_facts none;
 	uintptr_t offset = handle - __atomic_load_n(&scoria_first_handle, __ATOMIC_RELAXED);
-	uintptr_t slot = offset / sizeof handle;
-	if (offset % sizeof handle != 0 || slot >= SCORIA_MAX_SLOTS)
+	uintptr_t slot = offset / sizeof(struct scoria_slot);
+	if (offset % sizeof(struct scoria_slot) != 0 || slot >= SCORIA_MAX_SLOTS)
 		return &none;
 	const struct scoria_facts *page = __atomic_load_n(&scoria_facts_pages[slot / SCORIA_PAGE_SLOTS], __ATOMIC_ACQUIRE);
 	return page ? &page[slot % SCORIA_PAGE_SLOTS] : &none;

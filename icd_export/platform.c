@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "kernel_arguments.h"
 #include "shell.h"
 
-const scoria_function *const scoria_platform = scoria_dispatch;
+struct scoria_slot scoria_platform = {.dispatch = scoria_dispatch};
 
 // What every device has, whatever its Vulkan driver and its compiler. The platform
 // lists these until the program asks for devices, and then all that those have in common.
@@ -22,7 +23,7 @@ static const cl_name_version sure_extensions[] = {
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_extended_versioning"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_global_int32_base_atomics"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_global_int32_extended_atomics"},
-	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"},
+	{CL_MAKE_VERSION(2, 0, 1), "cl_khr_icd"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_local_int32_base_atomics"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_local_int32_extended_atomics"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_semaphore"},
@@ -127,11 +128,32 @@ int32_t scoria_clGetPlatformInfo(uintptr_t platform, uint32_t name, uint64_t cap
 	}
 }
 
-uintptr_t scoria_clGetExtensionFunctionAddress(void *name) {
+static const struct scoria_named_function *function_named(const char *name) {
 	for (const struct scoria_named_function *f = scoria_functions; name && f->name; f++)
 		if (strcmp(f->name, name) == 0)
-			return (uintptr_t)f->function;
-	return 0;
+			return f;
+	return NULL;
+}
+
+uintptr_t scoria_clIcdGetFunctionAddressForPlatformKHR(uintptr_t platform, void *name) {
+	const struct scoria_named_function *f = function_named(name);
+	return f && platform && is_platform(platform) ? (uintptr_t)f->function : 0;
+}
+
+// Objects may exist already: devices outlive a loader that is closed and opened again.
+int32_t scoria_clIcdSetPlatformDispatchDataKHR(uintptr_t platform, void *data) {
+	if (!platform || !is_platform(platform))
+		return FAIL("clIcdSetPlatformDispatchDataKHR", CL_INVALID_PLATFORM, "platform is not valid");
+	scoria_platform.dispatch_data = (uintptr_t)data;
+	struct scoria_slot *slots = (struct scoria_slot *)scoria_first_handle;
+	for (size_t i = 0; slots && i < SCORIA_MAX_SLOTS && slots[i].dispatch; i++)
+		slots[i].dispatch_data = (uintptr_t)data;
+	return CL_SUCCESS;
+}
+
+uintptr_t scoria_clGetExtensionFunctionAddress(void *name) {
+	const struct scoria_named_function *f = function_named(name);
+	return f && f->extension ? (uintptr_t)f->function : 0;
 }
 
 uintptr_t scoria_clGetExtensionFunctionAddressForPlatform(uintptr_t platform, void *name) {

@@ -17,9 +17,14 @@ typedef void (*scoria_function)(void);
 struct scoria_named_function {
 	const char *name;
 	scoria_function function;
+	// Whether clGetExtensionFunctionAddress gives it out.
+	bool extension;
 };
 
-// The loader's cl_icd_dispatch, and the functions that can be asked for by name.
+// CL_ICD2_TAG_KHR, which older headers lack.
+#define SCORIA_ICD2_TAG ((scoria_function)0x4F50454E434C3331)
+
+// The loader's cl_icd_dispatch, and every function by its name.
 extern const scoria_function scoria_dispatch[];
 extern const struct scoria_named_function scoria_functions[];
 
@@ -94,11 +99,20 @@ void scoria_get_version(char *version, size_t capacity);
 
 // platform.c
 
-// The platform's handle is the address of this.
-extern const scoria_function *const scoria_platform;
+// What a handle points at. Only the loader reads it.
+struct scoria_slot {
+	const scoria_function *dispatch;
+	// A loader that knows version 2 of cl_khr_icd finds its own table here.
+	uintptr_t dispatch_data;
+};
+
+// The platform's handle is the address of this. Every other slot is a copy of it.
+extern struct scoria_slot scoria_platform;
 
 int32_t scoria_clGetPlatformIDs(uint32_t capacity, void *platforms, void *count);
 int32_t scoria_clIcdGetPlatformIDsKHR(uint32_t capacity, void *platforms, void *count);
+uintptr_t scoria_clIcdGetFunctionAddressForPlatformKHR(uintptr_t platform, void *name);
+int32_t scoria_clIcdSetPlatformDispatchDataKHR(uintptr_t platform, void *data);
 int32_t scoria_clGetPlatformInfo(uintptr_t platform, uint32_t name, uint64_t capacity, void *value, void *size);
 int32_t scoria_clGetDeviceIDs(uintptr_t platform, uint64_t types, uint32_t capacity, void *devices, void *count);
 uintptr_t scoria_clGetExtensionFunctionAddress(void *name);

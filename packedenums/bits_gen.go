@@ -123,6 +123,7 @@ const (
 	MemSVMFineGrainBuffer MemBits = 0x400
 	MemSVMAtomics         MemBits = 0x800
 	MemKernelReadAndWrite MemBits = 0x1000
+	MemImmutableEXT       MemBits = 0x40
 )
 
 var namesOfMemBits = [...]constant{
@@ -138,6 +139,7 @@ var namesOfMemBits = [...]constant{
 	{"CL_MEM_SVM_FINE_GRAIN_BUFFER", 0x400},
 	{"CL_MEM_SVM_ATOMICS", 0x800},
 	{"CL_MEM_KERNEL_READ_AND_WRITE", 0x1000},
+	{"CL_MEM_IMMUTABLE_EXT", 0x40},
 }
 
 // Any reports whether b has any bit of mask.
@@ -270,18 +272,18 @@ func (b FPAtomicBits) Any(mask FPAtomicBits) bool { return b&mask != 0 }
 // String joins the CL_ names of the bits.
 func (b FPAtomicBits) String() string { return bitNames(namesOfFPAtomicBits[:], uint64(b)) }
 
-// DotProductBits is a cl_device_integer_dot_product_capabilities_khr.
+// DotProductBits is a cl_device_integer_dot_product_capabilities.
 type DotProductBits uint64
 
 // The bits of DotProductBits.
 const (
-	DeviceIntegerDotProductInput4x8bitKHR       DotProductBits = 0x2
-	DeviceIntegerDotProductInput4x8bitPackedKHR DotProductBits = 0x1
+	DeviceIntegerDotProductInput4x8bit       DotProductBits = 0x2
+	DeviceIntegerDotProductInput4x8bitPacked DotProductBits = 0x1
 )
 
 var namesOfDotProductBits = [...]constant{
-	{"CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR", 0x2},
-	{"CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR", 0x1},
+	{"CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT", 0x2},
+	{"CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED", 0x1},
 }
 
 // Any reports whether b has any bit of mask.
@@ -289,6 +291,72 @@ func (b DotProductBits) Any(mask DotProductBits) bool { return b&mask != 0 }
 
 // String joins the CL_ names of the bits.
 func (b DotProductBits) String() string { return bitNames(namesOfDotProductBits[:], uint64(b)) }
+
+// KernelClockBits is a cl_device_kernel_clock_capabilities_khr.
+type KernelClockBits uint64
+
+// The bits of KernelClockBits.
+const (
+	DeviceKernelClockScopeDeviceKHR    KernelClockBits = 0x1
+	DeviceKernelClockScopeWorkGroupKHR KernelClockBits = 0x2
+	DeviceKernelClockScopeSubGroupKHR  KernelClockBits = 0x4
+)
+
+var namesOfKernelClockBits = [...]constant{
+	{"CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR", 0x1},
+	{"CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR", 0x2},
+	{"CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR", 0x4},
+}
+
+// Any reports whether b has any bit of mask.
+func (b KernelClockBits) Any(mask KernelClockBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b KernelClockBits) String() string { return bitNames(namesOfKernelClockBits[:], uint64(b)) }
+
+// PriorityBits is a cl_queue_priority_khr.
+type PriorityBits uint64
+
+// The bits of PriorityBits.
+const (
+	QueuePriorityHighKHR PriorityBits = 0x1
+	QueuePriorityMedKHR  PriorityBits = 0x2
+	QueuePriorityLowKHR  PriorityBits = 0x4
+)
+
+var namesOfPriorityBits = [...]constant{
+	{"CL_QUEUE_PRIORITY_HIGH_KHR", 0x1},
+	{"CL_QUEUE_PRIORITY_MED_KHR", 0x2},
+	{"CL_QUEUE_PRIORITY_LOW_KHR", 0x4},
+}
+
+// Any reports whether b has any bit of mask.
+func (b PriorityBits) Any(mask PriorityBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b PriorityBits) String() string { return bitNames(namesOfPriorityBits[:], uint64(b)) }
+
+// ThrottleBits is a cl_queue_throttle_khr.
+type ThrottleBits uint64
+
+// The bits of ThrottleBits.
+const (
+	QueueThrottleHighKHR ThrottleBits = 0x1
+	QueueThrottleMedKHR  ThrottleBits = 0x2
+	QueueThrottleLowKHR  ThrottleBits = 0x4
+)
+
+var namesOfThrottleBits = [...]constant{
+	{"CL_QUEUE_THROTTLE_HIGH_KHR", 0x1},
+	{"CL_QUEUE_THROTTLE_MED_KHR", 0x2},
+	{"CL_QUEUE_THROTTLE_LOW_KHR", 0x4},
+}
+
+// Any reports whether b has any bit of mask.
+func (b ThrottleBits) Any(mask ThrottleBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b ThrottleBits) String() string { return bitNames(namesOfThrottleBits[:], uint64(b)) }
 
 // TypeQualifierBits is a cl_kernel_arg_type_qualifier.
 type TypeQualifierBits uint64

@@ -165,18 +165,21 @@ const (
 	DeviceBuiltInKernelsWithVersion
 	DevicePreferredWorkGroupSizeMultiple
 	DeviceLatestConformanceVersionPassed
+	DeviceUUID
+	DriverUUID
+	DeviceLUIDValid
+	DeviceLUID
+	DeviceNodeMask
+	DeviceIntegerDotProductCapabilities
+	DeviceIntegerDotProductAccelerationProperties8bit
+	DeviceIntegerDotProductAccelerationProperties4x8bitPacked
+	DeviceSPIRVExtendedInstructionSets
+	DeviceSPIRVExtensions
+	DeviceSPIRVCapabilities
 	DeviceHalfFPConfig
 	DeviceSubGroupSizesIntel
-	DeviceUUIDKHR
-	DriverUUIDKHR
-	DeviceLUIDValidKHR
-	DeviceLUIDKHR
-	DeviceNodeMaskKHR
 	DeviceOpenCLCNumericVersionKHR
 	DevicePCIBusInfoKHR
-	DeviceIntegerDotProductCapabilitiesKHR
-	DeviceIntegerDotProductAccelerationProperties8bitKHR
-	DeviceIntegerDotProductAccelerationProperties4x8bitPackedKHR
 	DeviceSemaphoreTypesKHR
 	DeviceSemaphoreImportHandleTypesKHR
 	DeviceSemaphoreExportHandleTypesKHR
@@ -188,6 +191,7 @@ const (
 	DeviceSingleFPAtomicCapabilitiesEXT
 	DeviceDoubleFPAtomicCapabilitiesEXT
 	DeviceHalfFPAtomicCapabilitiesEXT
+	DeviceKernelClockCapabilitiesKHR
 )
 
 var deviceInfoTable = [...]constant{
@@ -300,18 +304,21 @@ var deviceInfoTable = [...]constant{
 	{"CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION", 0x1062},
 	{"CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 0x1067},
 	{"CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED", 0x1072},
+	{"CL_DEVICE_UUID", 0x106a},
+	{"CL_DRIVER_UUID", 0x106b},
+	{"CL_DEVICE_LUID_VALID", 0x106c},
+	{"CL_DEVICE_LUID", 0x106d},
+	{"CL_DEVICE_NODE_MASK", 0x106e},
+	{"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES", 0x1073},
+	{"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT", 0x1074},
+	{"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED", 0x1075},
+	{"CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS", 0x12b9},
+	{"CL_DEVICE_SPIRV_EXTENSIONS", 0x12ba},
+	{"CL_DEVICE_SPIRV_CAPABILITIES", 0x12bb},
 	{"CL_DEVICE_HALF_FP_CONFIG", 0x1033},
 	{"CL_DEVICE_SUB_GROUP_SIZES_INTEL", 0x4108},
-	{"CL_DEVICE_UUID_KHR", 0x106a},
-	{"CL_DRIVER_UUID_KHR", 0x106b},
-	{"CL_DEVICE_LUID_VALID_KHR", 0x106c},
-	{"CL_DEVICE_LUID_KHR", 0x106d},
-	{"CL_DEVICE_NODE_MASK_KHR", 0x106e},
 	{"CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", 0x105f},
 	{"CL_DEVICE_PCI_BUS_INFO_KHR", 0x410f},
-	{"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR", 0x1073},
-	{"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR", 0x1074},
-	{"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR", 0x1075},
 	{"CL_DEVICE_SEMAPHORE_TYPES_KHR", 0x204c},
 	{"CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR", 0x204d},
 	{"CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR", 0x204e},
@@ -323,6 +330,7 @@ var deviceInfoTable = [...]constant{
 	{"CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4231},
 	{"CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4232},
 	{"CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT", 0x4233},
+	{"CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR", 0x1076},
 }
 
 // DeviceInfoFromCL packs a raw value. An unknown one gives DeviceInfoInvalid.
@@ -1593,6 +1601,8 @@ const (
 	PropPrintfBuffersizeARM
 	PropQueueProperties
 	PropQueueSize
+	PropQueuePriorityKHR
+	PropQueueThrottleKHR
 	PropSamplerNormalizedCoords
 	PropSamplerAddressingMode
 	PropSamplerFilterMode
@@ -1618,6 +1628,8 @@ var propertyTable = [...]constant{
 	{"CL_PRINTF_BUFFERSIZE_ARM", 0x40b1},
 	{"CL_QUEUE_PROPERTIES", 0x1093},
 	{"CL_QUEUE_SIZE", 0x1094},
+	{"CL_QUEUE_PRIORITY_KHR", 0x1096},
+	{"CL_QUEUE_THROTTLE_KHR", 0x1097},
 	{"CL_SAMPLER_NORMALIZED_COORDS", 0x1152},
 	{"CL_SAMPLER_ADDRESSING_MODE", 0x1153},
 	{"CL_SAMPLER_FILTER_MODE", 0x1154},

@@ -94,7 +94,7 @@ func localSize(d *frontend.Device, s *layout.Signature, r *backend.NDRange) erro
 	return nil
 }
 
-// GetKernelSuggestedLocalWorkSize checks clGetKernelSuggestedLocalWorkSizeKHR.
+// GetKernelSuggestedLocalWorkSize checks clGetKernelSuggestedLocalWorkSize.
 func GetKernelSuggestedLocalWorkSize(q *frontend.Queue, k *frontend.Kernel, work Work, suggested *[3]uint64) (backend.NDRange, error) {
 	r, err := NDRangeKernel(Site{q, Queue(q)}, k, work)
 	if err == nil && (r.Global[0] == 0 || r.Global[1] == 0 || r.Global[2] == 0) {

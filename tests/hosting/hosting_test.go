@@ -17,7 +17,7 @@ import (
 
 func TestHosts(t *testing.T) {
 	for _, name := range []string{
-		"segv_handler", "sigurg", "float_mode", "sigpipe", "setenv", "sigchld", "dispatch", "printf_callback", "svm_free",
+		"segv_handler", "sigurg", "float_mode", "sigpipe", "setenv", "sigchld", "dispatch", "loader_dispatch", "printf_callback", "svm_free",
 	} {
 		t.Run(name, func(t *testing.T) {
 			hosts.Run(t, []string{"SCORIA_CACHE_DIR=off"}, hosts.Build(t, name), harness.Library())
@@ -61,6 +61,7 @@ func TestOnlyEntryPointsAreExported(t *testing.T) {
 	}
 	assert.Equal(t, "OPENCL_1.0", versions["clCreateBuffer"])
 	assert.Equal(t, "OPENCL_3.0", versions["clCreateBufferWithProperties"])
+	assert.Equal(t, "OPENCL_3.1", versions["clGetKernelSuggestedLocalWorkSize"])
 }
 
 func TestSharingWithVulkan(t *testing.T) {

@@ -32,7 +32,7 @@ func TestDispatchTableExtendsTheInstalledHeaders(t *testing.T) {
 	stubs, err := os.ReadFile("../../icd_export/entry_points_gen.c")
 	require.NoError(t, err)
 	want, got := slotsIn(header), []string{}
-	for _, m := range regexp.MustCompile(`(?m)^\t\(scoria_function\)entry_(\w+),$`).FindAllSubmatch(stubs, -1) {
+	for _, m := range regexp.MustCompile(`(?m)^\t(?:\(scoria_function\)entry_|SCORIA_ICD2_TAG, // )(\w+),?$`).FindAllSubmatch(stubs, -1) {
 		got = append(got, string(m[1]))
 	}
 	require.Contains(t, want, "clSetContextDestructorCallback")

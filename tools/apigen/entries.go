@@ -21,7 +21,7 @@ var aliases = map[string]string{
 	"clCreateProgramWithILKHR":              "clCreateProgramWithIL",
 	"clCreateCommandQueueWithPropertiesKHR": "clCreateCommandQueueWithProperties",
 	"clGetKernelSubGroupInfoKHR":            "clGetKernelSubGroupInfo",
-	"clGetKernelSuggestedLocalWorkSize":     "clGetKernelSuggestedLocalWorkSizeKHR",
+	"clGetKernelSuggestedLocalWorkSizeKHR":  "clGetKernelSuggestedLocalWorkSize",
 	"clSetMemObjectDestructorAPPLE":         "clSetMemObjectDestructorCallback",
 	"clCreateSubDevicesEXT":                 "clCreateSubDevices",
 	"clRetainDeviceEXT":                     "clRetainDevice",
@@ -30,13 +30,14 @@ var aliases = map[string]string{
 
 // answeredInC are the functions that the shell serves by itself, as scoria_NAME.
 var answeredInC = set(`clGetPlatformIDs clIcdGetPlatformIDsKHR clGetExtensionFunctionAddress
-	clGetExtensionFunctionAddressForPlatform clUnloadCompiler clUnloadPlatformCompiler`)
+	clGetExtensionFunctionAddressForPlatform clUnloadCompiler clUnloadPlatformCompiler
+	clIcdGetFunctionAddressForPlatformKHR clIcdSetPlatformDispatchDataKHR`)
 
 // shortcuts are the functions that go to Go only if the shell's scoria_NAME says so.
 var shortcuts = set("clGetPlatformInfo clGetDeviceIDs clSetKernelArg")
 
-// omitted belong to version 2 of cl_khr_icd. A loader that finds them uses that protocol.
-var omitted = set("clIcdGetFunctionAddressForPlatformKHR clIcdSetPlatformDispatchDataKHR")
+// tagged are the slots that hold the tag of version 2 of cl_khr_icd. No loader calls through them.
+var tagged = set("clGetPlatformIDs clUnloadCompiler")
 
 // loaderExports are the extension functions that OpenCL loaders export, by
 // version node. Programs that were linked against a loader may import them.
@@ -64,7 +65,7 @@ func (r *registry) entries(slots []string) []entry {
 	for _, c := range r.Commands {
 		name := c.Proto.Name
 		version, implemented := versions[name]
-		if omitted[name] || !implemented && !slices.Contains(slots, name) {
+		if !implemented && !slices.Contains(slots, name) {
 			continue
 		}
 		e := entry{command: c, version: version, target: aliases[name]}

@@ -55,7 +55,8 @@ var packedGroups = []group{
 	{name: "SemaphoreHandleType", heading: "cl_external_semaphore_handle_type_khr"},
 	{name: "ImportType", heading: "cl_import_properties_arm"},
 	{name: "Property", heading: "cl_context_properties", prefix: "Prop", extra: `
-		CL_QUEUE_PROPERTIES CL_QUEUE_SIZE CL_SAMPLER_NORMALIZED_COORDS CL_SAMPLER_ADDRESSING_MODE
+		CL_QUEUE_PROPERTIES CL_QUEUE_SIZE CL_QUEUE_PRIORITY_KHR CL_QUEUE_THROTTLE_KHR
+		CL_SAMPLER_NORMALIZED_COORDS CL_SAMPLER_ADDRESSING_MODE
 		CL_SAMPLER_FILTER_MODE CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT CL_MEM_DEVICE_HANDLE_LIST_KHR
 		CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR
 		CL_COMMAND_BUFFER_FLAGS_KHR CL_SEMAPHORE_TYPE_KHR CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
@@ -74,7 +75,10 @@ var bitGroups = []group{
 	{name: "SVMBits", heading: "cl_device_svm_capabilities"},
 	{name: "AtomicBits", heading: "cl_device_atomic_capabilities"},
 	{name: "FPAtomicBits", heading: "cl_device_fp_atomic_capabilities_ext"},
-	{name: "DotProductBits", heading: "cl_device_integer_dot_product_capabilities_khr"},
+	{name: "DotProductBits", heading: "cl_device_integer_dot_product_capabilities"},
+	{name: "KernelClockBits", heading: "cl_device_kernel_clock_capabilities_khr"},
+	{name: "PriorityBits", heading: "cl_queue_priority_khr"},
+	{name: "ThrottleBits", heading: "cl_queue_throttle_khr"},
 	{name: "TypeQualifierBits", heading: "cl_kernel_arg_type_qualifier"},
 	{name: "CommandBufferBits", heading: "cl_device_command_buffer_capabilities_khr"},
 }

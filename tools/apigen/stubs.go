@@ -118,16 +118,19 @@ func (r *registry) stubs(entries []entry, slots []string) []byte {
 	}
 	p.linef("\nconst scoria_function scoria_dispatch[] = {")
 	for _, slot := range slots {
-		p.linef("\t(scoria_function)entry_%s,", slot)
+		if tagged[slot] {
+			p.linef("\tSCORIA_ICD2_TAG, // %s", slot)
+		} else {
+			p.linef("\t(scoria_function)entry_%s,", slot)
+		}
 	}
 	p.linef("};\n\nconst struct scoria_named_function scoria_functions[] = {")
 	for _, e := range entries {
 		// Loaders ask for clGetPlatformInfo by name.
-		if e.target != "" && (isExtension(e.name()) || e.name() == "clGetPlatformInfo") {
-			p.linef("\t{%q, (scoria_function)entry_%s},", e.name(), e.name())
-		}
+		extension := e.target != "" && (isExtension(e.name()) || e.name() == "clGetPlatformInfo")
+		p.linef("\t{%q, (scoria_function)entry_%[1]s, %t},", e.name(), extension)
 	}
-	p.linef("\t{0, 0},\n};")
+	p.linef("\t{0, 0, false},\n};")
 	return p.Bytes()
 }
 
@@ -139,7 +142,7 @@ func versionScript(entries []entry) []byte {
 	p := new(printer)
 	p.linef("/* %s */", banner)
 	previous := ""
-	for _, version := range []string{"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", newestVersion} {
+	for _, version := range []string{"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", newestVersion} {
 		p.linef("\nOPENCL_%s {\nglobal:", version)
 		for _, e := range entries {
 			if e.version == version {
