@@ -117,7 +117,7 @@ func (m *module) withOperands(v *ir.Value, publish spv.MemoryAccess, operands ..
 	}
 	if m.memoryModel && (memory == ir.LocalMemory || volatile || v.Flags&ir.Coherent != 0) {
 		mask |= spv.MemoryAccessNonPrivatePointer
-		if volatile {
+		if volatile && !m.target.OmitFences {
 			mask |= publish
 			extra = append(extra, m.word(uint32(scope)))
 		}

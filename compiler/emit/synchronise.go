@@ -114,6 +114,9 @@ func (m *module) barrier(v *ir.Value) {
 	}
 	among := spv.ScopeWorkgroup
 	if v.Int == ir.ScopeSubgroup {
+		if m.target.OmitFences {
+			return
+		}
 		among = spv.ScopeSubgroup
 		m.need(spv.CapabilityGroupNonUniform, "")
 	}

@@ -3,8 +3,8 @@ package layout
 // Faults are what a driver gets wrong, so that code must avoid it. The back end's
 // table of workarounds names the drivers. A workaround is right on every driver.
 type Faults struct {
-	// OmitFences is set where memory is ordered anyway and the driver takes a
-	// fence, or an ordered atomic operation, for a work-group barrier.
+	// OmitFences is set where memory is ordered anyway, a sub-group runs in lock step, and the driver takes for a work-group
+	// barrier anything that orders memory: a fence, a sub-group barrier, an ordered atomic operation or a published access.
 	OmitFences bool
 	// IdleLoads is set where the driver may load from memory in code that no
 	// work-item runs. It needs sub-group ballots.

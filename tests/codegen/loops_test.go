@@ -86,3 +86,31 @@ func TestLongPrivateArraysBelongToTheirWorkItems(t *testing.T) {
 	}
 	assert.Equal(t, want, harness.Read[uint32](s, out))
 }
+
+// Lavapipe 22 runs these as work-group barriers, and ends a group with the first of its sub-groups.
+func TestSubgroupsOrderMemoryUnequalNumbersOfTimes(t *testing.T) {
+	s := harness.Open(t)
+	steps := []string{
+		"*own = *(volatile global int *)own + 1;",
+		"*(volatile global int *)own = i + 1;",
+		"++*own; mem_fence(CLK_GLOBAL_MEM_FENCE);",
+		"++*own;\n#ifdef __opencl_c_subgroups\nsub_group_barrier(CLK_GLOBAL_MEM_FENCE);\n#endif\n",
+	}
+	const items = 128
+	for _, step := range steps {
+		source := `kernel void k(global int *out, global int *trips) {
+			global int *own = out + get_local_id(0);
+			uint team = get_local_id(0);
+			#ifdef __opencl_c_subgroups
+			team = get_sub_group_id();
+			#endif
+			trips[get_local_id(0)] = team % 2 ? 3 : 100;
+			for (int i = 0; i < trips[get_local_id(0)]; i++) {` + step + `}
+		}`
+		out, trips := harness.Zeros[int32](s, items), harness.Zeros[int32](s, items)
+		s.Launch(s.Kernel(source, "-cl-std=CL3.0"), cl.Global(items).In(items), out, trips)
+		want := harness.Read[int32](s, trips)
+		assert.Contains(t, want, int32(100))
+		assert.Equal(t, want, harness.Read[int32](s, out), step)
+	}
+}
