@@ -20,7 +20,7 @@ type builtinToolchain struct {
 }
 
 func newBuiltinToolchain(c *Compiler) *builtinToolchain {
-	return &builtinToolchain{Compiler: c, caps: builtinCapabilities(c.target), libraries: map[builtins.Options]*builtins.Library{}}
+	return &builtinToolchain{Compiler: c, caps: builtinCapabilities(c.target, c.config.Extensions), libraries: map[builtins.Options]*builtins.Library{}}
 }
 
 func (t *builtinToolchain) capabilities() *Capabilities { return &t.caps }

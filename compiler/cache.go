@@ -30,7 +30,7 @@ func (c *Compiler) entry(what string, parts ...[]byte) entry {
 	if !c.caching() {
 		return entry{}
 	}
-	context := fmt.Appendf(nil, "%s %q %t %#v", what, c.config.SourceName, c.config.Check, c.target)
+	context := fmt.Appendf(nil, "%s %q %t %#v %#v", what, c.config.SourceName, c.config.Check, c.config.Extensions, c.target)
 	return entry{c.config.Cache, cache.KeyOf(append([][]byte{buildIdentity(), context}, parts...)...)}
 }
 

@@ -30,6 +30,8 @@ type Capabilities struct {
 	AddressBits int
 	// Extensions are those that the compiler implements, cl_khr_il_program included.
 	Extensions []Named
+	// Unlisted are further ones whose functions it has, which the user may add.
+	Unlisted []Named
 	// Features are the optional features of OpenCL C 3.0, such as __opencl_c_fp64.
 	Features []Named
 	// Languages are the versions of "OpenCL C", and ILs those of "SPIR-V", oldest first.
@@ -68,28 +70,34 @@ var (
 
 const newestSPIRVMinor = 6
 
-func builtinCapabilities(t layout.Target) Capabilities {
+func builtinCapabilities(t layout.Target, choices ExtensionChoices) Capabilities {
 	extensions, features := builtins.Extensions(t), builtins.Features(t)
-	if slices.Contains(features, "__opencl_c_subgroups") {
-		extensions = append(extensions, "cl_intel_required_subgroup_size")
-	}
 	caps := Capabilities{
 		Available: true, AddressBits: 64, Languages: languages,
 		Extensions: versioned(Version{Major: 1}, commonExtensions, builtinExtensions, extensions),
+		Unlisted:   versioned(Version{Major: 1}, builtins.UnlistedExtensions(t)),
 		Features:   versioned(Version{Major: 3}, builtinFeatures, features),
 	}
 	for minor := range uint32(newestSPIRVMinor + 1) {
 		caps.ILs = append(caps.ILs, Named{"SPIR-V", Version{Major: 1, Minor: minor}})
 	}
-	return caps
+	return withChoices(caps, choices)
 }
 
-func clspvCapabilities(t *layout.Target) Capabilities {
-	return Capabilities{
+// withChoices returns c as the user has changed it.
+func withChoices(c Capabilities, choices ExtensionChoices) Capabilities {
+	c.Extensions = choices.Apply(c.Extensions, c.Unlisted)
+	c.Features = choices.Apply(c.Features, nil)
+	return c
+}
+
+func clspvCapabilities(t *layout.Target, choices ExtensionChoices) Capabilities {
+	caps := Capabilities{
 		AddressBits: clspv.AddressBits(t), Languages: languages,
 		Extensions: versioned(Version{Major: 1}, commonExtensions, clspv.Extensions(t)),
 		Features:   versioned(Version{Major: 3}, clspv.Features(t)),
 	}
+	return withChoices(caps, choices)
 }
 
 // versioned sorts names and gives each its version.

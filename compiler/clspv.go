@@ -37,7 +37,7 @@ func newClspvToolchain(c *Compiler) *clspvToolchain {
 	// A device without a compiler has the embedded profile, where long is an extension.
 	reported := c.target
 	reported.Embedded = reported.Embedded || err != nil
-	t.caps = clspvCapabilities(&reported)
+	t.caps = clspvCapabilities(&reported, c.config.Extensions)
 	t.caps.Available = err == nil
 	return t
 }

@@ -38,6 +38,8 @@ type Config struct {
 	Cache *cache.Cache
 	// DumpDir, if set, is a folder that receives every stage of every program.
 	DumpDir string
+	// Extensions changes the lists of Capabilities, and so the macros.
+	Extensions ExtensionChoices
 	// SourceName is what diagnostics call a program's source. Empty means program.cl.
 	SourceName string
 	// Check runs the IR checker after every pass and SPIRV-Tools on every kernel.

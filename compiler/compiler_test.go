@@ -145,21 +145,6 @@ func TestMacrosMatchCapabilities(t *testing.T) {
 	assert.False(t, c.Capabilities().Has("cl_khr_fp64"))
 }
 
-func TestRequiredSubgroupSize(t *testing.T) {
-	target := testTarget
-	target.SubgroupSize, target.SubgroupOps = 32, ^layout.SubgroupOps(0)
-	p := build(t, New(target, Config{}), Source(`
-		#define KERNEL(name, size) __attribute__((intel_reqd_sub_group_size(size))) kernel void name(global int *p)
-		KERNEL(same, 32) { *p = sub_group_reduce_add(*p); }
-		KERNEL(other, 16) { *p = sub_group_reduce_add(*p); }
-		KERNEL(unaware, 16) { ++*p; }`), "-cl-std=CL3.0")
-	lower(t, p, "same")
-	lower(t, p, "unaware")
-	_, err := p.Lower("other", layout.Variant{})
-	requireCode(t, LoweringFailure, err)
-	assert.ErrorContains(t, err, "requires sub-groups of 16 work-items, and the device's have 32")
-}
-
 func TestCache(t *testing.T) {
 	dir := t.TempDir()
 	store, err := cache.Open(dir, cache.DefaultLimit)

@@ -122,9 +122,5 @@ func (p *Program) lowerNamed(name string, variant layout.Variant) (k *layout.Ker
 	if k, err = p.executable.lower(index, variant); err != nil {
 		return nil, fmt.Errorf("kernel %q: %w", name, err)
 	}
-	required, size := p.Kernels()[index].RequiredSubgroupSize, p.compiler.target.SubgroupSize
-	if k.UsesSubgroups && required != 0 && required != size {
-		return nil, fmt.Errorf("kernel %q requires sub-groups of %d work-items, and the device's have %d", name, required, size)
-	}
 	return k, nil
 }

@@ -17,7 +17,8 @@ import (
 func ConfigFromSettings() Config {
 	config := Config{
 		ClspvPath: settings.Clspv.Get(), DumpDir: settings.Dump.Get(),
-		Cache: openCache(), Check: log.Choice(settings.Verify) == "on",
+		Extensions: ParseExtensionChoices(settings.Extensions.Get()),
+		Cache:      openCache(), Check: log.Choice(settings.Verify) == "on",
 	}
 	if log.Choice(settings.Compiler) == "clspv" {
 		config.Backend = Clspv

@@ -32,7 +32,8 @@ func newDevice(p *Platform, adapter backend.Adapter, config compiler.Config) (*D
 	if forced := log.Choice(settings.DeviceType); forced == "cpu" || forced == "" && d.Limits.Kind == backend.CPU {
 		d.kind = enum.DeviceTypeCPU
 	}
-	d.extensions = d.findExtensions()
+	d.extensions = d.findExtensions(config.Extensions)
+	d.noticeIgnoredChoices(config.Extensions)
 	d.begin(d)
 	return published(d, p.handles)
 }
@@ -70,9 +71,7 @@ func (d *Device) compiles(name string) bool { return d.compiler.Capabilities().H
 func (d *Device) HasImages() bool { return d.Limits.Target.Images }
 
 // HasSubgroups reports whether kernels can use sub-groups.
-func (d *Device) HasSubgroups() bool {
-	return d.Limits.Target.SubgroupSize > 0 && d.compiles("__opencl_c_subgroups")
-}
+func (d *Device) HasSubgroups() bool { return d.compiles("__opencl_c_subgroups") }
 
 // TakesIL reports whether programs can be made from SPIR-V.
 func (d *Device) TakesIL() bool { return len(d.compiler.Capabilities().ILs) > 0 }

@@ -8,6 +8,7 @@ import (
 	"scoria/backend"
 	"scoria/compiler"
 	"scoria/compiler/layout"
+	"scoria/internal/settings"
 	"scoria/internal/version"
 	enum "scoria/packedenums"
 )
@@ -40,14 +41,15 @@ func feature(name string) func(*Device) Answer {
 var deviceQueries = queries[*Device]{
 	enum.DeviceType:           func(d *Device) Answer { return u64(d.kind) },
 	enum.DevicePlatform:       func(d *Device) Answer { return handles(d.Platform) },
-	enum.DeviceName:           func(d *Device) Answer { return text(d.Limits.Name) },
+	enum.DeviceName:           func(d *Device) Answer { return chosenText(settings.DeviceName, d.Limits.Name) },
 	enum.DeviceVendorID:       func(d *Device) Answer { return u32(d.Limits.VendorID) },
-	enum.DeviceVendor:         always(text(vendor)),
+	enum.DeviceVendor:         func(*Device) Answer { return chosenText(settings.DeviceVendor, vendor) },
 	enum.DeviceProfile:        func(d *Device) Answer { return profileName(d.embedded()) },
-	enum.DeviceVersion:        func(*Device) Answer { return versionString() },
-	enum.DeviceNumericVersion: always(u32(apiVersion.Packed())),
+	enum.DeviceVersion:        func(*Device) Answer { return chosenText(settings.DeviceVersion, versionString()) },
+	enum.DeviceNumericVersion: func(*Device) Answer { return chosenVersion(settings.DeviceVersion, apiVersion) },
 	enum.DriverVersion: func(d *Device) Answer {
-		return text(fmt.Sprintf("%s (Vulkan %s, %s %s)", version.Number, d.Limits.APIVersion, d.Limits.DriverName, d.Limits.DriverInfo))
+		truth := fmt.Sprintf("%s (Vulkan %s, %s %s)", version.Number, d.Limits.APIVersion, d.Limits.DriverName, d.Limits.DriverInfo)
+		return chosenText(settings.DriverVersion, truth)
 	},
 	enum.DeviceLatestConformanceVersionPassed: always(text(noConformance)),
 	enum.DeviceExtensions:                     func(d *Device) Answer { return names(d.extensions) },
@@ -58,22 +60,20 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceErrorCorrectionSupport:         zero32,
 	enum.DevicePreferredInteropUserSync:       one32,
 
-	enum.DeviceMaxComputeUnits:                func(d *Device) Answer { return u32(d.Limits.ComputeUnits) },
-	enum.DeviceMaxClockFrequency:              func(d *Device) Answer { return u32(d.Limits.ClockMHz) },
-	enum.DeviceMaxWorkItemDimensions:          always(u32[uint32](3)),
-	enum.DeviceMaxWorkItemSizes:               func(d *Device) Answer { return u64(d.Limits.MaxGroupExtent[:]...) },
-	enum.DeviceMaxWorkGroupSize:               func(d *Device) Answer { return u64(d.Limits.Target.MaxGroupSize) },
-	enum.DevicePreferredWorkGroupSizeMultiple: func(d *Device) Answer { return u64(d.Limits.GroupMultiple) },
-	enum.DeviceNonUniformWorkGroupSupport:     always(boolean(true)),
-	enum.DeviceMaxNumSubGroups:                func(d *Device) Answer { return u32(d.maxSubgroups()) },
-	enum.DeviceSubGroupIndependentForwardProgress: func(d *Device) Answer {
-		return boolean(d.Has("cl_khr_subgroups"))
-	},
-	enum.DeviceExecutionCapabilities:    always(u64(enum.ExecKernel)),
-	enum.DeviceQueueOnHostProperties:    always(u64(QueueCapabilities)),
-	enum.DeviceProfilingTimerResolution: func(d *Device) Answer { return u64(d.Limits.TimerResolution) },
-	enum.DeviceMaxParameterSize:         always(u64(maxParameterSize)),
-	enum.DevicePrintfBufferSize:         always(u64(layout.PrintfBufferSize)),
+	enum.DeviceMaxComputeUnits:                    func(d *Device) Answer { return u32(d.Limits.ComputeUnits) },
+	enum.DeviceMaxClockFrequency:                  func(d *Device) Answer { return u32(d.Limits.ClockMHz) },
+	enum.DeviceMaxWorkItemDimensions:              always(u32[uint32](3)),
+	enum.DeviceMaxWorkItemSizes:                   func(d *Device) Answer { return u64(d.Limits.MaxGroupExtent[:]...) },
+	enum.DeviceMaxWorkGroupSize:                   func(d *Device) Answer { return u64(d.Limits.Target.MaxGroupSize) },
+	enum.DevicePreferredWorkGroupSizeMultiple:     func(d *Device) Answer { return u64(d.Limits.GroupMultiple) },
+	enum.DeviceNonUniformWorkGroupSupport:         always(boolean(true)),
+	enum.DeviceMaxNumSubGroups:                    func(d *Device) Answer { return u32(d.maxSubgroups()) },
+	enum.DeviceSubGroupIndependentForwardProgress: zero32,
+	enum.DeviceExecutionCapabilities:              always(u64(enum.ExecKernel)),
+	enum.DeviceQueueOnHostProperties:              always(u64(QueueCapabilities)),
+	enum.DeviceProfilingTimerResolution:           func(d *Device) Answer { return u64(d.Limits.TimerResolution) },
+	enum.DeviceMaxParameterSize:                   always(u64(maxParameterSize)),
+	enum.DevicePrintfBufferSize:                   always(u64(layout.PrintfBufferSize)),
 
 	// Vector widths are 1, because work-items are the lanes of the hardware.
 	enum.DevicePreferredVectorWidthChar:   one32,
@@ -209,7 +209,7 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 		enum.DeviceDoubleFPAtomicCapabilitiesEXT: floatAtomics("fp64"),
 	},
 	"cl_intel_required_subgroup_size": {
-		enum.DeviceSubGroupSizesIntel: func(d *Device) Answer { return u64(d.Limits.Target.SubgroupSize) },
+		enum.DeviceSubGroupSizesIntel: func(d *Device) Answer { return u64(d.Limits.Target.SubgroupSizes()...) },
 	},
 	"cl_khr_command_buffer": {
 		enum.DeviceCommandBufferCapabilitiesKHR:             always(u64(enum.CommandBufferCapabilityKernelPrintfKHR)),
@@ -265,7 +265,7 @@ func (d *Device) maxSubgroups() uint32 {
 	if !d.HasSubgroups() {
 		return 0
 	}
-	return ceilDiv(d.Limits.Target.MaxGroupSize, d.Limits.Target.SubgroupSize)
+	return ceilDiv(d.Limits.Target.MaxGroupSize, d.Limits.Target.SubgroupSizes()[0])
 }
 
 func ceilDiv[T uint32 | uint64](a, b T) T { return (a + b - 1) / b }

@@ -3,11 +3,14 @@ package frontend
 //go:generate go test -run TestExtensionsPageIsCurrent -update
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"scoria/backend"
 	"scoria/compiler"
+	"scoria/internal/log"
+	"scoria/internal/settings"
 )
 
 var (
@@ -25,7 +28,7 @@ type Extension struct {
 	// Absent says why no device has the extension, or is "" if some do.
 	Absent string
 
-	// present is nil for an extension of the language that is listed wherever the compiler has it.
+	// present is nil for an extension of the language, which is listed wherever the compiler has it.
 	present func(*Device) bool
 	version compiler.Version
 }
@@ -42,13 +45,8 @@ func Extensions() []Extension {
 }
 
 // findExtensions joins the compiler's extensions and the runtime's.
-func (d *Device) findExtensions() []compiler.Named {
+func (d *Device) findExtensions(choices compiler.ExtensionChoices) []compiler.Named {
 	list := slices.Clone(d.compiler.Capabilities().Extensions)
-	for _, row := range languageExtensions {
-		if row.present != nil && !row.present(d) {
-			list = slices.DeleteFunc(list, func(n compiler.Named) bool { return slices.Contains(strings.Fields(row.Names), n.Name) })
-		}
-	}
 	for _, row := range runtimeExtensions {
 		for name := range strings.FieldsSeq(row.Names) {
 			if row.present(d) && !d.compiles(name) {
@@ -56,6 +54,18 @@ func (d *Device) findExtensions() []compiler.Named {
 			}
 		}
 	}
-	slices.SortFunc(list, func(a, b compiler.Named) int { return strings.Compare(a.Name, b.Name) })
-	return list
+	return choices.Apply(list, nil)
+}
+
+// noticeIgnoredChoices tells the user of names that cannot be added, and of hidden ones that no device has.
+func (d *Device) noticeIgnoredChoices(choices compiler.ExtensionChoices) {
+	for _, name := range slices.Sorted(maps.Keys(choices)) {
+		isKnown := slices.ContainsFunc(Extensions(), func(row Extension) bool { return slices.Contains(strings.Fields(row.Names), name) })
+		switch added := choices[name]; {
+		case added && !d.Has(name):
+			log.Noticef("%s: ignoring %q, as %s lacks its functions", settings.Extensions.Name, name, d.Limits.Name)
+		case !added && !isKnown && !strings.HasPrefix(name, "__opencl_c_"):
+			log.Noticef("%s: ignoring %q, which is no extension of Scoria's", settings.Extensions.Name, "-"+name)
+		}
+	}
 }

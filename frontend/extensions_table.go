@@ -63,7 +63,7 @@ var runtimeExtensions = []Extension{
 	},
 }
 
-const subgroupNeeds = "a fixed sub-group size, with the basic, vote, ballot and shuffle operations"
+const onRequest = "[on request](applications.md#programs-that-look-at-names)"
 
 // languageExtensions are as the built-in compiler has them.
 var languageExtensions = []Extension{
@@ -86,22 +86,21 @@ var languageExtensions = []Extension{
 	{
 		Names: `cl_khr_subgroup_ballot cl_khr_subgroup_clustered_reduce cl_khr_subgroup_extended_types
 			cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_rotate
-			cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative cl_intel_required_subgroup_size`,
-		Needs: subgroupNeeds,
+			cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative`,
+	},
+	{Names: "cl_intel_required_subgroup_size", Needs: "nothing. It is listed unless the device's name has `Adreno`, and else " + onRequest},
+	{Names: "cl_qcom_reqd_sub_group_size", Needs: "nothing. It is listed if the device's name has `Adreno`, and else " + onRequest},
+	{
+		Names: "cl_khr_subgroups",
+		Needs: "nothing. It promises independent forward progress, which Vulkan does not, so it is listed only " + onRequest,
 	},
 	{
 		Names: "cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_long cl_intel_subgroups_short",
-		Needs: "images, and sub-groups of 8, which applications assume once they see the name. " +
-			"Kernels have the macro and the functions with any fixed size",
-		present: func(d *Device) bool { return d.Limits.Target.SubgroupSize == 8 },
+		Needs: "images. Programs that see the name assume sizes of sub-group, so it is listed only " + onRequest,
 	},
 }
 
 var absentExtensions = []Extension{
-	{
-		Names:  "cl_khr_subgroups",
-		Absent: "It promises independent forward progress, which Vulkan does not. Its functions exist as `__opencl_c_subgroups`",
-	},
 	{Names: "cl_arm_integer_dot_product", Absent: "This is the name of a family; devices list its four members"},
 	{Names: "cl_arm_shared_virtual_memory", Absent: "It brings OpenCL 2.0's functions to OpenCL 1.2; use the core ones"},
 	{

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"scoria/backend"
 	"scoria/compiler"
 	"scoria/compiler/layout"
 )
@@ -80,24 +79,10 @@ func TestTableAgreesWithTheCompiler(t *testing.T) {
 		Float16: float, Float32: float, Float64: float, SubgroupSize: 32, SubgroupOps: ^layout.SubgroupOps(0),
 	}}
 	var compiled []string
-	for _, n := range compiler.New(richest, compiler.Config{}).Capabilities().Extensions {
+	caps := compiler.New(richest, compiler.Config{}).Capabilities()
+	for _, n := range slices.Concat(caps.Extensions, caps.Unlisted) {
 		compiled = append(compiled, n.Name)
 	}
 	assert.Subset(t, compiled, namesIn(languageExtensions), "the table claims what the compiler lacks")
 	assert.Subset(t, namesIn(slices.Concat(runtimeExtensions, languageExtensions)), compiled, "the table lacks a row")
-}
-
-func TestIntelSubgroupsAreListedOnlyWithIntelsSize(t *testing.T) {
-	for size, want := range map[uint32]bool{4: false, 8: true, 32: false} {
-		target := layout.Target{Capabilities: layout.Capabilities{DeviceAddresses: true, Images: true, SubgroupSize: size, SubgroupOps: ^layout.SubgroupOps(0)}}
-		d := &Device{Limits: &backend.Info{Target: target}, compiler: compiler.New(target, compiler.Config{})}
-		var listed []string
-		for _, n := range d.findExtensions() {
-			listed = append(listed, n.Name)
-		}
-		assert.Equal(t, want, slices.Contains(listed, "cl_intel_subgroups"), size)
-		assert.Equal(t, want, slices.Contains(listed, "cl_intel_subgroups_short"), size)
-		assert.Contains(t, listed, "cl_khr_subgroup_shuffle")
-		assert.True(t, d.compiles("cl_intel_subgroups"))
-	}
 }

@@ -67,10 +67,14 @@ func (k *Kernel) signatureFor(d *Device) *layout.Signature {
 	return k.Signature
 }
 
+func (k *Kernel) subgroupsOn(d *Device) layout.Subgroups {
+	return d.Limits.Target.SubgroupsOf(k.signatureFor(d))
+}
+
 // groupLimit returns the most work-items that a group of the kernel can have.
 func (k *Kernel) groupLimit(d *Device) uint64 {
 	target := &d.Limits.Target
-	limit := uint64(target.MaxGroupSize)
+	limit := uint64(k.subgroupsOn(d).GroupLimit)
 	// Only on such a device is the answer worth lowering the kernel for. If that fails, a launch says why.
 	if f := k.functionOn(d); f != nil && target.SharedBranchStack {
 		if code, err := f.lower(layout.Variant{}); err == nil {
@@ -121,7 +125,7 @@ func (k *Kernel) memoryUse(d *Device, name enum.KernelWorkGroupInfo) (Answer, er
 // SubgroupInfo answers clGetKernelSubGroupInfo. The input is a local size or a
 // number of sub-groups; dims is the number of sizes that the caller has room for.
 func (k *Kernel) SubgroupInfo(d *Device, name enum.KernelSubGroupInfo, input [3]uint64, dims int) (Answer, error) {
-	size := uint64(d.Limits.Target.SubgroupSize)
+	size := uint64(k.subgroupsOn(d).Size)
 	switch name {
 	case enum.KernelMaxSubGroupSizeForNDRange:
 		return u64(size), nil
@@ -143,7 +147,7 @@ func (k *Kernel) SubgroupInfo(d *Device, name enum.KernelSubGroupInfo, input [3]
 
 // localSizeFor returns a local size that makes a number of sub-groups, or zeros if there is none.
 func (k *Kernel) localSizeFor(d *Device, subgroups uint64) [3]uint64 {
-	size := uint64(d.Limits.Target.SubgroupSize)
+	size := uint64(k.subgroupsOn(d).Size)
 	if required := widen(k.signatureFor(d).RequiredGroupSize); volume(required) != 0 {
 		return when(ceilDiv(volume(required), size) == subgroups, required)
 	}

@@ -79,18 +79,55 @@ static int32_t reply(struct query query, const void *answer, size_t size) {
 
 static int32_t reply_text(struct query query, const char *text) { return reply(query, text, strlen(text) + 1); }
 
+// Some programs run only on names that they know, so the user may choose them.
+static int32_t reply_chosen(struct query query, const char *choice, const char *truth) {
+	return reply_text(query, *choice ? choice : truth);
+}
+
+static const char *chosen_version(void) { return scoria_setting("SCORIA_PLATFORM_VERSION", "debug.scoria.platform_version"); }
+
+static int32_t reply_numeric_version(struct query query, cl_version version) {
+	unsigned major, minor;
+	if (sscanf(chosen_version(), "OpenCL %3u.%3u", &major, &minor) == 2)
+		version = CL_MAKE_VERSION(major, minor, 0);
+	return reply(query, &version, sizeof version);
+}
+
 static int32_t reply_version(struct query query) {
 	char release[64], version[96];
 	scoria_get_version(release, sizeof release);
 	snprintf(version, sizeof version, "OpenCL 3.0 Scoria %s", release);
-	return reply_text(query, version);
+	return reply_chosen(query, chosen_version(), version);
+}
+
+static bool is_hidden(const char *extension) {
+	const char *choices = scoria_setting("SCORIA_EXTENSIONS", "debug.scoria.extensions");
+	for (const char *at = choices; (at = strstr(at, extension)); at++)
+		if (at > choices && at[-1] == '-' && strchr(", \t\r\n", at[strlen(extension)]))
+			return true;
+	return false;
+}
+
+// Copies the sure extensions that the user has not hidden, and returns how many they are.
+static int list_extensions(cl_name_version list[SURE_EXTENSION_COUNT]) {
+	int count = 0;
+	for (int i = 0; i < SURE_EXTENSION_COUNT; i++)
+		if (!is_hidden(sure_extensions[i].name))
+			list[count++] = sure_extensions[i];
+	return count;
+}
+
+static int32_t reply_extensions(struct query query) {
+	cl_name_version list[SURE_EXTENSION_COUNT];
+	return reply(query, list, list_extensions(list) * sizeof *list);
 }
 
 static int32_t reply_extension_names(struct query query) {
-	char names[sizeof sure_extensions] = "";
-	for (int i = 0; i < SURE_EXTENSION_COUNT; i++) {
+	cl_name_version list[SURE_EXTENSION_COUNT];
+	char names[sizeof list] = "";
+	for (int i = 0, count = list_extensions(list); i < count; i++) {
 		strcat(names, i > 0 ? " " : "");
-		strcat(names, sure_extensions[i].name);
+		strcat(names, list[i].name);
 	}
 	return reply_text(query, names);
 }
@@ -102,13 +139,15 @@ int32_t scoria_clGetPlatformInfo(uintptr_t platform, uint32_t name, uint64_t cap
 	bool knows_devices = scoria_has_started() && !scoria_refuses_call();
 	switch (name) {
 	case CL_PLATFORM_NAME:
+		return reply_chosen(query, scoria_setting("SCORIA_PLATFORM_NAME", "debug.scoria.platform_name"), "Scoria");
 	case CL_PLATFORM_VENDOR:
+		return reply_chosen(query, scoria_setting("SCORIA_PLATFORM_VENDOR", "debug.scoria.platform_vendor"), "Scoria");
 	case CL_PLATFORM_ICD_SUFFIX_KHR:
 		return reply_text(query, "Scoria");
 	case CL_PLATFORM_VERSION:
 		return reply_version(query);
 	case CL_PLATFORM_NUMERIC_VERSION:
-		return reply(query, &(cl_version){CL_MAKE_VERSION(3, 0, 0)}, sizeof(cl_version));
+		return reply_numeric_version(query, CL_MAKE_VERSION(3, 0, 0));
 	case CL_PLATFORM_HOST_TIMER_RESOLUTION:
 		return reply(query, &(cl_ulong){1}, sizeof(cl_ulong));
 	case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
@@ -118,7 +157,7 @@ int32_t scoria_clGetPlatformInfo(uintptr_t platform, uint32_t name, uint64_t cap
 	case CL_PLATFORM_EXTENSIONS:
 		return knows_devices ? SCORIA_ASK_GO : reply_extension_names(query);
 	case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-		return knows_devices ? SCORIA_ASK_GO : reply(query, sure_extensions, sizeof sure_extensions);
+		return knows_devices ? SCORIA_ASK_GO : reply_extensions(query);
 	case CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR:
 	case CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR:
 	case CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:

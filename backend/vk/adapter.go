@@ -63,10 +63,7 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 	if version >= vulkan.Version12 {
 		c.SPIRVVersion = spirv15
 	}
-	if c.subgroups {
-		const known = layout.SubgroupClustered<<1 - 1
-		c.SubgroupSize, c.SubgroupOps = p.SubgroupSize, layout.SubgroupOps(p.SubgroupOps)&known
-	}
+	a.describeSubgroups()
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
 	c.MaxStorageImages = p.StorageImages
 	c.MaxLocalMemory = p.SharedMemory

@@ -40,9 +40,13 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 		offered("memory-model", &c.MemoryModel, has.MemoryModel && has.MemoryModelDeviceScope,
 			"vulkanMemoryModel, vulkanMemoryModelDeviceScope", "Exact ordering of atomics and fences, else Coherent memory"),
 		offered("subgroups", &c.subgroups, layout.SubgroupOps(p.SubgroupOps).Has(layout.SubgroupBasic) && knownSubgroups,
-			"sub-group operations in compute shaders, at a size that is known", "Sub-group functions"),
+			"sub-group operations in compute shaders, at a size that is known", "Using the hardware's sub-groups, else they have one work-item or are made of local memory"),
 		offered("fixed-subgroups", &c.fixedSubgroups, p.SubgroupSizeVaries && canFixSubgroups,
-			"subgroupSizeControl, and several sizes", "Asking for the size of sub-group that is reported").needing(&c.subgroups),
+			"subgroupSizeControl, and several sizes", "Asking for the size of sub-group that is nearest to a kernel's").needing(&c.subgroups),
+		trusted("ordered-subgroups", &c.OrderedSubgroups,
+			"Making other sizes of sub-group from the hardware's, else from local memory alone", "subgroup-order").
+			requiring(!p.SubgroupSizeVaries || canFixSubgroups, "sub-groups of one size, or subgroupSizeControl").needing(&c.subgroups).
+			settled(false, func() bool { return p.SubgroupSizeVaries && !c.fixedSubgroups }),
 		offered("full-subgroups", &c.FullSubgroups, has.FullSubgroups,
 			"computeFullSubgroups", "Asking for full sub-groups, in every group whose size is a multiple of theirs").needing(&c.subgroups),
 		offered("reconvergence", &c.SubgroupReconvergence, has.SubgroupReconvergence, "shaderSubgroupUniformControlFlow",

@@ -139,11 +139,11 @@ func (o *benchOptions) contestants(cmd *cobra.Command) ([]contestant, error) {
 	for _, driver := range optional {
 		if c, err := newContestant(cmd.Context(), driver); err != nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "Leaving out", err)
-		} else if c.Platform != platformName {
+		} else if c.Platform != platformName() {
 			all = append(all, c)
 		}
 	}
-	if first := all[0]; first.Platform == platformName {
+	if first := all[0]; first.Platform == platformName() {
 		all = append(all, contestant{identity{Platform: "Bare Vulkan", Device: first.Device}, "--vulkan=" + first.Device})
 	}
 	return all, nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,13 +15,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"scoria/internal/settings"
 	"scoria/tools/child"
 	"scoria/tools/cl"
 	"scoria/tools/icd"
 )
 
-// platformName is what Scoria's platform is called.
-const platformName = "Scoria"
+// platformName returns what Scoria's platform is called.
+func platformName() string { return cmp.Or(settings.PlatformName.Get(), "Scoria") }
 
 // useDriver makes this process see only library: through the loader, or directly if there is none.
 func useDriver(library string) error {

@@ -55,7 +55,7 @@ func showInfo(cmd *cobra.Command, asJSON bool) error {
 	}
 	var sections []clinfo.Section
 	for _, platform := range platforms {
-		if platform.Name == platformName {
+		if platform.Name == platformName() {
 			addVulkan(platform.Devices)
 		}
 		sections = append(append(sections, platform.Section), platform.Devices...)

@@ -7,7 +7,7 @@ import (
 	"scoria/compiler/layout"
 )
 
-// UsesSubgroups reports whether v needs sub-groups of the size that the device reports.
+// UsesSubgroups reports whether v depends on how work-items are shared among sub-groups.
 func UsesSubgroups(v *ir.Value) bool {
 	return v.IsSubgroupOperation() || v.Op == ir.OpWorkItem && ir.Query(v.Int).IsAboutSubgroups()
 }

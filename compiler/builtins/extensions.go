@@ -14,13 +14,8 @@ func hasInt64Atomics(t *layout.Target) bool { return t.Int64 && t.Int64Atomics }
 
 func hasDoubleAtomics(t *layout.Target) bool { return hasDouble(t) && hasInt64Atomics(t) }
 
-// hasSubgroups asks for the instructions from which all others can be made.
-func hasSubgroups(t *layout.Target) bool {
-	return t.SubgroupSize > 0 &&
-		t.SubgroupOps.Has(layout.SubgroupBasic|layout.SubgroupVote|layout.SubgroupBallot|layout.SubgroupShuffle)
-}
-
-func hasSubgroupsAndImages(t *layout.Target) bool { return hasSubgroups(t) && hasImages(t) }
+func isAdreno(t *layout.Target) bool    { return t.Adreno }
+func isNotAdreno(t *layout.Target) bool { return !t.Adreno }
 
 // offer is a set of names, separated by spaces, and the targets that have them.
 type offer struct {
@@ -28,8 +23,6 @@ type offer struct {
 	names string
 }
 
-// cl_khr_subgroups is absent because it promises that sub-groups make
-// independent forward progress, which Vulkan does not.
 var extensions = []offer{
 	{always, `cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
 		cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_ext_float_atomics
@@ -41,14 +34,24 @@ var extensions = []offer{
 	{hasDouble, "cl_khr_fp64 cl_amd_fp64"},
 	{hasInt64Atomics, "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"},
 	{hasImages, "cl_khr_3d_image_writes cl_khr_depth_images"},
-	{hasSubgroups, `cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
+	{always, `cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
 		cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
 		cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate`},
-	{hasSubgroupsAndImages, "cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_short cl_intel_subgroups_long"},
+	// Programs tell Intel's GPUs from Qualcomm's by these, so a device has one of them.
+	{isNotAdreno, "cl_intel_required_subgroup_size"},
+	{isAdreno, "cl_qcom_reqd_sub_group_size"},
+}
+
+// unlistedExtensions have their functions, but programs read more into their names than Scoria can promise.
+var unlistedExtensions = []offer{
+	{always, "cl_khr_subgroups"},
+	{hasImages, "cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_short cl_intel_subgroups_long"},
+	{isAdreno, "cl_intel_required_subgroup_size"},
+	{isNotAdreno, "cl_qcom_reqd_sub_group_size"},
 }
 
 var features = []offer{
-	{always, `__opencl_c_int64 __opencl_c_work_group_collective_functions
+	{always, `__opencl_c_int64 __opencl_c_subgroups __opencl_c_work_group_collective_functions
 		__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device
 		__opencl_c_integer_dot_product_input_4x8bit __opencl_c_integer_dot_product_input_4x8bit_packed
 		__opencl_c_ext_fp32_global_atomic_add __opencl_c_ext_fp32_local_atomic_add
@@ -57,11 +60,13 @@ var features = []offer{
 	{hasDoubleAtomics, `__opencl_c_ext_fp64_global_atomic_add __opencl_c_ext_fp64_local_atomic_add
 		__opencl_c_ext_fp64_global_atomic_min_max __opencl_c_ext_fp64_local_atomic_min_max`},
 	{hasImages, "__opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images"},
-	{hasSubgroups, "__opencl_c_subgroups"},
 }
 
 // Extensions returns the extensions whose built-in functions the library has for a target.
 func Extensions(target layout.Target) []string { return offered(extensions, &target) }
+
+// UnlistedExtensions returns those that a device lists only if the user asks.
+func UnlistedExtensions(target layout.Target) []string { return offered(unlistedExtensions, &target) }
 
 // Features is Extensions for the optional features of OpenCL C 3.0. Those that
 // need no built-in functions, such as the generic address space, are not listed.

@@ -108,13 +108,13 @@ func TestFormsFollowTheTarget(t *testing.T) {
 	complete, minimal := New(completeTarget, Options{}), New(minimalTarget, Options{})
 	assert.Len(t, complete.Overloads("sin"), 3*6)
 	assert.Len(t, minimal.Overloads("sin"), 6)
-	for _, name := range []string{"convert_double", "read_imagef", "sub_group_ballot"} {
+	for _, name := range []string{"convert_double", "read_imagef"} {
 		assert.NotEmpty(t, complete.Overloads(name), name)
 		assert.Empty(t, minimal.Overloads(name), name)
 	}
 	assert.Subset(t, Extensions(completeTarget), []string{"cl_khr_fp16", "cl_khr_int64_base_atomics"})
 	assert.NotContains(t, Extensions(minimalTarget), "cl_khr_fp16")
-	assert.NotContains(t, Features(minimalTarget), "__opencl_c_subgroups")
+	assert.Contains(t, Features(minimalTarget), "__opencl_c_subgroups")
 }
 
 func BenchmarkIndex(b *testing.B) {

@@ -9,6 +9,7 @@ import (
 
 // Vulkan's sub-group instructions take 8-, 16- and 64-bit integers and halves
 // only with a further feature, so values travel between lanes as 32-bit words.
+// lower.Subgroups replaces the instructions in a kernel whose sub-groups are not the hardware's.
 
 var (
 	groupElect          = subgroupNative(spv.OpGroupNonUniformElect, spv.CapabilityGroupNonUniform)
@@ -27,9 +28,7 @@ func subgroupNative(op spv.Op, capability spv.Capability) *ir.Native {
 }
 
 func subgroupFamilies() []family {
-	return where(hasSubgroups, slices.Concat(
-		subgroupQueries(), subgroupVotes(), subgroupShuffles(), subgroupBallots(), subgroupArithmetic(), intelFamilies(),
-	)...)
+	return slices.Concat(subgroupQueries(), subgroupVotes(), subgroupShuffles(), subgroupBallots(), subgroupArithmetic(), intelFamilies())
 }
 
 func (e *emitter) subgroupOp(n *ir.Native, t ir.Type, args ...*ir.Value) *ir.Value {
@@ -37,7 +36,7 @@ func (e *emitter) subgroupOp(n *ir.Native, t ir.Type, args ...*ir.Value) *ir.Val
 }
 
 func (e *emitter) laneID() *ir.Value          { return e.queryWord(ir.SubgroupLocalID, 0) }
-func (e *emitter) maxSubgroupSize() *ir.Value { return e.i32(int(e.lib.target.SubgroupSize)) }
+func (e *emitter) maxSubgroupSize() *ir.Value { return e.queryWord(ir.MaxSubgroupSize, 0) }
 
 func (e *emitter) subgroupSize() *ir.Value { return e.queryWord(ir.SubgroupSize, 0) }
 

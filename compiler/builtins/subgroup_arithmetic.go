@@ -48,12 +48,12 @@ func (c collective) emit(e *emitter, a []*ir.Value) *ir.Value {
 // apply works on a widened x. Only a clustered reduction has a cluster size.
 func (c collective) apply(e *emitter, x, cluster *ir.Value) *ir.Value {
 	clustered := c.kind == spv.GroupOperationClusteredReduce
+	target, needed := &e.lib.target, choose(clustered, layout.SubgroupClustered, layout.SubgroupArithmetic)
 	switch {
-	case x.Type == ir.I64, e.lib.emulatesDenormals(x.Type),
-		!e.lib.target.SubgroupOps.Has(choose(clustered, layout.SubgroupClustered, layout.SubgroupArithmetic)):
+	case x.Type == ir.I64, e.lib.emulatesDenormals(x.Type), target.HasSubgroups() && !target.SubgroupOps.Has(needed):
 		return c.byShuffles(e, x, cluster)
 	case clustered:
-		return c.inClusters(e, x, cluster, int(e.lib.target.SubgroupSize))
+		return c.inClusters(e, x, cluster, layout.LargestSubgroup)
 	}
 	x = e.subgroupOp(c.native(e), x.Type, x)
 	if x.Type != e.result() && c.kind == spv.GroupOperationExclusiveScan && (c.op == opMin || c.op == opMax) {

@@ -54,11 +54,9 @@ func (e *emitter) ballotBit(ballot, lane *ir.Value) *ir.Value {
 // lanesBelow is the ballot of the first n lanes.
 func (e *emitter) lanesBelow(n *ir.Value) *ir.Value {
 	return e.vector(4, func(i int) *ir.Value {
-		if 32*i >= int(e.lib.target.SubgroupSize) {
-			return e.i32(0)
-		}
 		count := e.max(e.sub(n, e.i32(32*i)), e.i32(0), true)
-		return e.Select(e.less(count, e.i32(32), false), e.Not(e.wrappingShift(ir.OpShl, e.i32(-1), count)), e.i32(-1))
+		word := e.Select(e.less(count, e.i32(32), false), e.Not(e.wrappingShift(ir.OpShl, e.i32(-1), count)), e.i32(-1))
+		return e.Select(e.less(e.i32(32*i), e.maxSubgroupSize(), false), word, e.i32(0))
 	})
 }
 

@@ -53,7 +53,7 @@ func blockFamilies() []family {
 				block("write", "void(write_only image2d_t, int2, T); void(read_write image2d_t, int2, T)", writeImageBlock))
 		}
 	}
-	return slices.Concat(where(hasSubgroups, buffers...), where(hasSubgroupsAndImages, images...))
+	return slices.Concat(buffers, where(hasImages, images...))
 }
 
 // blockElement is the address of this work-item's element in one row of a block.

@@ -71,7 +71,7 @@ func groupBroadcast(e *emitter, a []*ir.Value) *ir.Value {
 // sub-groups follow the order of local ids.
 func groupCollective(op operation, kind spv.GroupOperation) body {
 	return func(e *emitter, a []*ir.Value) *ir.Value {
-		if t := &e.lib.target; kind == spv.GroupOperationReduce && hasSubgroups(t) && t.SubgroupOps.Has(layout.SubgroupArithmetic) {
+		if t := &e.lib.target; kind == spv.GroupOperationReduce && t.HasSubgroups() && t.SubgroupOps.Has(layout.SubgroupArithmetic) {
 			return reduceBySubgroups(e, op, a[0])
 		}
 		return scanInMemory(op, kind)(e, a)

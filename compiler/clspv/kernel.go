@@ -206,7 +206,9 @@ func argumentFact(source layout.Source, where place) handler {
 func (r *reader) complete(k *kernel, target *layout.Target) {
 	k.SPIRV, k.Constants, k.UsesGlobals = r.stripped, r.shared.Constants, r.globals != nil
 	k.Untraceable = slices.Contains(r.capabilities, spv.CapabilityPhysicalStorageBufferAddresses)
-	k.UsesSubgroups = slices.Contains(r.capabilities, spv.CapabilityGroupNonUniform)
+	if slices.Contains(r.capabilities, spv.CapabilityGroupNonUniform) {
+		k.SubgroupSize = target.SubgroupSize
+	}
 	k.include(&r.shared)
 	if k.mayPrint && len(r.printing.Fields)+len(r.printing.Descriptors) > 0 {
 		k.include(&r.printing)

@@ -172,10 +172,13 @@ const (
 	SubgroupLocalID
 	SubgroupCount
 	SubgroupSize // the work-items in this one
+	MaxSubgroupSize
 )
 
 // HasDimensions reports whether q has an answer for each dimension. The others ignore theirs.
-func (q Query) HasDimensions() bool { return q != WorkDim && !q.IsAboutSubgroups() }
+func (q Query) HasDimensions() bool {
+	return q != WorkDim && q != MaxSubgroupSize && !q.IsAboutSubgroups()
+}
 
 // IsAboutSubgroups reports whether q asks about the work-item's sub-group.
 func (q Query) IsAboutSubgroups() bool {

@@ -113,8 +113,8 @@ type Kernel struct {
 	GuardsRange bool
 	// NearestSamplers is set if the kernel filters by itself, and wants every sampler bound without its linear filter.
 	NearestSamplers bool
-	// UsesSubgroups asks for sub-groups of exactly Target.SubgroupSize.
-	UsesSubgroups bool
+	// SubgroupSize is the size that Vulkan's sub-groups must have, or 0 if any will do.
+	SubgroupSize uint32
 	// FlatGroups is set if Vulkan sees each group as one row of work-items.
 	FlatGroups bool
 	// BoundsSites names the source position of each checked access.

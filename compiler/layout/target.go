@@ -18,6 +18,10 @@ type Target struct {
 	// Provisional holds once a Fact has been given its safe answer for want of a
 	// true one. Code lowered by then is right, but not worth storing.
 	Provisional Fact
+	// ChosenSubgroupSize, unless 0, is the user's size of sub-group for kernels that require none.
+	ChosenSubgroupSize uint32
+	// Adreno is set where the device goes by that name, from which programs expect Qualcomm's extensions.
+	Adreno bool
 	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
 	BoundsCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.
@@ -82,10 +86,13 @@ type Capabilities struct {
 	// limits. Without it kernels filter by themselves.
 	PreciseFiltering Fact
 
-	// SubgroupSize is the size of every sub-group of a pipeline, or 0 if
-	// sub-groups are not to be used.
+	// SubgroupSize is the usual size of the hardware's sub-groups, or 0 if they are not to be used.
 	SubgroupSize uint32
 	SubgroupOps  SubgroupOps
+	// SubgroupControl is zero unless a pipeline can ask for other sizes.
+	SubgroupControl SubgroupControl
+	// OrderedSubgroups holds where a group of one row fills the hardware's sub-groups in the order of its ids.
+	OrderedSubgroups Fact
 	// FullSubgroups means that a group may be one row of any size, and that whole sub-groups fill it if they can.
 	FullSubgroups bool
 	// SubgroupReconvergence is SPV_KHR_subgroup_uniform_control_flow. Without it, only whole groups are promised to reconverge.
@@ -140,23 +147,6 @@ func (f Float) Rounding() Rounding {
 	}
 	return AnyRounding
 }
-
-// SubgroupOps is a set of sub-group instruction families, numbered as VkSubgroupFeatureFlagBits.
-type SubgroupOps uint32
-
-// The sub-group instruction families.
-const (
-	SubgroupBasic SubgroupOps = 1 << iota
-	SubgroupVote
-	SubgroupArithmetic
-	SubgroupBallot
-	SubgroupShuffle
-	SubgroupShuffleRelative
-	SubgroupClustered
-)
-
-// Has reports whether every family of want is in s.
-func (s SubgroupOps) Has(want SubgroupOps) bool { return s&want == want }
 
 // FloatOf returns the description of the floating-point type with that many bits.
 func (t *Capabilities) FloatOf(bits int) Float {

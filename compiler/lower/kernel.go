@@ -62,6 +62,7 @@ type Kernel struct {
 
 	function  *ir.Body
 	signature *layout.Signature
+	subgroups layout.Subgroups
 	inputs    inputTable
 	constants *segment
 }
@@ -73,14 +74,22 @@ func (p *Program) NewKernel(function *ir.Body, variant layout.Variant) *Kernel {
 	body.Stage = ir.Inlined
 	return &Kernel{
 		Program: p, Body: body, Variant: variant,
-		Out:      &layout.Kernel{Entry: emit.EntryPoint, ArgAccess: make([]layout.Access, len(signature.Args))},
-		function: function, signature: signature, inputs: newInputTable(), constants: newSegment(p.module),
+		Out:       &layout.Kernel{Entry: emit.EntryPoint, ArgAccess: make([]layout.Access, len(signature.Args))},
+		subgroups: p.Target.SubgroupsOf(signature),
+		function:  function, signature: signature, inputs: newInputTable(), constants: newSegment(p.module),
 	}
 }
 
 // ConstantAddress returns the device address of a constant, which it adds to the kernel's if it is new.
 func (k *Kernel) ConstantAddress(b *ir.Builder, g *ir.Global) *ir.Value {
 	return b.BinaryInt(ir.OpAdd, k.field(b, layout.ConstantData, 0, ir.I64), int64(k.constants.place(g)))
+}
+
+// LimitGroupSize keeps launches from having groups of more work-items.
+func (k *Kernel) LimitGroupSize(most uint32) {
+	if most < k.Target.GroupLimit(k.Out) {
+		k.Out.MaxGroupSize = most
+	}
 }
 
 // Emit returns the finished kernel.

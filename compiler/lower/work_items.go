@@ -34,7 +34,7 @@ func WorkItems(k *Kernel) bool {
 	subgroupSize := k.countSubgroup()
 	return rewrite.Ops(k.Body, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		query, dim := ir.Query(v.Int), v.Args[0]
-		if query == ir.SubgroupSize {
+		if query == ir.SubgroupSize && subgroupSize != nil {
 			return subgroupSize
 		}
 		if !query.HasDimensions() {
@@ -61,8 +61,7 @@ func (k *Kernel) hasFixedGroups() bool {
 // declareGroupSize gives the shader its local size. Vulkan promises full sub-groups only
 // along the first dimension, so a kernel that uses them has its groups laid out in one row.
 func (k *Kernel) declareGroupSize() {
-	k.Out.UsesSubgroups = k.Body.Contains(analysis.UsesSubgroups)
-	k.Out.FlatGroups = k.Out.UsesSubgroups && (k.Target.FullSubgroups || k.Target.LosesSubgroups.Holds())
+	k.chooseSubgroups()
 	switch fixed := k.signature.RequiredGroupSize; {
 	case k.hasFixedGroups() && k.Out.FlatGroups:
 		k.Shader.GroupSize = [3]uint32{fixed[0] * fixed[1] * fixed[2], 1, 1}
@@ -79,47 +78,18 @@ func (k *Kernel) declareGroupSize() {
 	}
 }
 
-// countBallot counts the lanes of a ballot.
-var countBallot = &ir.Native{
-	Name: "count-ballot", Opcode: uint32(spv.OpGroupNonUniformBallotBitCount), Capabilities: Ballot.Capabilities, Convergent: true,
-	Literal: uint32(spv.GroupOperationReduce), LiteralAfter: 1,
-}
-
-// countSubgroup returns the size of the work-item's sub-group, or nil if the kernel never asks. Unless sub-groups
-// are full, Vulkan does not say how a group is shared among them, so the work-items are counted at the start.
-func (k *Kernel) countSubgroup() *ir.Value {
-	if !k.Body.Contains(func(v *ir.Value) bool { return v.Op == ir.OpWorkItem && ir.Query(v.Int) == ir.SubgroupSize }) {
-		return nil
-	}
-	entry := k.Body.Entry()
-	rest := entry.Values
-	b := rewrite.Folding(k.Body)
-	entry.Values, b.Block = nil, entry
-	scope, full := b.Int(ir.I32, int64(spv.ScopeSubgroup)), int64(k.Target.SubgroupSize)
-	size := b.Native(countBallot, ir.I32, scope, b.Native(Ballot, ir.I32.Vector(4), scope, b.Bool(true)))
-	if k.Target.FullSubgroups {
-		size = b.Select(b.BinaryInt(ir.OpEq, b.BinaryInt(ir.OpURem, k.groupVolume(b), full), 0), b.Int(ir.I32, full), size)
-	}
-	size = b.ResizeUnsigned(size, ir.I64)
-	entry.Values = append(entry.Values, rest...)
-	return size
-}
-
 func (k *Kernel) groupVolume(b *ir.Builder) *ir.Value {
 	return b.Binary(ir.OpMul, k.LocalSize(b, 0), b.Binary(ir.OpMul, k.LocalSize(b, 1), k.LocalSize(b, 2)))
 }
 
-// mendedSubgroupCount raises the driver's count to the fewest sub-groups that can hold the group.
-func (k *Kernel) mendedSubgroupCount(b *ir.Builder) *ir.Value {
-	size := int64(k.Target.SubgroupSize)
-	fewest := b.BinaryInt(ir.OpUDiv, b.BinaryInt(ir.OpAdd, k.groupVolume(b), size-1), size)
-	reported := k.BuiltIn(b, spv.BuiltInNumSubgroups, -1)
-	return b.ResizeUnsigned(b.Select(b.Binary(ir.OpULt, reported, fewest), fewest, reported), ir.I64)
+// localIndex returns the work-item's linear local id, as an I32.
+func (k *Kernel) localIndex(b *ir.Builder) *ir.Value {
+	return k.BuiltIn(b, spv.BuiltInLocalInvocationIndex, -1)
 }
 
 // flatLocalID takes a local id from the work-item's place in its one row.
 func (k *Kernel) flatLocalID(b *ir.Builder, dim int) *ir.Value {
-	return k.LocalIDAt(b, k.BuiltIn(b, spv.BuiltInLocalInvocationIndex, -1), dim)
+	return k.LocalIDAt(b, k.localIndex(b), dim)
 }
 
 // LocalIDAt returns a local id of the work-item with a linear one.
@@ -133,12 +103,6 @@ func (k *Kernel) LocalIDAt(b *ir.Builder, index *ir.Value, dim int) *ir.Value {
 var launchFields = map[ir.Query]layout.Source{
 	ir.GlobalOffset: layout.GlobalOffset, ir.GlobalSize: layout.GlobalSize, ir.GroupCount: layout.GroupCount,
 	ir.EnqueuedLocalSize: layout.EnqueuedLocalSize, ir.WorkDim: layout.WorkDim,
-}
-
-var subgroupVariables = map[ir.Query]spv.BuiltIn{
-	ir.SubgroupID:      spv.BuiltInSubgroupId,
-	ir.SubgroupLocalID: spv.BuiltInSubgroupLocalInvocationId,
-	ir.SubgroupCount:   spv.BuiltInNumSubgroups,
 }
 
 // WorkItem answers a query for one dimension, as an I64.
@@ -178,6 +142,10 @@ func (k *Kernel) WorkItem(b *ir.Builder, query ir.Query, dim int) *ir.Value {
 		return b.Int(ir.I64, int64(required))
 	case query == ir.LocalSize, query == ir.EnqueuedLocalSize && !k.signature.NonUniformGroups:
 		return widen(k.specConstant(b, k.specID(inputOf(layout.LocalSize, dim), 0)), analysis.GroupSizeBits)
+	case query == ir.MaxSubgroupSize:
+		return b.Int(ir.I64, int64(k.subgroups.Size))
+	case query.IsAboutSubgroups() && !k.subgroups.IsNative():
+		return widen(k.emulatedSubgroupQuery(b, query), 0)
 	case query == ir.SubgroupCount && k.Target.LosesSubgroups.Holds():
 		return k.mendedSubgroupCount(b)
 	case query.IsAboutSubgroups():

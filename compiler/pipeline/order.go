@@ -28,6 +28,10 @@ var constraints = []constraint{
 	{"copies", "generic", "it makes accesses through generic pointers"},
 	{"printf", "generic", "a format is traced through its casts"},
 	{"infer-spaces", "generic", "it spares most tests of a pointer's space"},
+	{"work-items", "subgroups", "it chooses the hardware's sub-groups"},
+	{"traps", "subgroups", "a work-item that has returned must still reach the barriers"},
+	{"unroll", "subgroups", "a loop in lock step has no count"},
+	{"generic", "subgroups", "a pointer that passes between regions hides its space"},
 
 	{"access", "group-waits", "read-only loads are no waits"},
 	{"access", "redundant-stores", "coherent stores must stay"},

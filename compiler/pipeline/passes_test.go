@@ -78,6 +78,9 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	target := layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults}
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
 	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
+	if p.name == "subgroups" {
+		target.ChosenSubgroupSize = 64
+	}
 	target.LoopBudget, target.ArraysInScratch = yes, true
 	program := lower.NewProgram(module, plainLibrary{}, &target)
 	kernel := program.NewKernel(body, layout.Variant{})

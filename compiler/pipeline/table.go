@@ -60,6 +60,7 @@ var kernelStages = []stage{
 		{name: "copies", run: onBody(lower.Copies)},
 		{name: "infer-spaces", run: onBody(lower.InferSpaces), tidy: always},
 		{name: "generic", run: onBody(lower.Generic)},
+		{name: "subgroups", run: onKernel(lower.Subgroups), tidy: always},
 	}},
 	{ir.Resolved, ir.Addressed, []pass{
 		{name: "access", run: onKernel(lower.Access)},

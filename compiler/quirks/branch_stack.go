@@ -68,7 +68,7 @@ func LimitGroups(k *lower.Kernel) bool {
 	if waves == 0 {
 		ir.Fail(fmt.Errorf("it has a barrier, and its control flow nests %d deep, which is more than this driver can run", depth))
 	}
-	k.Out.MaxGroupSize = max(k.Target.MaxGroupSize*uint32(waves)/wavesPerCore, 1)
+	k.LimitGroupSize(max(k.Target.MaxGroupSize*uint32(waves)/wavesPerCore, 1))
 	return false
 }
 

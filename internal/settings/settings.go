@@ -42,6 +42,17 @@ var (
 		"Show only this device: an index, or part of its name", "all devices, hardware first")
 	DeviceType = declare("DEVICE_TYPE",
 		"The device type to report, for applications that refuse the other", "the true type", "gpu", "cpu")
+	PlatformName    = declare("PLATFORM_NAME", "The platform name to report", "Scoria")
+	PlatformVendor  = declare("PLATFORM_VENDOR", "The platform vendor to report", "Scoria")
+	PlatformVersion = declare("PLATFORM_VERSION", "The platform version to report, as in OpenCL 1.2 Other", "the true one")
+	DeviceName      = declare("DEVICE_NAME", "The device name to report", "the Vulkan device's")
+	DeviceVendor    = declare("DEVICE_VENDOR", "The device vendor to report", "Scoria")
+	DeviceVersion   = declare("DEVICE_VERSION", "The device version to report, as in OpenCL 1.2 Other", "the true one")
+	DriverVersion   = declare("DRIVER_VERSION", "The driver version to report", "Scoria's and the Vulkan driver's")
+	Extensions      = declare("EXTENSIONS",
+		"Extensions to add or hide, as in +cl_khr_subgroups,-cl_khr_fp16", "those that are safe to list")
+	SubgroupSize = declare("SUB_GROUP_SIZE",
+		"The sub-group size of kernels that require none", "the device's", "1", "8", "16", "32", "64", "128")
 	Compiler = declare("COMPILER",
 		"The compiler of OpenCL C", "builtin, where the device can use it", "builtin", "clspv")
 	Clspv = declare("CLSPV",

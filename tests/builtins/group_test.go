@@ -31,15 +31,15 @@ func total(x []int32) (sum int32) {
 }
 
 // checkCollectives runs two work-groups. Expressions tell how the functions under test divide them.
-func checkCollectives(s *harness.Session, n number, r cl.Range, items int, laneOf string, cases []collective) {
+func checkCollectives(s *harness.Session, attribute string, n number, r cl.Range, items int, laneOf string, cases []collective) {
 	s.T.Helper()
 	var source strings.Builder
 	fmt.Fprintf(&source, `%s typedef %s T;
-		kernel void collect(global int *out) {
+		kernel %s void collect(global int *out) {
 			uint lane = %s, id = get_group_id(0) * %d + get_local_linear_id();
 			T x = (int)(id * 7 %% 5) - 2;
 			out += id * %d;
-			*out++ = lane; *out++ = x;`, enableTypes, n.name, laneOf, items/2, len(cases)+2)
+			*out++ = lane; *out++ = x;`, enableTypes, n.name, attribute, laneOf, items/2, len(cases)+2)
 	for _, c := range cases {
 		source.WriteString("\n*out++ = " + c.text + ";")
 	}
@@ -80,7 +80,7 @@ func commonCollectives(prefix string) []collective {
 func TestWorkGroupFunctions(t *testing.T) {
 	forEach(t, []number{intType, integerTypes[6], halfType, doubleType}, func(_ *testing.T, s *harness.Session, n number) {
 		s.Need("__opencl_c_work_group_collective_functions")
-		checkCollectives(s, n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", append(commonCollectives("work_group_"),
+		checkCollectives(s, "", n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", append(commonCollectives("work_group_"),
 			collective{"work_group_broadcast(x, 3, 1, 2)", func(x []int32, _ int) int32 { return x[3+5*(1+3*2)] }}))
 	})
 }
@@ -93,38 +93,46 @@ func ballotOf(x []int32, vote func(int32) bool) (ballot uint32) {
 }
 
 func TestSubgroupFunctions(t *testing.T) {
-	positive := func(v int32) bool { return v > 0 }
 	forEach(t, []number{integerTypes[0], intType, integerTypes[6], halfType, floatType}, func(_ *testing.T, s *harness.Session, n number) {
-		s.Need("cl_khr_subgroup_ballot", "cl_khr_subgroup_clustered_reduce", "cl_khr_subgroup_rotate", "cl_intel_subgroups")
-		checkCollectives(s, n, cl.Global(256).In(128), 256, "get_sub_group_local_id()", append(commonCollectives("sub_group_"), []collective{
-			{"get_sub_group_size()", func(x []int32, _ int) int32 { return int32(len(x)) }},
-			{"sub_group_shuffle_xor(x, 3)", func(x []int32, lane int) int32 { return x[lane^3] }},
-			{"sub_group_rotate(x, -1)", func(x []int32, lane int) int32 { return x[(lane+len(x)-1)%len(x)] }},
-			{"sub_group_clustered_rotate(x, 1, 4)", func(x []int32, lane int) int32 { return x[lane&^3+(lane+1)%4] }},
-			{"sub_group_clustered_reduce_mul(x, 2)", func(x []int32, lane int) int32 { return x[lane] * x[lane^1] }},
-			{"sub_group_ballot(x > 0).x", func(x []int32, _ int) int32 { return int32(ballotOf(x, positive)) }},
-			{"sub_group_ballot_find_lsb(sub_group_ballot(x >= 0))", func(x []int32, _ int) int32 {
-				return int32(slices.IndexFunc(x, func(v int32) bool { return v >= 0 }))
-			}},
-			{"sub_group_ballot_exclusive_scan((uint4)(0xa5, 0, 0, 0))", func(_ []int32, lane int) int32 {
-				return int32(bits.OnesCount(0xa5 & (1<<lane - 1)))
-			}},
-			{"x > 0 ? sub_group_non_uniform_reduce_add(x) : 0", func(x []int32, lane int) int32 {
-				return total(slices.DeleteFunc(slices.Clone(x), func(v int32) bool { return v <= 0 || x[lane] <= 0 }))
-			}},
-			{"intel_sub_group_shuffle_down(x, (T)(x + 10), 2)", func(x []int32, lane int) int32 {
-				return x[(lane+2)%len(x)] + 10*int32((lane+2)/len(x))
-			}},
-			{"intel_sub_group_shuffle_up((T)(x + 10), x, 1)", func(x []int32, lane int) int32 {
-				return x[(lane+len(x)-1)%len(x)] + 10*int32(truth(lane == 0))
-			}},
-		}...))
+		checkSubgroupFunctions(s, n, 8)
+		if n.name == floatType.name {
+			checkSubgroupFunctions(s, n, 4)
+			checkSubgroupFunctions(s, n, 32)
+			checkSubgroupFunctions(s, n, 64)
+		}
 	})
+}
+
+func checkSubgroupFunctions(s *harness.Session, n number, size int) {
+	s.T.Helper()
+	positive := func(v int32) bool { return v > 0 }
+	checkCollectives(s, requiring(size), n, cl.Global(256).In(128), 256, "get_sub_group_local_id()", append(commonCollectives("sub_group_"), []collective{
+		{"get_sub_group_size()", func(x []int32, _ int) int32 { return int32(len(x)) }},
+		{"sub_group_shuffle_xor(x, 3)", func(x []int32, lane int) int32 { return x[lane^3] }},
+		{"sub_group_rotate(x, -1)", func(x []int32, lane int) int32 { return x[(lane+len(x)-1)%len(x)] }},
+		{"sub_group_clustered_rotate(x, 1, 4)", func(x []int32, lane int) int32 { return x[lane&^3+(lane+1)%4] }},
+		{"sub_group_clustered_reduce_mul(x, 2)", func(x []int32, lane int) int32 { return x[lane] * x[lane^1] }},
+		{"sub_group_ballot(x > 0).x", func(x []int32, _ int) int32 { return int32(ballotOf(x, positive)) }},
+		{"sub_group_ballot_find_lsb(sub_group_ballot(x >= 0))", func(x []int32, _ int) int32 {
+			return int32(slices.IndexFunc(x, func(v int32) bool { return v >= 0 }))
+		}},
+		{"sub_group_ballot_exclusive_scan((uint4)(0xa5, 0, 0, 0))", func(_ []int32, lane int) int32 {
+			return int32(bits.OnesCount(0xa5 & (1<<lane - 1)))
+		}},
+		{"x > 0 ? sub_group_non_uniform_reduce_add(x) : 0", func(x []int32, lane int) int32 {
+			return total(slices.DeleteFunc(slices.Clone(x), func(v int32) bool { return v <= 0 || x[lane] <= 0 }))
+		}},
+		{"intel_sub_group_shuffle_down(x, (T)(x + 10), 2)", func(x []int32, lane int) int32 {
+			return x[(lane+2)%len(x)] + 10*int32((lane+2)/len(x))
+		}},
+		{"intel_sub_group_shuffle_up((T)(x + 10), x, 1)", func(x []int32, lane int) int32 {
+			return x[(lane+len(x)-1)%len(x)] + 10*int32(truth(lane == 0))
+		}},
+	}...))
 }
 
 func TestSubgroupsOfGroupsOfAnyShape(t *testing.T) {
 	s := harness.Open(t)
-	s.Need("__opencl_c_subgroups")
 	const source = `kernel %s void k(global uint *out) {
 		out += 4 * get_global_linear_id();
 		out[0] = get_local_linear_id();
@@ -155,7 +163,7 @@ func TestNoWorkItemIsLostFromAPartialSubgroup(t *testing.T) {
 	check := func(t *testing.T) {
 		t.Helper()
 		s := harness.Open(t)
-		s.Need("__opencl_c_subgroups", "__opencl_c_work_group_collective_functions")
+		s.Need("__opencl_c_work_group_collective_functions")
 		kernel := s.Kernel(`kernel void k(global uint *out) {
 			local uint members[128];
 			uint id = get_local_linear_id(), items = get_local_size(0) * get_local_size(1) * get_local_size(2), counted = 0;
@@ -194,7 +202,6 @@ func counting(n int) []uint16 {
 
 func TestSubgroupBlocks(t *testing.T) {
 	s := harness.Open(t)
-	s.Need("cl_intel_subgroups_short")
 	in, out := counting(256), harness.Zeros[uint16](s, 256)
 	s.Launch(s.Kernel(`kernel void swap(global ushort *out, global const ushort *in) {
 		uint size = get_max_sub_group_size(), start = 2 * size * get_sub_group_id(), lane = get_sub_group_local_id();

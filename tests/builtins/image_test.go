@@ -157,8 +157,7 @@ func TestIntegerWritesSaturate(t *testing.T) {
 
 func TestImageBlocksMoveBytes(t *testing.T) {
 	s := harness.Open(t)
-	s.Need("cl_intel_subgroups_short")
-	kernel := s.Kernel(`kernel void copy(global ushort *out, read_only image2d_t from, write_only image2d_t to) {
+	kernel := s.Kernel(`kernel `+requiring(8)+` void copy(global ushort *out, read_only image2d_t from, write_only image2d_t to) {
 		int2 corner = (int2)(2 * get_sub_group_id() * get_max_sub_group_size(), 0);
 		ushort x = out[get_global_id(0)] = intel_sub_group_block_read_us(from, corner);
 		intel_sub_group_block_write_us(to, corner, x);

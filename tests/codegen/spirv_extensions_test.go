@@ -43,7 +43,7 @@ var spirvExtensions = map[string]string{
 
 const spirvExtensionKernel = `
 	#define RELAXED memory_order_relaxed, memory_scope_work_group
-	kernel void k(global int *out, global int *in, global atomic_float *cells) {
+	kernel __attribute__((intel_reqd_sub_group_size(8))) void k(global int *out, global int *in, global atomic_float *cells) {
 		int id = get_global_id(0), x = in[id], v;
 		uint u = x;
 		float f = x;
@@ -60,7 +60,8 @@ func TestSPIRVOfExtensionsAgreesWithSource(t *testing.T) {
 	for extension, list := range spirvExtensions {
 		t.Run(extension, func(t *testing.T) {
 			s := harness.Open(t)
-			if extension != "" {
+			// Intel's functions are there although the name is not listed.
+			if extension != "" && extension != "cl_intel_subgroups" {
 				s.Need(extension)
 			}
 			expressions := strings.Split(strings.ReplaceAll(list, "\n", ""), ";")

@@ -83,6 +83,18 @@ var flowProbes = []*Probe{
 		Kernel: Kernel{Body: "*result = get_sub_group_id() < get_num_sub_groups();", Options: "-cl-std=CL3.0", Needs: "__opencl_c_subgroups"},
 	},
 	{
+		Name: "subgroup-order", Title: "A row of work-items fills sub-groups in order",
+		Workaround: "Scoria makes other sizes of sub-group from local memory alone (ordered-subgroups is off).",
+		// The last sub-group is not full, whatever their size.
+		localSize: 102, groups: 51,
+		input: func(uint32) Inputs { return Inputs{} }, want: each(func(Inputs) uint64 { return 1 }),
+		shader: subgroupOrderShader,
+		Kernel: Kernel{
+			Body:    "uint id = get_local_id(0);\n*result = sub_group_broadcast(id, 0) + get_sub_group_local_id() == id;",
+			Options: "-cl-std=CL3.0", Needs: "__opencl_c_subgroups",
+		},
+	},
+	{
 		Name: "barriers", Title: "Barriers in a loop order local memory",
 		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 41, B: uint64(i+37) % GroupSize} },
 		want: func(all []Lane, i int) uint64 {
@@ -220,6 +232,32 @@ func subgroupCountShader(device *layout.Capabilities) (Source, error) {
 			%count = OpLoad %uint %count_input
 			%counted = OpULessThan %bool %id %count
 			%flag = OpSelect %uint %counted %u1 %u0
+			OpStore %result %flag`,
+	}, nil
+}
+
+// subgroupOrderShader checks that a work-item's lane, and its sub-group's first work-item, follow from its linear id.
+func subgroupOrderShader(device *layout.Capabilities) (Source, error) {
+	if !device.HasSubgroups() {
+		return Source{}, fmt.Errorf("sub-groups are %w", ErrNotApplicable)
+	}
+	return Source{
+		Capabilities: []string{"GroupNonUniform", "GroupNonUniformBallot"},
+		Inputs:       "%lane_input %place_input",
+		Decorations:  "OpDecorate %lane_input BuiltIn SubgroupLocalInvocationId\nOpDecorate %place_input BuiltIn LocalInvocationIndex",
+		Declarations: fmt.Sprintf(`%%word_input = OpTypePointer Input %%uint
+			%%lane_input = OpVariable %%word_input Input
+			%%place_input = OpVariable %%word_input Input
+			%%lanes = OpConstant %%uint %d`, device.SubgroupSize),
+		Body: `%own_lane = OpLoad %uint %lane_input
+			%place = OpLoad %uint %place_input
+			%first_place = OpGroupNonUniformBroadcastFirst %uint %u3 %place
+			%due_lane = OpUMod %uint %place %lanes
+			%due_first = OpISub %uint %place %due_lane
+			%lane_follows = OpIEqual %bool %own_lane %due_lane
+			%first_follows = OpIEqual %bool %first_place %due_first
+			%ordered = OpLogicalAnd %bool %lane_follows %first_follows
+			%flag = OpSelect %uint %ordered %u1 %u0
 			OpStore %result %flag`,
 	}, nil
 }

@@ -44,7 +44,8 @@ func TestEveryProbeCanPassAndFail(t *testing.T) {
 func TestShadersAreValidAndAssembleAsSPIRVToolsHasThem(t *testing.T) {
 	exact := layout.Float{Supported: true, PreserveSignedZeroInfNaN: true, PreserveDenormals: true, RoundToEven: true}
 	rich := layout.Capabilities{
-		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, Images: true, SubgroupSize: 8,
+		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, Images: true,
+		SubgroupSize: 8, SubgroupOps: ^layout.SubgroupOps(0),
 		Float16: exact, Float32: exact, Float64: exact,
 	}
 	poor := layout.Capabilities{Float32: layout.Float{Supported: true}}

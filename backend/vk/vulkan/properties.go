@@ -29,6 +29,8 @@ type Properties struct {
 	SubgroupSize, SubgroupOps uint32
 	// SubgroupSizeVaries is set if pipelines can have other sizes.
 	SubgroupSizeVaries bool
+	// MinSubgroupSize and MaxSubgroupSize bound the size that a compute pipeline can ask for.
+	MinSubgroupSize, MaxSubgroupSize uint32
 	// MaxFixedSubgroups is the most sub-groups in a group whose pipeline asks for their size, or 0 if none can ask.
 	MaxFixedSubgroups uint32
 
@@ -146,6 +148,7 @@ func (p *Properties) readShading(c *C.properties) {
 	p.SubgroupSizeVaries = sizes.minSubgroupSize != sizes.maxSubgroupSize
 	if sizes.requiredSubgroupSizeStages&C.VK_SHADER_STAGE_COMPUTE_BIT != 0 {
 		p.MaxFixedSubgroups = uint32(sizes.maxComputeWorkgroupSubgroups)
+		p.MinSubgroupSize, p.MaxSubgroupSize = uint32(sizes.minSubgroupSize), uint32(sizes.maxSubgroupSize)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"scoria/compiler/layout"
 	"scoria/compiler/openclc/syntax"
 	"scoria/compiler/openclc/types"
 )
@@ -36,6 +37,7 @@ const (
 var attributeOperands = map[string]int{
 	"aligned": 1, "packed": 0, "overloadable": 0, "weak": 0, "ext_vector_type": 1, "vector_size": 1, "mode": 1,
 	"reqd_work_group_size": 3, "work_group_size_hint": 3, "vec_type_hint": 1, "intel_reqd_sub_group_size": 1,
+	"qcom_reqd_sub_group_size": 1,
 }
 
 // harmlessAttributes are hints that a correct program runs as well without.
@@ -99,14 +101,33 @@ func (c *checker) attribute(out *attributes, a *syntax.Attr) {
 			c.log.Errorf(a.At, "'vec_type_hint' attribute requires a vector or vectorizable scalar type")
 		}
 		out.kernel = append(out.kernel, kernelAttribute{Node: a.Node, name: a.Name, text: a.Name + "(" + t.Name() + ")"})
+	case "qcom_reqd_sub_group_size":
+		out.kernel = append(out.kernel, c.waveAttribute(a))
 	default:
 		k := kernelAttribute{Node: a.Node, name: a.Name}
 		for i := range a.Args {
 			k.values = append(k.values, uint32(c.attributeNumber(a, i)))
 		}
+		if size := k.values[0]; a.Name == "intel_reqd_sub_group_size" && size != 0 && !layout.IsSubgroupSize(size) {
+			c.log.Errorf(a.At, "the size of a sub-group must be a power of two up to %d, not %d", layout.LargestSubgroup, size)
+		}
 		k.text = a.Name + strings.NewReplacer("[", "(", " ", ",", "]", ")").Replace(fmt.Sprint(k.values))
 		out.kernel = append(out.kernel, k)
 	}
+}
+
+// waveSizes are what Qualcomm's names for the sizes of a sub-group mean on its current GPUs.
+var waveSizes = map[string]uint32{"half": 64, "full": 128}
+
+func (c *checker) waveAttribute(a *syntax.Attr) kernelAttribute {
+	var wave string
+	if text, ok := unparen(a.Args[0].X).(*syntax.String); ok {
+		wave = text.Value
+	}
+	if waveSizes[wave] == 0 {
+		c.log.Errorf(a.At, `'%s' attribute requires "half" or "full"`, a.Name)
+	}
+	return kernelAttribute{Node: a.Node, name: a.Name, text: fmt.Sprintf("%s(%q)", a.Name, wave), values: []uint32{waveSizes[wave]}}
 }
 
 // attributeNumber returns 0 after an error.

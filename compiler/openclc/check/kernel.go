@@ -86,7 +86,7 @@ func (c *checker) signature(f *function) *layout.Signature {
 		switch texts = append(texts, a.text); a.name {
 		case "reqd_work_group_size":
 			s.RequiredGroupSize = [3]uint32(a.values)
-		case "intel_reqd_sub_group_size":
+		case "intel_reqd_sub_group_size", "qcom_reqd_sub_group_size":
 			s.RequiredSubgroupSize = a.values[0]
 		}
 	}
