@@ -128,7 +128,7 @@ var enumerants = map[string]uint32{
 	"StorageBuffer16BitAccess": uint32(CapabilityStorageBuffer16BitAccess),
 	"SignedZeroInfNanPreserve": uint32(CapabilitySignedZeroInfNanPreserve), "DenormPreserve": uint32(CapabilityDenormPreserve),
 	"RoundingModeRTE": uint32(CapabilityRoundingModeRTE), "RoundingModeRTZ": uint32(CapabilityRoundingModeRTZ),
-	"GroupNonUniform": uint32(CapabilityGroupNonUniform),
+	"GroupNonUniform": uint32(CapabilityGroupNonUniform), "GroupNonUniformBallot": uint32(CapabilityGroupNonUniformBallot),
 
 	"PhysicalStorageBufferAddresses": uint32(CapabilityPhysicalStorageBufferAddresses),
 	"PhysicalStorageBuffer64":        uint32(AddressingModelPhysicalStorageBuffer64),
@@ -141,6 +141,7 @@ var enumerants = map[string]uint32{
 	"ArrayStride": uint32(DecorationArrayStride), "NoContraction": uint32(DecorationNoContraction),
 	"DescriptorSet": uint32(DecorationDescriptorSet), "Binding": uint32(DecorationBinding),
 	"GlobalInvocationId": uint32(BuiltInGlobalInvocationId), "SubgroupId": uint32(BuiltInSubgroupId), "NumSubgroups": uint32(BuiltInNumSubgroups),
+	"LocalInvocationIndex": uint32(BuiltInLocalInvocationIndex), "SubgroupLocalInvocationId": uint32(BuiltInSubgroupLocalInvocationId),
 
 	"Input": uint32(StorageClassInput), "Function": uint32(StorageClassFunction), "Workgroup": uint32(StorageClassWorkgroup),
 	"StorageBuffer": uint32(StorageClassStorageBuffer), "PushConstant": uint32(StorageClassPushConstant),
