@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -33,33 +32,39 @@ func CacheDir() (string, error) {
 		return "", nil
 	case "":
 		if runtime.GOOS == "android" {
-			return androidCacheDir()
+			return androidCacheDir("/")
 		}
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		return filepath.Join(base, "scoria"), nil
+		return userCacheDir()
 	default:
 		return dir, nil
 	}
 }
 
-// androidCacheDir returns a folder in the application's own cache. No variable
-// names that, but the process is named after the application's package.
-func androidCacheDir() (string, error) {
-	command, err := os.ReadFile("/proc/self/cmdline")
+// androidCacheDir returns a folder in an application's own cache, and for any other process the usual one.
+// No variable names the former, but the process is named after the application's package.
+func androidCacheDir(root string) (string, error) {
+	const idsPerUser = 100000
+	// A process that cannot be named is no application.
+	command, _ := os.ReadFile(filepath.Join(root, "proc/self/cmdline"))
+	process, _, _ := strings.Cut(string(command), "\x00")
+	name, _, _ := strings.Cut(process, ":")
+	own := filepath.Join(root, "data/user", strconv.Itoa(os.Getuid()/idsPerUser), name, "cache")
+	if _, err := os.Stat(own); err == nil {
+		return filepath.Join(own, "scoria"), nil
+	}
+	// The home of adb's shell is the root, which nobody can write to. Its temporary folder is its alone.
+	if home := os.Getenv("HOME"); (home == "" || home == "/") && os.Getenv("XDG_CACHE_HOME") == "" {
+		return filepath.Join(os.TempDir(), ".cache", "scoria"), nil
+	}
+	return userCacheDir()
+}
+
+func userCacheDir() (string, error) {
+	base, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	process, _, _ := strings.Cut(string(command), "\x00")
-	name, _, _ := strings.Cut(process, ":")
-	const idsPerUser = 100000
-	dir := filepath.Join("/data/user", strconv.Itoa(os.Getuid()/idsPerUser), name, "cache")
-	if _, err := os.Stat(dir); err != nil {
-		return "", fmt.Errorf("the process is not an application, so SCORIA_CACHE_DIR must be set: %w", err)
-	}
-	return filepath.Join(dir, "scoria"), nil
+	return filepath.Join(base, "scoria"), nil
 }
 
 func openCache() (c *cache.Cache) {

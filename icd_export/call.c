@@ -34,6 +34,7 @@ void scoria_attach_thread(void) {
 	pthread_once(&once, make_key);
 	stack_t stack;
 	sigaltstack(NULL, &stack);
+	scoria_clean_slot();
 	goAttach();
 	sigaltstack(&stack, NULL);
 	scoria_block_signals();

@@ -107,6 +107,46 @@ static uintptr_t map_memory(void *address, uintptr_t length, int32_t access, int
 	return memory ? (uintptr_t)memory : ENOMEM;
 }
 
+#ifdef __ANDROID__
+// From Android 10 on, every Go runtime keeps a thread's goroutine in the same slot, so that two would take each
+// other's. Ours has the place of a key, which bionic keeps within reach of the thread pointer for Go's sake.
+extern void (*x_cgo_inittls)(void **tls_g, void **tls_base);
+static void (*take_shared_slot)(void **tls_g, void **tls_base);
+static pthread_key_t slot;
+static bool has_own_slot;
+
+static void take_own_slot(void **tls_g, void **tls_base) {
+	enum { WORDS_IN_REACH = 384 };
+	if (pthread_key_create(&slot, NULL) == 0) {
+		pthread_setspecific(slot, &slot);
+		size_t word = 0;
+		while (word < WORDS_IN_REACH && tls_base[word] != &slot)
+			word++;
+		pthread_setspecific(slot, NULL);
+		if (word < WORDS_IN_REACH) {
+			*tls_g = (void *)(word * sizeof *tls_base);
+			has_own_slot = true;
+			return;
+		}
+	}
+	take_shared_slot(tls_g, tls_base);
+}
+
+static void choose_slot(void) {
+	take_shared_slot = x_cgo_inittls;
+	x_cgo_inittls = take_own_slot;
+}
+
+// A deleted key may have left a value in the slot, which only the C library can tell from a goroutine.
+void scoria_clean_slot(void) {
+	if (has_own_slot)
+		pthread_setspecific(slot, pthread_getspecific(slot));
+}
+#else
+static void choose_slot(void) {}
+void scoria_clean_slot(void) {}
+#endif
+
 static init_function cgo_init;
 static set_g_function set_g;
 
@@ -166,6 +206,7 @@ static char **make_arguments(int processors) {
 
 void scoria_start_runtime(int processors) {
 	leave_signals_to_host();
+	choose_slot();
 	cgo_init = *scoria_go->init;
 	*scoria_go->init = note_set_g;
 	*scoria_go->mmap = map_memory;

@@ -38,7 +38,6 @@ void scoria_log_error(const char *format, ...) {
 	va_end(arguments);
 #ifdef __ANDROID__
 	__android_log_write(ANDROID_LOG_ERROR, "scoria", message);
-#else
-	dprintf(2, "scoria: error: %s\n", message);
 #endif
+	dprintf(2, "scoria: error: %s\n", message);
 }

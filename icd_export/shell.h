@@ -93,6 +93,8 @@ void scoria_start_runtime(int processors);
 
 // Leaves Go's state for this thread as it is when the thread ends.
 void scoria_abandon_goroutine(void);
+// Comes before a thread's first call into Go.
+void scoria_clean_slot(void);
 
 // Copies the driver's release, with a terminator.
 void scoria_get_version(char *version, size_t capacity);

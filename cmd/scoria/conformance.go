@@ -94,6 +94,13 @@ func (o *conformanceOptions) run(cmd *cobra.Command, patterns []string) error {
 	if o.jobs < 1 || o.memoryMiB < 0 || o.timeout < 0 {
 		return errors.New("--jobs must be positive, and --memory and --timeout must not be negative")
 	}
+	// A suite needs a libOpenCL.so even to list its tests, which needs no driver.
+	library, missing := icd.Resolve(o.driver)
+	if missing == nil {
+		if err := icd.Setenv(standIn(library, false)); err != nil {
+			return err
+		}
+	}
 	tests, err := o.choose(ctx, patterns)
 	if err != nil {
 		return err
@@ -101,11 +108,7 @@ func (o *conformanceOptions) run(cmd *cobra.Command, patterns []string) error {
 	if o.list {
 		return o.listTests(cmd, tests)
 	}
-	if err := o.loadExpectations(); err != nil {
-		return err
-	}
-	library, err := icd.Resolve(o.driver)
-	if err != nil {
+	if err := cmp.Or(o.loadExpectations(), missing); err != nil {
 		return err
 	}
 	devices, err := identify(ctx, library)

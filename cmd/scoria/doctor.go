@@ -99,12 +99,19 @@ func findAdapter(device int) (backend.Adapter, error) {
 
 func examine(ctx context.Context, probing bool) (*doctor.Report, error) {
 	report := &doctor.Report{Format: doctor.FormatVersion, Version: version.Number, System: runtime.GOOS + "/" + runtime.GOARCH}
+	vulkanFix := "Install the Vulkan loader and a driver (Debian: libvulkan1, mesa-vulkan-drivers), and check " +
+		"VK_DRIVER_FILES, SCORIA_DEVICE and SCORIA_PROFILE. 'vulkaninfo --summary' should list a device."
+	libraryFix := "Run 'make', or install Scoria again."
+	if runtime.GOOS == "android" {
+		vulkanFix = "Check SCORIA_DEVICE and SCORIA_PROFILE. In Termux, install vulkan-loader-android. 'cmd gpu vkjson' should list a device."
+		libraryFix = "Put libOpenCL.so in the same folder as this tool."
+	}
 	check := func(name, detail string, err error, fix string) bool {
 		report.Checks = append(report.Checks, doctor.NewCheck(name, detail, err, doctor.Problem, fix))
 		return err == nil
 	}
 	library, err := icd.Scoria()
-	found := check("Library", library, err, "Run 'make', or install Scoria again.")
+	found := check("Library", library, err, libraryFix)
 	report.Checks = append(report.Checks, doctor.CheckInstallation(library)...)
 
 	report.Devices, err = ask[doctor.Device](ctx, "survey", "--probes=false")
@@ -112,9 +119,7 @@ func examine(ctx context.Context, probing bool) (*doctor.Report, error) {
 	for _, device := range report.Devices {
 		names = append(names, device.Name+" on "+device.Driver)
 	}
-	if !check("Vulkan devices", strings.Join(names, "; "), err,
-		"Install the Vulkan loader and a driver (Debian: libvulkan1, mesa-vulkan-drivers), and check "+
-			"VK_DRIVER_FILES, SCORIA_DEVICE and SCORIA_PROFILE. 'vulkaninfo --summary' should list a device.") || !found {
+	if !check("Vulkan devices", strings.Join(names, "; "), err, vulkanFix) || !found {
 		return report, ctx.Err()
 	}
 	devices, err := ask[doctor.Device](ctx, "survey", "--library", library, "--probes="+strconv.FormatBool(probing))

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -29,11 +30,14 @@ func useDriver(library string) error {
 	if err := icd.Setenv(icd.Only(library)); err != nil {
 		return err
 	}
-	if cl.Load(cl.SystemLoader) == nil {
+	if openLoader() {
 		return nil
 	}
 	return cl.Load(library)
 }
+
+// openLoader reports whether the system has a loader. What Android has by that name is a vendor's driver.
+func openLoader() bool { return runtime.GOOS != "android" && cl.Load(cl.SystemLoader) == nil }
 
 // openDriver is useDriver, and returns the platform with its one or more devices.
 func openDriver(library string) (cl.Platform, []cl.Device, error) {

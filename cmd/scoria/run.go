@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"scoria/tools/cl"
 	"scoria/tools/icd"
 )
 
@@ -40,10 +39,7 @@ The program replaces this process, so its exit status and signals are its own.`,
 			if err != nil {
 				return err
 			}
-			env := icd.Only(library)
-			if direct || cl.Load(cl.SystemLoader) != nil {
-				env = append(env, prepend("LD_LIBRARY_PATH", filepath.Join(filepath.Dir(library), icd.DropInFolder)))
-			}
+			env := append(icd.Only(library), standIn(library, direct)...)
 			if builtForMusl(library) {
 				if strings.ContainsAny(library, " :") {
 					return fmt.Errorf("musl must preload %q, and cannot if its path has a space or a colon", library)
@@ -61,6 +57,14 @@ The program replaces this process, so its exit status and signals are its own.`,
 	return cmd
 }
 
+// standIn returns the variables that make programs take library for the loader, if that is wanted or there is none.
+func standIn(library string, wanted bool) []string {
+	if dir := icd.DropIn(library); dir != "" && (wanted || !openLoader()) {
+		return []string{prepend("LD_LIBRARY_PATH", dir)}
+	}
+	return nil
+}
+
 // prepend returns a variable with a path added at the front of its list.
 func prepend(name, path string) string {
 	// An empty entry would mean the working directory.
@@ -70,8 +74,11 @@ func prepend(name, path string) string {
 	return name + "=" + path
 }
 
-// builtForMusl goes by the name of the C library, which is libc.so.6 for glibc.
+// builtForMusl goes by the name of the C library, which is libc.so.6 for glibc. Android's is named as musl's is.
 func builtForMusl(library string) bool {
+	if runtime.GOOS == "android" {
+		return false
+	}
 	file, err := elf.Open(library)
 	if err != nil {
 		return false // The program will say what is wrong with the file.

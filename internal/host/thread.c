@@ -174,6 +174,7 @@ void scoria_sleep_for_event(uint32_t *word, uint32_t value) {
 	await_change(word, value, &nap_time, thread.cancel != SCORIA_CANCEL_NEVER);
 }
 
-void scoria_await_dynamic_linker(void) { dladdr(NULL, &(Dl_info){0}); }
+// The address is in no library, so nothing is searched.
+void scoria_await_dynamic_linker(void) { dladdr((void *)1, &(Dl_info){0}); }
 
 void scoria_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1); }

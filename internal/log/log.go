@@ -1,11 +1,12 @@
-// Package log writes the driver's messages to standard error, or to logcat on
-// Android. SCORIA_LOG, read at the first message, says how many.
+// Package log writes the driver's messages to standard error, and on Android
+// to logcat too. SCORIA_LOG, read at the first message, says how many.
 package log
 
 import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"scoria/internal/settings"
 )
@@ -64,6 +65,13 @@ func Choice(s *settings.Setting) string {
 func Enabled(l Level) bool {
 	configure.Do(readSetting)
 	return int32(l) <= threshold.Load()
+}
+
+// write makes one system call, so that lines of several threads do not mix. It
+// avoids os.Stderr, which ends the process when the pipe is broken.
+func write(l Level, message string) {
+	_, _ = syscall.Write(syscall.Stderr, []byte("scoria: "+l.String()+": "+message+"\n"))
+	writeToSystem(l, message)
 }
 
 func logf(l Level, format string, args ...any) {

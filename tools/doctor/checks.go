@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"scoria/compiler"
 	"scoria/compiler/clspv"
@@ -43,14 +44,16 @@ func NewCheck(name, detail string, err error, level Level, fix string) Check {
 
 // CheckInstallation makes the checks that run no driver's code. The library is Scoria's, or "" if it is missing.
 func CheckInstallation(library string) []Check {
-	return []Check{
+	own := []Check{checkSettings(), checkCompiler(), checkCache()}
+	// On Android, programs open the library itself.
+	if runtime.GOOS == "android" {
+		return own
+	}
+	return append([]Check{
 		NewCheck("OpenCL loader", cl.SystemLoader, cl.Load(cl.SystemLoader), Warning,
 			"Install the loader (Debian: ocl-icd-libopencl1), or start programs with 'scoria run'."),
 		checkRegistration(library),
-		checkSettings(),
-		checkCompiler(),
-		checkCache(),
-	}
+	}, own...)
 }
 
 func checkRegistration(library string) Check {

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
 const (
 	// LibraryName is the file name of Scoria's library.
 	LibraryName = "libscoria.so"
+	// AndroidName is its file name on Android, where programs open it in place of a loader.
+	AndroidName = "libOpenCL.so"
 	// DropInFolder lies beside the library, and holds links to it named libOpenCL.so and libOpenCL.so.1.
 	DropInFolder = "drop-in"
 	// SystemVendors is the folder where drivers register for all users.
@@ -27,12 +30,27 @@ func Scoria() (string, error) {
 	}
 	dir := filepath.Dir(self)
 	candidates := []string{filepath.Join(dir, LibraryName), filepath.Join(dir, "..", "lib", "scoria", LibraryName)}
+	if runtime.GOOS == "android" {
+		candidates = append(candidates, filepath.Join(dir, AndroidName))
+	}
 	for _, path := range candidates {
 		if _, err := os.Stat(path); err == nil {
 			return path, nil
 		}
 	}
 	return "", fmt.Errorf("cannot find Scoria's library at %s", strings.Join(candidates, " or "))
+}
+
+// DropIn returns the folder in which the library has the loader's names, or "" if it has none.
+func DropIn(library string) string {
+	dir := filepath.Dir(library)
+	if filepath.Base(library) != AndroidName {
+		dir = filepath.Join(dir, DropInFolder)
+	}
+	if _, err := os.Stat(filepath.Join(dir, AndroidName)); err != nil {
+		return ""
+	}
+	return dir
 }
 
 // Resolve returns the library that a driver's name stands for. The name is the path of a library

@@ -19,7 +19,7 @@ var priorities = [...]C.int{
 	Debug:  C.ANDROID_LOG_DEBUG,
 }
 
-func write(l Level, message string) {
+func writeToSystem(l Level, message string) {
 	text := C.CString(message)
 	defer C.free(unsafe.Pointer(text))
 	C.write_log(priorities[l], text)

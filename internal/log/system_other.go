@@ -1,0 +1,5 @@
+//go:build !android
+
+package log
+
+func writeToSystem(Level, string) {}
