@@ -102,6 +102,10 @@ func subgroupShuffles() []family {
 		})),
 		define("sub_group_shuffle", "T(T, uint)", numbers, scalar, binary((*emitter).readLane)),
 		define("sub_group_shuffle_xor", "T(T, uint)", numbers, scalar, relativeShuffle(ir.OpXor)),
+		define("qcom_sub_group_shuffle_xor", "T(T, uint, int, T)", numbers, scalar, func(e *emitter, a []*ir.Value) *ir.Value {
+			lane, otherwise := e.xor(e.laneID(), a[1]), a[3]
+			return e.Select(e.less(lane, e.subgroupSize(), false), e.readLane(a[0], lane), otherwise)
+		}),
 		define("sub_group_shuffle_up", "T(T, uint)", numbers, scalar, relativeShuffle(ir.OpSub)),
 		define("sub_group_shuffle_down", "T(T, uint)", numbers, scalar, relativeShuffle(ir.OpAdd)),
 		define("sub_group_rotate", "T(T, int)", numbers, scalar, relativeShuffle(ir.OpAdd)),

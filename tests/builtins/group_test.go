@@ -109,6 +109,8 @@ func checkSubgroupFunctions(s *harness.Session, n number, size int) {
 	checkCollectives(s, requiring(size), n, cl.Global(256).In(128), 256, "get_sub_group_local_id()", append(commonCollectives("sub_group_"), []collective{
 		{"get_sub_group_size()", func(x []int32, _ int) int32 { return int32(len(x)) }},
 		{"sub_group_shuffle_xor(x, 3)", func(x []int32, lane int) int32 { return x[lane^3] }},
+		{"qcom_sub_group_shuffle_xor(x, 2, CLK_SUB_GROUP_SHUFFLE_WIDTH_WAVE_SIZE_QCOM, (T)9)", func(x []int32, lane int) int32 { return x[lane^2] }},
+		{"qcom_sub_group_shuffle_xor(x, 128, CLK_SUB_GROUP_SHUFFLE_WIDTH_WAVE_SIZE_QCOM, (T)9)", func([]int32, int) int32 { return 9 }},
 		{"sub_group_rotate(x, -1)", func(x []int32, lane int) int32 { return x[(lane+len(x)-1)%len(x)] }},
 		{"sub_group_clustered_rotate(x, 1, 4)", func(x []int32, lane int) int32 { return x[lane&^3+(lane+1)%4] }},
 		{"sub_group_clustered_reduce_mul(x, 2)", func(x []int32, lane int) int32 { return x[lane] * x[lane^1] }},

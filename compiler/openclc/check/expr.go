@@ -105,13 +105,14 @@ func (c *checker) rvalue(x tree.Expr) tree.Expr {
 	return x
 }
 
-// enumerators are the constants of memory_order and memory_scope.
+// enumerators are the constants of memory_order and memory_scope, and the one width of Qualcomm's shuffle.
 var enumerators = map[string]uint64{
 	"memory_order_relaxed": ir.Relaxed, "memory_order_acquire": ir.Acquire, "memory_order_release": ir.Release,
 	"memory_order_acq_rel": ir.AcqRel, "memory_order_seq_cst": ir.SeqCst,
 	"memory_scope_work_item": ir.ScopeWorkItem, "memory_scope_work_group": ir.ScopeWorkGroup,
 	"memory_scope_device": ir.ScopeDevice, "memory_scope_sub_group": ir.ScopeSubgroup,
 	"memory_scope_all_svm_devices": ir.ScopeAllDevices, "memory_scope_all_devices": ir.ScopeAllDevices,
+	"CLK_SUB_GROUP_SHUFFLE_WIDTH_WAVE_SIZE_QCOM": 0,
 }
 
 func (c *checker) identifier(name *syntax.Name) tree.Expr {
