@@ -42,6 +42,8 @@ var (
 	ErrInvalidHandle = errors.New("invalid external handle")
 	// ErrWouldWait says that a command has not been recorded, as Stream.AllowWaits forbids what it needs.
 	ErrWouldWait = errors.New("the command would wait for the device")
+	// ErrKernelFailed says that a launch has failed while it ran. So do the later commands of its stream.
+	ErrKernelFailed = errors.New("failed")
 	// ErrExiting is returned once the process has begun to exit.
 	ErrExiting = errors.New("the process is exiting")
 )

@@ -146,6 +146,10 @@ func (q *Queue) admit(c *command, blocking, patient bool) (a admission, err erro
 	case !errors.Is(err, backend.ErrWouldWait):
 		a.event, a.rejected = c.heldEvent(false), true
 		c.fail(enum.CodeOf(err))
+		// Whether the kernel's failure is known by now is chance, so only events and blocking calls tell of it.
+		if !blocking && errors.Is(err, backend.ErrKernelFailed) {
+			err = nil
+		}
 	case !blocking || q.backlog.working:
 		a.event, err = c.heldEvent(blocking), nil
 		q.postpone(c)

@@ -31,6 +31,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		blamed("short-forked-exit", &c.shortForkedExit, d.nvidia(),
 			"A forked child ends before the driver's destructors. NVIDIA's tear down the parent's device and crash"),
 
+		blamed("check-nesting", &c.ShortMaskStacks, d.lavapipe(),
+			"Refusing a kernel whose loops nest more than 77 deep. Lavapipe silently ignores control flow beyond 80 levels"),
 		byName("array-copies", &c.arrayCopies, !d.nvidia(),
 			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
 		blamed("pad-images", &c.padImages, d.lavapipe() && d.mesa >= 2500,

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"scoria/backend"
 	"scoria/backend/vk/printf"
 	"scoria/compiler/layout"
 	"scoria/internal/log"
@@ -183,7 +184,7 @@ func (r *report) failure() error {
 	if causes := r.kernel.code.Failures; int64(code) <= int64(len(causes)) {
 		cause = causes[code-1]
 	}
-	err := fmt.Errorf("kernel %s failed: %s", r.kernel.name, cause)
+	err := fmt.Errorf("kernel %s %w: %s", r.kernel.name, backend.ErrKernelFailed, cause)
 	log.Noticef("%v", err)
 	return err
 }

@@ -22,7 +22,8 @@ const arrow = "\n=>\n\n"
 // Each pass runs alone, with no tidying and whatever its condition. -update rewrites the outputs.
 func TestEachPassAlone(t *testing.T) {
 	for _, p := range slices.Concat(foldingPasses, reshapingPasses, rows()) {
-		if p.name == "tidy" {
+		// The last changes nothing, and has a test of its own with the driver.
+		if p.name == "tidy" || p.name == "check-nesting" {
 			continue
 		}
 		t.Run(p.name, func(t *testing.T) {

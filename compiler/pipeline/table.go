@@ -104,6 +104,7 @@ var kernelStages = []stage{
 	}},
 	{ir.Structured, ir.Structured, []pass{
 		{name: "limit-groups", run: onKernel(quirks.LimitGroups), when: sharesBranchStack},
+		{name: "check-nesting", run: onKernel(quirks.CheckNesting), when: func(t *layout.Target) bool { return t.ShortMaskStacks }},
 	}},
 }
 

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"scoria/tests/harness"
+	"scoria/tools/cl"
 )
 
 // Each kernel finds its own id among more choices than lavapipe can nest.
@@ -32,5 +34,24 @@ func TestLongChainsOfConditions(t *testing.T) {
 	} {
 		source := "kernel void k(global int *out) { int id = get_global_id(0), size = get_global_size(0); global int *p = out + id; *p = 1;" + body + "}"
 		assert.Equal(t, want, harness.Compute[int32](s, source, len(want)), name)
+	}
+}
+
+// A driver may not nest loops so deeply. The launch must then fail, and never give a wrong count.
+func TestDeepLoopsAreRightOrRefused(t *testing.T) {
+	s := harness.Open(t)
+	for _, depth := range []int{20, 84} {
+		source := "kernel void k(global int *out) { int id = get_global_id(0);"
+		for i := range depth {
+			source += fmt.Sprintf("for (int i%d = 0; i%[1]d < out[%d]; i%[1]d++)\n", i, 1+i/(depth-1))
+		}
+		out := harness.Buffer(s, []int32{0, 1, 5})
+		kernel := s.Kernel(source+"out[id]++; }", "")
+		require.NoError(t, kernel.SetArgs(out))
+		if err := s.Queue.Launch(kernel, cl.Global(1)); err != nil && depth > 77 {
+			assert.EqualValues(t, cl.OUT_OF_RESOURCES, cl.CodeOf(err))
+			continue
+		}
+		assert.Equal(t, []int32{5, 1, 5}, harness.Read[int32](s, out), depth)
 	}
 }

@@ -38,6 +38,12 @@ func TestTrapStopsTheWorkItemAndFailsTheCommand(t *testing.T) {
 		s.Own(done, nil)
 		require.Error(t, queue.Finish())
 		assert.Negative(t, harness.Info[int32](s, done, cl.EVENT_COMMAND_EXECUTION_STATUS))
+
+		var later cl.Event
+		require.NoError(t, queue.Launch(kernel, cl.Global(4), cl.Signal(&later)), "a call that does not block is accepted")
+		s.Own(later, nil)
+		require.Error(t, queue.Finish())
+		assert.Negative(t, harness.Info[int32](s, later, cl.EVENT_COMMAND_EXECUTION_STATUS))
 		assert.Equal(t, []int32{12, 212, 202, 612, 2}, harness.Read[int32](s, out), "other queues carry on")
 	})
 	assert.Regexp(t, `kernel k failed: __builtin_trap was called at .*:2:`, result.Stderr)
