@@ -29,7 +29,7 @@ type SharedBuffer interface {
 // External is set. Without them the content is undefined.
 type BufferDesc struct {
 	Size uint64
-	// Init is the initial content, of Size bytes.
+	// Init is the initial content of the first bytes, or of all.
 	Init []byte
 	// Pinned asks for host memory that the device can reach, so Host is not nil.
 	// It is cached if any is, and if it is coherent, transfers to and from that slice need

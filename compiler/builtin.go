@@ -37,7 +37,7 @@ func (t *builtinToolchain) library(options builtins.Options) *builtins.Library {
 
 func (t *builtinToolchain) sourceConfig(o *options) *openclc.Config {
 	return &openclc.Config{
-		Version: o.version, Macros: o.macros, IncludeDirs: o.includeDirs,
+		Version: o.version, DeviceVersion: t.caps.API.numbered(), Macros: o.macros, IncludeDirs: o.includeDirs,
 		Extensions: t.caps.names(), Library: t.library(o.library()),
 		NoWarnings: o.has(noWarnings), WarningsAsErrors: o.has(warningsAsErrors),
 		SinglePrecisionConstant: o.has(singlePrecisionConstant), FastRelaxedMath: o.has(relaxedMath),

@@ -7,6 +7,7 @@ import (
 	"scoria/compiler/builtins"
 	"scoria/compiler/clspv"
 	"scoria/compiler/layout"
+	"scoria/compiler/openclc"
 )
 
 // Version is the version of a language or an extension.
@@ -14,6 +15,9 @@ type Version struct{ Major, Minor, Patch uint32 }
 
 // Packed returns v as a cl_version.
 func (v Version) Packed() uint32 { return v.Major<<22 | v.Minor<<12 | v.Patch }
+
+// numbered returns v as __OPENCL_C_VERSION__ has it.
+func (v Version) numbered() openclc.Version { return openclc.Version(100*v.Major + 10*v.Minor) }
 
 // Named is an extension, feature or language with its version, as in cl_name_version.
 type Named struct {
@@ -26,6 +30,8 @@ type Named struct {
 type Capabilities struct {
 	// Available is false if the chosen compiler is not installed. Binaries still load.
 	Available bool
+	// API is the newest version of OpenCL whose demands on a compiler are met.
+	API Version
 	// AddressBits is the width of pointers and of size_t.
 	AddressBits int
 	// Extensions are those that the compiler implements, cl_khr_il_program included.
@@ -58,7 +64,7 @@ var (
 	commonExtensions  = []string{"cl_khr_byte_addressable_store", "cl_arm_non_uniform_work_group_size", "cl_arm_printf", "cl_nv_compiler_options"}
 	builtinExtensions = []string{
 		"cl_khr_il_program", "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_linkonce_odr",
-		"cl_khr_expect_assume", "cl_nv_pragma_unroll",
+		"cl_khr_spirv_extended_debug_info", "cl_khr_expect_assume", "cl_nv_pragma_unroll",
 	}
 	builtinFeatures = []string{"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables"}
 
@@ -70,18 +76,35 @@ var (
 
 const newestSPIRVMinor = 6
 
+var (
+	openCL30 = Version{Major: 3}
+	openCL31 = Version{Major: 3, Minor: 1}
+)
+
+// coreIn31 is what OpenCL 3.1 has made mandatory in a compiler.
+var coreIn31 = []string{
+	"__opencl_c_subgroups", "cl_khr_subgroup_extended_types", "cl_khr_subgroup_rotate",
+	"cl_khr_subgroup_shuffle", "cl_khr_subgroup_shuffle_relative",
+	"cl_khr_extended_bit_ops", "cl_khr_integer_dot_product", "cl_khr_spirv_queries",
+}
+
 func builtinCapabilities(t layout.Target, choices ExtensionChoices) Capabilities {
 	extensions, features := builtins.Extensions(t), builtins.Features(t)
 	caps := Capabilities{
-		Available: true, AddressBits: 64, Languages: languages,
+		Available: true, API: openCL30, AddressBits: 64, Languages: languages,
 		Extensions: versioned(Version{Major: 1}, commonExtensions, builtinExtensions, extensions),
 		Unlisted:   versioned(Version{Major: 1}, builtins.UnlistedExtensions(t)),
 		Features:   versioned(Version{Major: 3}, builtinFeatures, features),
 	}
+	caps = withChoices(caps, choices)
+	if !slices.ContainsFunc(coreIn31, func(name string) bool { return !caps.Has(name) }) {
+		caps.API = openCL31
+		caps.Languages = append(slices.Clip(languages), Named{"OpenCL C", openCL31})
+	}
 	for minor := range uint32(newestSPIRVMinor + 1) {
 		caps.ILs = append(caps.ILs, Named{"SPIR-V", Version{Major: 1, Minor: minor}})
 	}
-	return withChoices(caps, choices)
+	return caps
 }
 
 // withChoices returns c as the user has changed it.
@@ -93,7 +116,7 @@ func withChoices(c Capabilities, choices ExtensionChoices) Capabilities {
 
 func clspvCapabilities(t *layout.Target, choices ExtensionChoices) Capabilities {
 	caps := Capabilities{
-		AddressBits: clspv.AddressBits(t), Languages: languages,
+		API: openCL30, AddressBits: clspv.AddressBits(t), Languages: languages,
 		Extensions: versioned(Version{Major: 1}, commonExtensions, clspv.Extensions(t)),
 		Features:   versioned(Version{Major: 3}, clspv.Features(t)),
 	}

@@ -13,7 +13,10 @@ type ExtensionChoices map[string]bool
 var companions = map[string][]string{
 	"cl_khr_fp64":            {"cl_amd_fp64", "__opencl_c_fp64"},
 	"cl_khr_3d_image_writes": {"__opencl_c_3d_image_writes"},
-	"cl_intel_subgroups":     {"cl_intel_subgroups_char", "cl_intel_subgroups_short", "cl_intel_subgroups_long"},
+	"cl_khr_kernel_clock": {
+		"__opencl_c_kernel_clock_scope_device", "__opencl_c_kernel_clock_scope_work_group", "__opencl_c_kernel_clock_scope_sub_group",
+	},
+	"cl_intel_subgroups": {"cl_intel_subgroups_char", "cl_intel_subgroups_short", "cl_intel_subgroups_long"},
 }
 
 // ParseExtensionChoices reads a list such as "+a,-b". A name without a sign is added.

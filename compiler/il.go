@@ -75,10 +75,11 @@ func (il *IL) Specialize(id uint32, value []byte) *IL {
 
 // optionalCapabilities names the extension or feature that a capability needs.
 var optionalCapabilities = map[spv.Capability]string{
-	spv.CapabilityFloat16:      "cl_khr_fp16",
-	spv.CapabilityFloat64:      "cl_khr_fp64",
-	spv.CapabilityInt64Atomics: "cl_khr_int64_base_atomics",
-	spv.CapabilityImageBasic:   "__opencl_c_images",
+	spv.CapabilityFloat16:        "cl_khr_fp16",
+	spv.CapabilityFloat64:        "cl_khr_fp64",
+	spv.CapabilityInt64Atomics:   "cl_khr_int64_base_atomics",
+	spv.CapabilityImageBasic:     "__opencl_c_images",
+	spv.CapabilityShaderClockKHR: "cl_khr_kernel_clock",
 }
 
 // translateSPIRV reads a unit of OpenCL SPIR-V.

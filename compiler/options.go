@@ -68,7 +68,8 @@ var switches = map[string]struct {
 }
 
 var standards = map[string]openclc.Version{
-	"CL1.0": openclc.CL10, "CL1.1": openclc.CL11, "CL1.2": openclc.CL12, "CL2.0": openclc.CL20, "CL3.0": openclc.CL30,
+	"CL1.0": openclc.CL10, "CL1.1": openclc.CL11, "CL1.2": openclc.CL12,
+	"CL2.0": openclc.CL20, "CL3.0": openclc.CL30, "CL3.1": openclc.CL31,
 }
 
 var (
@@ -163,7 +164,7 @@ func (o *options) setStandard(name string) error {
 	}
 	version, ok := standards[name]
 	if !ok {
-		return fmt.Errorf("%q is not a version of OpenCL C; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name)
+		return fmt.Errorf("%q is not a version of OpenCL C; use CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CL3.1", name)
 	}
 	o.setVersion(version)
 	return nil

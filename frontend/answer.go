@@ -3,7 +3,10 @@ package frontend
 import (
 	"encoding/binary"
 	"fmt"
+	"runtime"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"scoria/compiler"
 	enum "scoria/packedenums"
@@ -76,6 +79,30 @@ func names(list []compiler.Named) Answer {
 		words[i] = n.Name
 	}
 	return text(strings.Join(words, " "))
+}
+
+// lasting has the C strings that queries point at, which the application may keep for as long as it runs.
+var lasting struct {
+	sync.Mutex
+	runtime.Pinner
+	strings map[string]*byte
+}
+
+// pointers is an array of const char *.
+func pointers(texts []string) (a Answer) {
+	lasting.Lock()
+	defer lasting.Unlock()
+	if lasting.strings == nil {
+		lasting.strings = map[string]*byte{}
+	}
+	for _, s := range texts {
+		if lasting.strings[s] == nil {
+			lasting.strings[s] = &text(s)[0]
+			lasting.Pin(lasting.strings[s])
+		}
+		a = append(a, u64(uintptr(unsafe.Pointer(lasting.strings[s])))...)
+	}
+	return a
 }
 
 func unknownQuery(name fmt.Stringer) (Answer, error) {

@@ -60,6 +60,8 @@ func (op *savedLaunch) addArg(param *layout.Arg, value *backend.Arg, m *Memory) 
 		a.Kind, a.Size = capture.Local, value.LocalSize
 	case param.Kind == layout.Sampler:
 		a.Kind, a.Sampler = capture.Sampler, describeSampler(value.Sampler)
+	case param.Pipe:
+		return errors.New("is a pipe, which the host cannot fill")
 	case value.Address != 0:
 		return errors.New("points outside every buffer")
 	case m == nil:

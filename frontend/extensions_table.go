@@ -70,11 +70,14 @@ var languageExtensions = []Extension{
 	{Names: `cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
 		cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_ext_float_atomics
 		cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_khr_expect_assume
+		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence
+		cl_khr_spirv_extended_debug_info
 		cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration
 		cl_amd_media_ops cl_amd_media_ops2 cl_arm_non_uniform_work_group_size
 		cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8
 		cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8
 		cl_nv_compiler_options cl_nv_pragma_unroll`},
+	{Names: "cl_khr_kernel_clock", Needs: "`shaderSubgroupClock`, or for all three scopes `shaderDeviceClock`"},
 	{Names: "cl_khr_fp16", Needs: "`shaderFloat16`"},
 	{Names: "cl_khr_fp64 cl_amd_fp64", Needs: "`shaderFloat64` and the built-in compiler"},
 	{Names: "cles_khr_int64", Needs: "the embedded profile; the full profile always has `long`"},

@@ -75,7 +75,7 @@ func TestTableHasEachSoughtExtensionOnce(t *testing.T) {
 func TestTableAgreesWithTheCompiler(t *testing.T) {
 	float := layout.Float{Supported: true}
 	richest := layout.Target{Capabilities: layout.Capabilities{
-		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Int64Atomics: true, Images: true, Embedded: true,
+		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Int64Atomics: true, Images: true, Embedded: true, DeviceClock: true,
 		Float16: float, Float32: float, Float64: float, SubgroupSize: 32, SubgroupOps: ^layout.SubgroupOps(0),
 	}}
 	var compiled []string

@@ -91,7 +91,7 @@ func (p *Program) attach(k *Kernel, name string) error {
 }
 
 func sameParameter(a, b layout.Arg) bool {
-	return a.Kind == b.Kind && a.Size == b.Size && a.Shape == b.Shape
+	return a.Kind == b.Kind && a.Size == b.Size && a.Shape == b.Shape && a.Pipe == b.Pipe
 }
 
 // NewKernels makes a kernel object for each name, or none.

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"scoria/backend"
+	"scoria/compiler/layout"
 	enum "scoria/packedenums"
 )
 
@@ -15,7 +16,7 @@ const (
 	HostPointer  = enum.MemUseHostPtr | enum.MemAllocHostPtr | enum.MemCopyHostPtr
 )
 
-// Memory is a buffer, an image, or an allocation of shared virtual memory.
+// Memory is a buffer, an image, a pipe, or an allocation of shared virtual memory.
 type Memory struct {
 	Object
 	destructors
@@ -27,8 +28,10 @@ type Memory struct {
 	Parent *Memory
 	// Offset is that of a sub-buffer in its parent.
 	Offset uint64
-	// Image is nil for a buffer.
+	// Image is nil for a buffer or a pipe.
 	Image *Image
+	// pipe is zero unless the object is one.
+	pipe layout.PipeHeader
 	// Home is the device of memory that another API owns, and else nil.
 	Home *Device
 

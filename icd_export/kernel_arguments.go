@@ -113,7 +113,11 @@ func memoryClass(m *frontend.Memory) C.uint64_t {
 	if m.IsBuffer() {
 		return bufferClass(m.Context)
 	}
-	context, format := C.uint64_t(handles.slotOf(m.Context.Handle())), m.Image.Format
+	var format frontend.Format
+	if m.Image != nil {
+		format = m.Image.Format
+	}
+	context := C.uint64_t(handles.slotOf(m.Context.Handle()))
 	return context<<32 | C.uint64_t(m.Type)<<24 | C.uint64_t(format.Order)<<16 | C.uint64_t(format.Type)<<8 | C.uint64_t(m.Flags&frontend.KernelAccess)
 }
 
@@ -131,7 +135,12 @@ func (f *facts) describeKernel(k *frontend.Kernel) {
 	}
 	f.arguments, f.argument_count = (*C.struct_scoria_argument)(block), C.uint32_t(len(params))
 	for i := range params {
-		switch a := &f.stored()[i]; params[i].Kind {
+		a := &f.stored()[i]
+		if params[i].Pipe {
+			a.kind = C.SCORIA_OBJECT
+			continue
+		}
+		switch params[i].Kind {
 		case layout.ByValue:
 			a.kind, a.size, a.bytes = C.SCORIA_BYTES, C.uint32_t(params[i].Size), (*C.uint8_t)(unsafe.Add(block, next))
 			next += uintptr(a.size)

@@ -28,12 +28,6 @@ func setMemObjectDestructorCallback(m *frontend.Memory, notify, userData uintptr
 	return nil
 }
 
-func createPipe(c *frontend.Context, _ enum.MemBits, _, _ uint32, _ frontend.Properties) (*frontend.Memory, error) {
-	return nil, validation.CreatePipe(c)
-}
-
-func getPipeInfo(*frontend.Memory, enum.PipeInfo, query) error { return validation.GetPipeInfo() }
-
 func enqueueUnmapMemObject(q *frontend.Queue, m *frontend.Memory, pointer unsafe.Pointer, o validation.Order) error {
 	if err := validation.UnmapMemObject(validation.InQueue(q, o), m); err != nil {
 		return err

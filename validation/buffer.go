@@ -47,7 +47,7 @@ type Region struct{ Origin, Size uint64 }
 // CreateSubBuffer checks clCreateSubBuffer.
 func CreateSubBuffer(parent *frontend.Memory, flags enum.MemBits, kind enum.BufferCreateType, region *Region) error {
 	if parent == nil || !parent.IsBuffer() || parent.Parent != nil {
-		return first(Memory(parent), enum.InvalidMemObject.Errorf("the parent is an image or a sub-buffer"))
+		return first(Memory(parent), enum.InvalidMemObject.Errorf("the parent is an image, a pipe or a sub-buffer"))
 	}
 	if err := first(creationFlags(flags, memoryFlags), inheritedFlags(flags, parent), Required(region, "buffer_create_info")); err != nil {
 		return err

@@ -99,8 +99,8 @@ func imageDesc(d *ImageDesc) error {
 		return enum.InvalidImageDescriptor.Errorf("a dimension of the image is 0: %d", size)
 	case d.MipLevels != 0 || d.Samples != 0:
 		return enum.InvalidImageDescriptor.Errorf("num_mip_levels or num_samples is not 0")
-	case d.Parent.Object == nil && (d.Parent.Given || needsParent):
-		return enum.InvalidImageDescriptor.Errorf("mem_object is not a valid memory object")
+	case d.Parent.Object == nil && (d.Parent.Given || needsParent), d.Parent.Object != nil && d.Parent.Object.IsPipe():
+		return enum.InvalidImageDescriptor.Errorf("mem_object is not a valid buffer or image")
 	case d.Parent.Given && !needsParent && d.Type != enum.MemObjectImage2D:
 		return enum.InvalidImageDescriptor.Errorf("an image of the type %v cannot be made from another object", d.Type)
 	}

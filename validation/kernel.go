@@ -61,14 +61,13 @@ func SetKernelArg(k *frontend.Kernel, index uint32, v ArgValue) (frontend.Value,
 		return byValue(p, v)
 	case p.Kind == layout.LocalPointer && v.Data != nil:
 		return frontend.Value{}, enum.InvalidArgValue.Errorf("arg_value is not null for a local argument")
-	case p.Kind == layout.LocalPointer && v.Size == 0:
-		return frontend.Value{}, enum.InvalidArgSize.Errorf("arg_size is 0 for a local argument")
 	case p.Kind == layout.LocalPointer:
-		return frontend.Value{LocalSize: v.Size}, nil
+		// Vulkan has no empty arrays.
+		return frontend.Value{LocalSize: max(v.Size, 1)}, nil
 	case v.Size != HandleSize:
 		return frontend.Value{}, enum.InvalidArgSize.Errorf("arg_size is %d, which is not the size of a handle", v.Size)
-	case v.Data == nil && p.Kind == layout.Image:
-		return frontend.Value{}, enum.InvalidArgValue.Errorf("arg_value is null for an image")
+	case v.Data == nil && p.NeedsObject():
+		return frontend.Value{}, enum.InvalidArgValue.Errorf("arg_value is null for an image or a pipe")
 	case p.Kind == layout.Sampler:
 		return frontend.Value{Sampler: v.Sampler}, Sampler(v.Sampler)
 	}
@@ -88,15 +87,15 @@ func byValue(p *layout.Arg, v ArgValue) (frontend.Value, error) {
 func memoryArg(k *frontend.Kernel, p *layout.Arg, given Optional[frontend.Memory]) error {
 	m := given.Object
 	switch {
-	case !given.Given && p.Kind != layout.Image:
+	case !given.Given && !p.NeedsObject():
 		return nil
 	case m == nil:
 		return Memory(m)
 	case m.Context != k.Program.Context:
 		return enum.InvalidMemObject.Errorf("the memory object belongs to another context")
-	case m.IsBuffer() == (p.Kind == layout.Image):
+	case (m.Image != nil) != (p.Kind == layout.Image), m.IsPipe() != p.Pipe:
 		return enum.InvalidMemObject.Errorf("the argument cannot be a %v", m.Type)
-	case m.IsBuffer():
+	case m.Image == nil:
 		return nil
 	case p.Shape != layout.ShapeUnknown && p.Shape != m.Image.Shape():
 		return enum.InvalidArgValue.Errorf("the argument's image type is not that of a %v of %v", m.Type, m.Image.Format.Order)
@@ -114,7 +113,7 @@ func pointerArg(k *frontend.Kernel, index uint32, supported func(*frontend.Conte
 	if k != nil {
 		err = first(supported(k.Program.Context), err)
 	}
-	if err == nil && p.Kind != layout.GlobalPointer && p.Kind != layout.ConstantPointer {
+	if err == nil && (p.Pipe || p.Kind != layout.GlobalPointer && p.Kind != layout.ConstantPointer) {
 		return notPointer.Errorf("argument %d is not a global or constant pointer", index)
 	}
 	return err

@@ -95,14 +95,6 @@ func GetMemObjectInfo(m *frontend.Memory, name enum.MemInfo) error {
 	return Memory(m)
 }
 
-// CreatePipe checks clCreatePipe, which no device supports.
-func CreatePipe(c *frontend.Context) error {
-	return first(Context(c), enum.InvalidOperation.Errorf("no device of the context has pipes"))
-}
-
-// GetPipeInfo checks clGetPipeInfo.
-func GetPipeInfo() error { return enum.InvalidMemObject.Errorf("the memory object is not a pipe") }
-
 // owns checks that a memory object belongs to the site's context.
 func (s Site) owns(m *frontend.Memory) error {
 	if err := first(s.err, Memory(m)); err != nil {

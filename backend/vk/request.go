@@ -15,6 +15,7 @@ func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Ex
 		MemoryModel: c.MemoryModel, MemoryModelDeviceScope: c.MemoryModel,
 		BufferAtomics64: c.Int64Atomics, SharedAtomics64: c.Int64Atomics,
 		AtomicAddFloat32: c.AtomicAddFloat32, AtomicAddFloat64: c.AtomicAddFloat64, DotProduct: c.IntegerDotProduct,
+		SubgroupClock: c.SubgroupClock, DeviceClock: c.DeviceClock,
 		FloatControls2:        c.FastMathModes,
 		FMA:                   [3]bool{c.Float16.ExactFMAInstruction, c.Float32.ExactFMAInstruction, c.Float64.ExactFMAInstruction},
 		SubgroupExtendedTypes: c.subgroups && has.SubgroupExtendedTypes,

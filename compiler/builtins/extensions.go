@@ -28,7 +28,9 @@ var extensions = []offer{
 		cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_ext_float_atomics
 		cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_amd_media_ops cl_amd_media_ops2
 		cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8
-		cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8`},
+		cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8
+		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence`},
+	{hasClock, "cl_khr_kernel_clock"},
 	{func(t *layout.Target) bool { return t.Embedded }, "cles_khr_int64"},
 	{hasHalf, "cl_khr_fp16"},
 	{hasDouble, "cl_khr_fp64 cl_amd_fp64"},
@@ -57,6 +59,8 @@ var features = []offer{
 		__opencl_c_ext_fp32_global_atomic_add __opencl_c_ext_fp32_local_atomic_add
 		__opencl_c_ext_fp32_global_atomic_min_max __opencl_c_ext_fp32_local_atomic_min_max`},
 	{hasDouble, "__opencl_c_fp64"},
+	{hasClock, "__opencl_c_kernel_clock_scope_sub_group"},
+	{hasDeviceClock, "__opencl_c_kernel_clock_scope_device __opencl_c_kernel_clock_scope_work_group"},
 	{hasDoubleAtomics, `__opencl_c_ext_fp64_global_atomic_add __opencl_c_ext_fp64_local_atomic_add
 		__opencl_c_ext_fp64_global_atomic_min_max __opencl_c_ext_fp64_local_atomic_min_max`},
 	{hasImages, "__opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images"},

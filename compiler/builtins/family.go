@@ -77,7 +77,7 @@ func indexFamilies() {
 		workItemFamilies(), integerFamilies(), bitFamilies(), relationalFamilies(), geometricFamilies(),
 		mathsFamilies(), transcendentalFamilies(), approximateFamilies(), loadStoreFamilies(), asyncFamilies(),
 		atomicFamilies(), imageFamilies(), workGroupFamilies(), subgroupFamilies(), blockFamilies(),
-		dotProductFamilies(), mediaFamilies(),
+		dotProductFamilies(), mediaFamilies(), pipeFamilies(), clockFamilies(),
 	)
 	catalogue.byName = make(map[string][]*family, 2*len(all))
 	for i := range all {

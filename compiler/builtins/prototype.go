@@ -76,6 +76,7 @@ var baseNames = map[string]ir.Base{
 	"ushort": ir.BaseUShort, "int": ir.BaseInt, "uint": ir.BaseUInt, "long": ir.BaseLong, "ulong": ir.BaseULong,
 	"half": ir.BaseHalf, "float": ir.BaseFloat, "double": ir.BaseDouble,
 	"size_t": ir.BaseULong, "sampler_t": ir.BaseSampler, "event_t": ir.BaseEvent,
+	"pipe": ir.BasePipe, "reserve_id_t": ir.BaseReserveID,
 }
 
 var shapeNames = map[string]layout.ImageShape{

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"fmt"
+	"slices"
 
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
@@ -14,10 +15,15 @@ func workGroupFamilies() []family {
 		plain("work_group_any", "int(int)", ofTruths(groupCollective(opOr, spv.GroupOperationReduce))),
 		define("work_group_broadcast", "T(T, size_t); T(T, size_t, size_t); T(T, size_t, size_t, size_t)", wideNumbers, scalar, groupBroadcast),
 	}
-	for _, op := range []operation{opAdd, opMin, opMax} {
+	for op := range operation(len(operations)) {
 		for _, x := range extents {
-			name := "work_group_" + x.name + operations[op].name
-			families = append(families, define(name, "T(T)", wideNumbers, scalar, groupCollective(op, x.kind)))
+			prefix, name, emit := "work_group_"+x.name, operations[op].name, groupCollective(op, x.kind)
+			bases := wideNumbers
+			if op == opAnd || op == opOr || op == opXor {
+				bases = slices.Concat(ints32, ints64)
+				families = append(families, plain(prefix+"logical_"+name, "int(int)", ofTruths(emit)))
+			}
+			families = append(families, define(prefix+name, "T(T)", bases, scalar, emit))
 		}
 	}
 	return families

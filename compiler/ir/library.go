@@ -52,12 +52,14 @@ const (
 	BaseImage
 	BaseSampler
 	BaseEvent
+	BasePipe
+	BaseReserveID
 )
 
 var baseTypes = [...]Type{
 	BaseVoid: Void, BaseBool: Bool, BaseChar: I8, BaseUChar: I8, BaseShort: I16, BaseUShort: I16,
 	BaseInt: I32, BaseUInt: I32, BaseLong: I64, BaseULong: I64, BaseHalf: F16, BaseFloat: F32, BaseDouble: F64,
-	BaseImage: Image, BaseSampler: I32, BaseEvent: I64,
+	BaseImage: Image, BaseSampler: I32, BaseEvent: I64, BasePipe: Pointer(GlobalSpace), BaseReserveID: I64,
 }
 
 // IsSigned reports whether b is a signed integer type.
@@ -128,6 +130,8 @@ type Native struct {
 	Extension    string
 	// Convergent marks a sub-group operation, which no pass moves or shares.
 	Convergent bool
+	// Volatile marks one whose result changes by itself, which no pass moves, shares or drops.
+	Volatile bool
 }
 
 func (n *Native) auxName() string { return n.Name }

@@ -196,7 +196,8 @@ func (v *Value) IsNarrow() bool { return v.Type == I8 || v.Type == I16 }
 
 // IsSubgroupOperation reports whether v involves the rest of its sub-group, and no other work-items.
 func (v *Value) IsSubgroupOperation() bool {
-	return v.Op == OpNative && !v.IsPure() || v.Op == OpBarrier && v.Int == ScopeSubgroup
+	n, _ := v.Aux.(*Native)
+	return n != nil && n.Convergent || v.Op == OpBarrier && v.Int == ScopeSubgroup
 }
 
 // IsConvergent reports whether v involves the other work-items that have reached it.

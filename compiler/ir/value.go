@@ -71,13 +71,16 @@ func (v *Value) Signed() int64 { return v.Type.SignExtend(v.Int) }
 // moved, shared and computed ahead of need.
 func (v *Value) IsPure() bool {
 	if n, ok := v.Aux.(*Native); ok {
-		return !n.Convergent
+		return !n.Convergent && !n.Volatile
 	}
 	return opTable[v.Op].traits&pure != 0
 }
 
 // HasEffect reports whether v must be kept even if nothing uses its result.
 func (v *Value) HasEffect() bool {
+	if n, ok := v.Aux.(*Native); ok {
+		return n.Volatile
+	}
 	return opTable[v.Op].traits&(pure|reads) == 0 || v.Flags&Volatile != 0
 }
 

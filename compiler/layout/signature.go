@@ -24,10 +24,15 @@ type Arg struct {
 	// Align is the alignment of a ByValue argument or of what a pointer points at.
 	Align                     uint32
 	Const, Restrict, Volatile bool
-	// Shape and Access describe an Image argument.
+	// Pipe marks a GlobalPointer that is a pipe to the application.
+	Pipe bool
+	// Shape describes an Image argument, and Access that or a pipe.
 	Shape  ImageShape
 	Access Access
 }
+
+// NeedsObject reports whether the argument takes a memory object that cannot be null.
+func (a *Arg) NeedsObject() bool { return a.Kind == Image || a.Pipe }
 
 // ArgKind says what clSetKernelArg takes for an argument.
 type ArgKind uint8

@@ -54,6 +54,8 @@ type Capabilities struct {
 	// AtomicAddFloat32 and AtomicAddFloat64 cover buffers.
 	AtomicAddFloat32, AtomicAddFloat64 bool
 	IntegerDotProduct                  bool
+	// SubgroupClock and DeviceClock are the scopes at which a shader can read a clock.
+	SubgroupClock, DeviceClock bool
 	// LongHighProduct holds where the driver computes the high half of a 64-bit product.
 	LongHighProduct Fact
 

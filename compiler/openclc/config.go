@@ -19,6 +19,7 @@ const (
 	CL12 Version = 120
 	CL20 Version = 200
 	CL30 Version = 300
+	CL31 Version = 310
 )
 
 // Macro is a -D or -U option.
@@ -34,6 +35,8 @@ type Macro struct {
 type Config struct {
 	// Version is CL12 if it is zero.
 	Version Version
+	// DeviceVersion is the device's version of OpenCL, or zero for 3.0.
+	DeviceVersion Version
 	// Macros take effect in order.
 	Macros      []Macro
 	IncludeDirs []string
@@ -89,6 +92,7 @@ func (c *Config) language() *check.Language {
 		Double: c.has("cl_khr_fp64") || c.has("__opencl_c_fp64"), Half: c.has("cl_khr_fp16"),
 		Images: c.has("__opencl_c_images"), ReadWriteImages: c.hasFeature("__opencl_c_read_write_images"),
 		Generic:          c.hasFeature("__opencl_c_generic_address_space"),
+		Pipes:            c.hasFeature("__opencl_c_pipes"),
 		ProgramVariables: c.hasFeature("__opencl_c_program_scope_global_variables"),
 		NonUniformGroups: c.version() >= CL20 && !c.UniformWorkGroups,
 		Contract:         !c.NoContract, SinglePrecisionConstant: c.SinglePrecisionConstant, Truncates: c.Truncates,

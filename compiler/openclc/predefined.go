@@ -1,6 +1,7 @@
 package openclc
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -24,6 +25,7 @@ func (c *Config) hasMacro(name string) bool {
 func (c *Config) prelude() []cpp.Input {
 	var device, options strings.Builder
 	fmt.Fprintf(&device, "#define __OPENCL_C_VERSION__ %d\n", c.version())
+	fmt.Fprintf(&device, "#define __OPENCL_VERSION__ %d\n", cmp.Or(c.DeviceVersion, CL30))
 	if c.FastRelaxedMath || c.FiniteMathOnly {
 		device.WriteString("#define __FINITE_MATH_ONLY__ 1\n")
 	}

@@ -3,12 +3,12 @@
 #define __STDC__ 1
 #define __STDC_VERSION__ 199901L
 #define __STDC_HOSTED__ 0
-#define __OPENCL_VERSION__ 300
 #define CL_VERSION_1_0 100
 #define CL_VERSION_1_1 110
 #define CL_VERSION_1_2 120
 #define CL_VERSION_2_0 200
 #define CL_VERSION_3_0 300
+#define CL_VERSION_3_1 310
 #define __ENDIAN_LITTLE__ 1
 #define __LITTLE_ENDIAN__ 1
 #define __ORDER_LITTLE_ENDIAN__ 1234
@@ -133,6 +133,10 @@
 #define CLK_IMAGE_MEM_FENCE 0x04
 #define ATOMIC_VAR_INIT(x) (x)
 #define ATOMIC_FLAG_INIT 0
+#endif
+
+#ifdef __opencl_c_pipes
+#define CLK_NULL_RESERVE_ID (__null_reserve_id())
 #endif
 
 // Samplers.

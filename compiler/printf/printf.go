@@ -89,7 +89,7 @@ func cutPiece(format string) (piece Piece, rest string) {
 var lengths = []struct {
 	text string
 	size int
-}{{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}}
+}{{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}, {"t", 8}}
 
 // cutConversion reads what follows a percent sign. The verb is 0 if that is malformed.
 func cutConversion(text string) (c *Conversion, rest string) {

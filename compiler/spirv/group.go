@@ -19,6 +19,13 @@ var groupExpressions = map[spv.Op]expression{
 	spv.OpGroupSMin: uniform("min", signed), spv.OpGroupUMin: uniform("min", unsigned), spv.OpGroupFMin: uniform("min", signed),
 	spv.OpGroupSMax: uniform("max", signed), spv.OpGroupUMax: uniform("max", unsigned), spv.OpGroupFMax: uniform("max", signed),
 
+	spv.OpGroupIMulKHR: uniform("mul", signed), spv.OpGroupFMulKHR: uniform("mul", signed),
+	spv.OpGroupBitwiseAndKHR: uniform("and", signed), spv.OpGroupLogicalAndKHR: uniform("logical_and", signed),
+	spv.OpGroupBitwiseOrKHR: uniform("or", signed), spv.OpGroupLogicalOrKHR: uniform("logical_or", signed),
+	spv.OpGroupBitwiseXorKHR: uniform("xor", signed), spv.OpGroupLogicalXorKHR: uniform("logical_xor", signed),
+
+	spv.OpReadClockKHR: readClock,
+
 	spv.OpGroupNonUniformElect: collective("elect"), spv.OpGroupNonUniformAllEqual: collective("non_uniform_all_equal"),
 	spv.OpGroupNonUniformAll: collective("non_uniform_all"), spv.OpGroupNonUniformAny: collective("non_uniform_any"),
 	spv.OpGroupNonUniformBroadcast: collective("non_uniform_broadcast"), spv.OpGroupNonUniformBroadcastFirst: collective("broadcast_first"),
@@ -81,6 +88,16 @@ func rotate(r *reader, in spv.Inst, t *typ) *ir.Value {
 		return collective("clustered_rotate")(r, in, t)
 	}
 	return collective("rotate")(r, in, t)
+}
+
+var clockScopes = map[spv.Scope]string{spv.ScopeDevice: "device", spv.ScopeWorkgroup: "work_group", spv.ScopeSubgroup: "sub_group"}
+
+func readClock(r *reader, in spv.Inst, t *typ) *ir.Value {
+	name := "clock_read_"
+	if t.ir.IsVector() {
+		name += "hilo_"
+	}
+	return r.builtin(name+clockScopes[spv.Scope(r.integer(in[3]))], unsigned, t.ir)
 }
 
 // groupOperation returns the part of a name that stands for the Group Operation operand.

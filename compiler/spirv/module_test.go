@@ -126,14 +126,14 @@ func TestRefusals(t *testing.T) {
 		fmt.Fprintf(&nested, "%%t%d = OpTypeStruct %%t%d\n", i+1, i)
 	}
 	for want, change := range map[string][]string{
-		"64-bit addresses":            {"Physical64", "Physical32"},
-		"OpTypePipe is not supported": {"%bool =", "%pipe = OpTypePipe ReadOnly %bool ="},
-		"OpFwidth is not supported":   {"OpIAdd %int %x %x", "OpFwidth %int %x"},
-		"sin(i32) is not available":   {"u_min %next %square", "sin %next"},
-		`"twice" is invalid`:          {"OpIAdd", "OpFAdd"},
-		"1024 MiB":                    {"OpSpecConstant %int 5", "OpSpecConstant %int 60000"},
-		"1000 levels":                 {"%one =", nested.String() + "%one ="},
-		"nested deeper":               {"IMul %n %n", "IMul %n %square"},
+		"64-bit addresses":             {"Physical64", "Physical32"},
+		"OpTypeQueue is not supported": {"%bool =", "%queue = OpTypeQueue %bool ="},
+		"OpFwidth is not supported":    {"OpIAdd %int %x %x", "OpFwidth %int %x"},
+		"sin(i32) is not available":    {"u_min %next %square", "sin %next"},
+		`"twice" is invalid`:           {"OpIAdd", "OpFAdd"},
+		"1024 MiB":                     {"OpSpecConstant %int 5", "OpSpecConstant %int 60000"},
+		"1000 levels":                  {"%one =", nested.String() + "%one ="},
+		"nested deeper":                {"IMul %n %n", "IMul %n %square"},
 	} {
 		_, err := read(sample(t, change...), spirv.Options{})
 		assert.ErrorContains(t, err, want)

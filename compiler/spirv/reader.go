@@ -59,11 +59,11 @@ var (
 func init() {
 	for _, table := range []map[spv.Op]expression{
 		arithmeticExpressions, conversionExpressions, compositeExpressions, memoryExpressions,
-		atomicExpressions, groupExpressions, intelExpressions, imageExpressions, callExpressions,
+		atomicExpressions, groupExpressions, intelExpressions, imageExpressions, pipeExpressions, callExpressions,
 	} {
 		maps.Copy(expressions, table)
 	}
-	for _, table := range []map[spv.Op]statement{flowStatements, memoryStatements, atomicStatements, intelStatements, imageStatements} {
+	for _, table := range []map[spv.Op]statement{flowStatements, memoryStatements, atomicStatements, intelStatements, imageStatements, pipeStatements} {
 		maps.Copy(statements, table)
 	}
 }

@@ -79,9 +79,11 @@ func (m *Module) argument(param spv.Inst) layout.Arg {
 		arg.Volatile = m.decoration(id, spv.DecorationVolatile) != nil
 	case t.op == spv.OpTypeImage:
 		arg.Kind, arg.Shape, arg.Access = layout.Image, t.shape, t.access
+	case t.op == spv.OpTypePipe:
+		arg.Kind, arg.Pipe, arg.Access = layout.GlobalPointer, true, t.access
 	case t.op == spv.OpTypeSampler:
 		arg.Kind = layout.Sampler
-	case t.aggregate || t.op != spv.OpTypeEvent && (t.ir.Kind == ir.KindInt || t.ir.Kind == ir.KindFloat):
+	case t.aggregate || t.op != spv.OpTypeEvent && t.op != spv.OpTypeReserveId && (t.ir.Kind == ir.KindInt || t.ir.Kind == ir.KindFloat):
 		arg.Size, arg.Align = uint32(t.size), uint32(t.align)
 	default:
 		failf("a kernel cannot take the parameter %%%d, whose type is %v", id, t.op)

@@ -104,7 +104,9 @@ func (m *Module) declareType(in spv.Inst) {
 		t.setPlain(ir.Image)
 	case spv.OpTypeSampler:
 		t.setPlain(ir.I32)
-	case spv.OpTypeEvent:
+	case spv.OpTypePipe:
+		t.setPipe(in)
+	case spv.OpTypeEvent, spv.OpTypeReserveId:
 		t.setPlain(ir.I64)
 	default:
 		failf("%v is not supported", t.op)

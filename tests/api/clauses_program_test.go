@@ -104,7 +104,7 @@ func TestKernelClauses(t *testing.T) {
 	solid := newImage(w.Session, 0, rgba8, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 2, Height: 2, Depth: 2}, nil)
 	w.call("clSetKernelArg kernel index size value", k, 0, wordSize, w.words(w.buffer)).
 		refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).
-		refuses(cl.INVALID_ARG_SIZE, with{"size": 4}, with{"index": 1}, with{"index": 2, "size": 0, "value": nil}, with{"index": 5, "size": 4}).
+		refuses(cl.INVALID_ARG_SIZE, with{"size": 4}, with{"index": 1}, with{"index": 5, "size": 4}).
 		refuses(cl.INVALID_ARG_VALUE, with{"index": 1, "size": 4, "value": nil}, with{"index": 2}, with{"index": 3, "value": nil},
 			arg(3, w.square(cl.MEM_WRITE_ONLY)), arg(4, w.square(cl.MEM_READ_ONLY)), arg(3, solid)).
 		refuses(cl.INVALID_MEM_OBJECT, arg(0, w.event), arg(0, 12345), arg(0, solid), arg(0, harness.Zeros[byte](w.other, 1)), arg(3, w.buffer), arg(3, nil)).

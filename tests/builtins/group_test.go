@@ -85,6 +85,32 @@ func TestWorkGroupFunctions(t *testing.T) {
 	})
 }
 
+func folded(x []int32, result int32, step func(result, v int32) int32) int32 {
+	for _, v := range x {
+		result = step(result, v)
+	}
+	return result
+}
+
+func TestWorkGroupUniformArithmetic(t *testing.T) {
+	sign := func(product, v int32) int32 { return product * (v>>31 | 1) }
+	xor := func(a, b int32) int32 { return a ^ b }
+	forEach(t, []number{intType, integerTypes[6], floatType}, func(_ *testing.T, s *harness.Session, n number) {
+		cases := []collective{
+			{"work_group_reduce_mul((T)(x < 0 ? -1 : 1))", func(x []int32, _ int) int32 { return folded(x, 1, sign) }},
+			{"work_group_scan_exclusive_mul((T)(x < 0 ? -1 : 1))", func(x []int32, lane int) int32 { return folded(x[:lane], 1, sign) }},
+			{"work_group_scan_exclusive_logical_and(x)", func(x []int32, lane int) int32 { return int32(truth(!slices.Contains(x[:lane], 0))) }},
+			{"work_group_reduce_logical_or(x > 2)", func([]int32, int) int32 { return 0 }},
+		}
+		if n != floatType {
+			cases = append(cases,
+				collective{"work_group_scan_inclusive_xor(x)", func(x []int32, lane int) int32 { return folded(x[:lane+1], 0, xor) }},
+				collective{"work_group_reduce_and(x | 8)", func([]int32, int) int32 { return 8 }})
+		}
+		checkCollectives(s, n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", cases)
+	})
+}
+
 func ballotOf(x []int32, vote func(int32) bool) (ballot uint32) {
 	for lane, v := range x[:min(len(x), 32)] {
 		ballot |= uint32(truth(vote(v))) << lane
@@ -226,5 +252,28 @@ func TestAsyncCopies(t *testing.T) {
 	}`, ""), cl.Global(4, 3).In(4, 3), out, harness.Buffer(s, in))
 	for i, got := range harness.Read[[4]uint16](s, out) {
 		assert.Equal(t, in[12*i:][:3], got[:3], "element %d", i)
+	}
+}
+
+func TestAsyncCopiesOfBoxes(t *testing.T) {
+	const line, plane, width, height, depth = 7, 40, 5, 3, 2
+	s := harness.Open(t)
+	kernel := s.Kernel(`kernel void k(global uchar *out, global const uchar *in, int size, int skew) {
+		local uchar tile[512] __attribute__((aligned(4)));
+		event_t event = async_work_group_copy_3D3D(tile, 1, in + skew, 2, size, 5, 3, 2, 7, 40, 6, 18, 0);
+		async_work_group_copy_fence(CLK_LOCAL_MEM_FENCE);
+		event = async_work_group_copy_2D2D(out, 0, tile, 1, size, 5, 6, 6, 5, event);
+		wait_group_events(1, &event);
+	}`, "")
+	in := cl.Bytes(counting(1024))
+	for _, test := range []struct{ size, skew int }{{1, 0}, {3, 0}, {4, 0}, {4, 1}, {12, 4}} {
+		var want []byte
+		for row := range height * depth {
+			first := 2 + row%height*line + row/height*plane
+			want = append(want, in[test.skew+first*test.size:][:width*test.size]...)
+		}
+		out := harness.Zeros[byte](s, len(want)+1)
+		s.Launch(kernel, cl.Global(4, 3).In(4, 3), out, harness.Buffer(s, in), cl.Value(int32(test.size)), cl.Value(int32(test.skew)))
+		assert.Equal(t, append(want, 0), harness.Read[byte](s, out), "%+v", test)
 	}
 }

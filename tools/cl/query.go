@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Queryable is something that a clGet...Info function describes. All objects are.
@@ -111,4 +113,14 @@ func list[T any](function string, subject ...uintptr) ([]T, error) {
 	}
 	entries := make([]T, count)
 	return entries, q.call(uintptr(count), uintptr(Pointer(entries)), 0)
+}
+
+// InfoStrings answers a query whose value is an array of pointers to strings, which the driver owns.
+func InfoStrings(of Queryable, param uint32) ([]string, error) {
+	addresses, err := InfoSlice[uintptr](of, param)
+	texts := make([]string, len(addresses))
+	for i, address := range addresses {
+		texts[i] = unix.BytePtrToString((*byte)(pointer(address)))
+	}
+	return texts, err
 }

@@ -43,6 +43,7 @@ var conversions = []struct {
 	{"% 05i", pack(int32(42)), " 0042"},
 	{"%06.3d", pack(int32(-7)), "  -007"},
 	{"%.0d", pack(int32(0)), ""},
+	{"%td", pack(int64(-1 << 40)), "-1099511627776"},
 	{"%hhd", pack(int32(200)), "-56"},
 	{"%hu", pack(int32(-1)), "65535"},
 	{"%ld", pack(int64(math.MinInt64)), "-9223372036854775808"},

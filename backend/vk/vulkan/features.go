@@ -19,6 +19,7 @@ const (
 	extSubgroupTypes  Extension = C.VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME
 	extSubgroupSize   Extension = C.VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME
 	extSubgroupFlow   Extension = C.VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME
+	extClock          Extension = C.VK_KHR_SHADER_CLOCK_EXTENSION_NAME
 	extMaintenance4   Extension = C.VK_KHR_MAINTENANCE_4_EXTENSION_NAME
 	extExecutables    Extension = C.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
 	extDriver         Extension = C.VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME
@@ -62,6 +63,7 @@ type Features struct {
 	SubgroupExtendedTypes, SubgroupSizeControl         bool
 	FullSubgroups, SubgroupReconvergence               bool
 	ExtendedFormats, ReadUnformatted, WriteUnformatted bool
+	SubgroupClock, DeviceClock                         bool
 	FloatControls2                                     bool
 	// FMA is for 16, 32 and 64 bits.
 	FMA [3]bool
@@ -119,6 +121,8 @@ func (f *Features) groups(c *C.features) []featureGroup {
 			members{&f.FloatControls2: &c.float_controls2.shaderFloatControls2}},
 		{link{extFMA, &c.fma.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FMA_FEATURES_KHR}, members{
 			&f.FMA[0]: &c.fma.shaderFmaFloat16, &f.FMA[1]: &c.fma.shaderFmaFloat32, &f.FMA[2]: &c.fma.shaderFmaFloat64}},
+		{link{extClock, &c.clock.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR},
+			members{&f.SubgroupClock: &c.clock.shaderSubgroupClock, &f.DeviceClock: &c.clock.shaderDeviceClock}},
 		{link{extDotProduct, &c.dot.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES},
 			members{&f.DotProduct: &c.dot.shaderIntegerDotProduct}},
 		{link{extSubgroupTypes, &c.subgroup_types.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES},

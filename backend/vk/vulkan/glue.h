@@ -133,6 +133,7 @@ typedef struct {
   VkPhysicalDeviceVulkanMemoryModelFeatures model;
   VkPhysicalDeviceShaderAtomicInt64Features atomics64;
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics;
+  VkPhysicalDeviceShaderClockFeaturesKHR clock;
   VkPhysicalDeviceShaderIntegerDotProductFeatures dot;
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
   VkPhysicalDeviceSubgroupSizeControlFeatures subgroup_size;

@@ -40,7 +40,7 @@ func (c *checker) libraryOverloads(name string) []overload {
 
 func (c *checker) lacks(t ir.CType) bool {
 	return t.Base == ir.BaseDouble && !c.Double || t.Base == ir.BaseHalf && !t.Pointer && !c.Half ||
-		t.Pointer && t.Space == ir.Generic && !c.Generic
+		t.Pointer && t.Space == ir.Generic && !c.Generic || (t.Base == ir.BasePipe || t.Base == ir.BaseReserveID) && !c.Pipes
 }
 
 func (c *checker) call(e *syntax.Call) tree.Expr {

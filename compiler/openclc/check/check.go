@@ -21,6 +21,7 @@ type Language struct {
 	Double, Half              bool
 	Images, ReadWriteImages   bool
 	Generic, ProgramVariables bool
+	Pipes                     bool
 	SinglePrecisionConstant   bool
 	// Truncates may be nil.
 	Truncates func(bits int) bool

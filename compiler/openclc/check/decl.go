@@ -160,6 +160,8 @@ func (c *checker) variable(d *declared, init syntax.Expr) tree.Stmt {
 func (c *checker) placeVariable(d *declared, static, initialized bool) (problem string) {
 	extern := d.keywords.Has(token.Extern)
 	switch inner := d.Innermost(); {
+	case inner.Kind == types.Pipe:
+		return "type '" + inner.String() + "' can only be used as a function parameter in OpenCL"
 	case inner.Kind == types.Image:
 		return "type '" + inner.Name() + "' can only be used as a function parameter in OpenCL"
 	case inner.Kind == types.Half && !c.Half:

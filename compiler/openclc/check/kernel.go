@@ -56,7 +56,7 @@ func (c *checker) checkKernelPointer(p parameter) {
 
 // isHostile reports whether the host cannot know how the device represents t.
 func isHostile(t *types.Type) bool {
-	return t.Kind == types.Bool || t.Kind == types.Event || t.SizeDependent
+	return t.Kind == types.Bool || t.Kind == types.Event || t.Kind == types.ReserveID || t.SizeDependent
 }
 
 // hostileField finds a field that a kernel cannot take. Like clang, it lets pass
@@ -109,6 +109,8 @@ func argument(p parameter) layout.Arg {
 		arg.Const, arg.Volatile, arg.Restrict = p.Target.ReadOnly(), p.Target.Volatile, p.Restrict
 	case types.Image:
 		arg.Kind, arg.Shape, arg.Access = layout.Image, p.Shape, p.ImageAccess()
+	case types.Pipe:
+		arg.Kind, arg.Pipe, arg.Access = layout.GlobalPointer, true, p.ImageAccess()
 	case types.Sampler:
 		arg.Kind = layout.Sampler
 	default:

@@ -221,7 +221,7 @@ func (c *checker) conditionalType(x, y tree.Expr, pos source.Pos) *types.Type {
 		return voidType
 	case (a.Kind == types.Pointer || b.Kind == types.Pointer) && a.IsScalar() && b.IsScalar() && !a.IsFloat() && !b.IsFloat():
 		return c.commonPointer(x, y, pos)
-	case types.Identical(a, b) && a.Kind != types.Image:
+	case types.Identical(a, b) && !a.IsMemoryObject():
 		return a
 	}
 	return c.typeErrorf(pos, "incompatible operand types ('%s' and '%s')", x.Type(), y.Type()).Type
@@ -240,7 +240,7 @@ func (c *checker) modifiable(x tree.Expr, pos source.Pos) bool {
 		c.log.Errorf(pos, "cannot assign to variable '%s' with read-only type '%s'", ref.Var.Name, ref.Var.Qualified)
 	case q.ReadOnly() || t.Kind == types.Struct && t.Record.HasConst:
 		c.log.Errorf(pos, "read-only variable is not assignable")
-	case t.Kind == types.Array || t.Kind == types.Image || t.Kind == types.Sampler || t.Atomic || !t.IsComplete():
+	case t.Kind == types.Array || t.IsHandle() || t.Atomic || !t.IsComplete():
 		c.log.Errorf(pos, "type '%s' is not assignable", t)
 	case t.Kind == types.Half && !c.Half:
 		c.log.Errorf(pos, "assigning directly to pointer to type 'half' requires cl_khr_fp16. Use vstore_half instead")

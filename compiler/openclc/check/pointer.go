@@ -22,7 +22,7 @@ func (c *checker) addressOf(x tree.Expr, pos source.Pos) tree.Expr {
 		return x
 	case !isObject:
 		return c.errorf(pos, "cannot take the address of an rvalue of type '%s'", t)
-	case t.Kind == types.Image || t.Kind == types.Sampler:
+	case t.IsHandle():
 		return c.errorf(pos, "invalid argument type '%s' to unary expression", t)
 	}
 	return &tree.AddressOf{Typed: typed(c.pointerTo(types.Qualified{Type: x.Type(), Qualifiers: q}), pos), X: x}

@@ -32,6 +32,8 @@ func (c *checker) special(name string, e *syntax.Call) tree.Expr {
 		return gnuSyncFuncs[name](c, e)
 	case name == "printf":
 		return c.printf(e)
+	case c.Pipes && pipeTransfers[name] != 0:
+		return c.pipeTransfer(name, e)
 	case c.Generic && (name == "get_fence" || spaceFunctions[name] != types.Unspecified):
 		return c.withArguments(e, 1, func(args []tree.Expr) tree.Expr { return c.spaceQuery(name, args[0], e.At) })
 	}

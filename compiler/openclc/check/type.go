@@ -65,6 +65,9 @@ func (c *checker) baseType(s *syntax.Specifiers, alone bool) types.Qualified {
 	if t.Scalar().Kind == types.Double && !c.Double {
 		return c.typeErrorf(s.At, "use of type '%s' requires cl_khr_fp64 support", t.Type)
 	}
+	if s.Pipe && t.Kind != types.Invalid {
+		t = c.pipeType(t.Type, s.At)
+	}
 	if s.Keywords&accessKeywords != 0 && t.Kind != types.Invalid {
 		t.Type = c.withAccess(t.Type, s)
 	}
@@ -100,6 +103,8 @@ func (c *checker) namedType(name *syntax.Name) types.Qualified {
 		return c.typeErrorf(name.At, "unknown type name '%s'", name)
 	case t.Kind == types.Image && !c.Images:
 		return c.typeErrorf(name.At, "use of type '%s' requires image support", name)
+	case t.Kind == types.ReserveID && !c.Pipes:
+		return c.typeErrorf(name.At, "use of type '%s' requires the __opencl_c_pipes feature", name)
 	case t.Kind == types.Vector && t.Elem.Kind == types.Half && !c.Half:
 		return c.typeErrorf(name.At, "use of type '%s' requires cl_khr_fp16 support", name)
 	}
@@ -122,10 +127,12 @@ func (c *checker) typeOf(of syntax.TypeOrExpr) types.Qualified {
 func (c *checker) withAccess(t *types.Type, s *syntax.Specifiers) *types.Type {
 	access, ok := keywordAccess[s.Keywords&accessKeywords]
 	switch {
-	case t.Kind != types.Image:
-		c.log.Errorf(s.At, "access qualifier can only be used for image types")
+	case !t.IsMemoryObject():
+		c.log.Errorf(s.At, "access qualifier can only be used for pipe and image types")
 	case !ok || t.Access != 0 && t.Access != access:
 		c.log.Errorf(s.At, "multiple access qualifiers")
+	case access == layout.ReadWrite && t.Kind == types.Pipe:
+		c.log.Errorf(s.At, "access qualifier 'read_write' cannot be used for a pipe")
 	case access == layout.ReadWrite && !c.ReadWriteImages:
 		c.log.Errorf(s.At, "access qualifier 'read_write' requires OpenCL C 2.0 or later and the __opencl_c_read_write_images feature")
 	default:
@@ -213,7 +220,7 @@ func (c *checker) pointerType(target types.Qualified, step *syntax.Step) types.Q
 	switch target.Kind {
 	case types.Function:
 		return c.typeErrorf(step.At, "pointers to functions are not allowed")
-	case types.Image, types.Sampler:
+	case types.Image, types.Pipe, types.Sampler:
 		return c.typeErrorf(step.At, "pointer to type '%s' is invalid in OpenCL", target.Type)
 	}
 	return c.qualify(types.Qualified{Type: c.pointerTo(target)}, step.Qualifiers, step.At)
@@ -223,7 +230,7 @@ func (c *checker) arrayType(elem types.Qualified, step *syntax.Step) types.Quali
 	switch {
 	case !elem.IsComplete():
 		return c.typeErrorf(step.At, "array has incomplete element type '%s'", elem.Type)
-	case elem.Kind == types.Image || elem.Kind == types.Sampler:
+	case elem.IsHandle():
 		return c.typeErrorf(step.At, "array of '%s' type is invalid in OpenCL", elem.Type)
 	}
 	length := types.Unsized
@@ -259,7 +266,7 @@ func (c *checker) functionType(result types.Qualified, step *syntax.Step, params
 		result = c.typeErrorf(step.At, "function cannot return type '%s'", result.Type)
 	case result.Space != types.Unspecified:
 		c.log.Errorf(step.At, "return value cannot be qualified with address space")
-	case result.Kind == types.Half && !c.Half, result.Kind == types.Image:
+	case result.Kind == types.Half && !c.Half, result.IsMemoryObject():
 		c.log.Errorf(step.At, "declaring function return value of type '%s' is not allowed", result.Type)
 	}
 	list := make([]*types.Type, len(params))

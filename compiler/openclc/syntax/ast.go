@@ -319,6 +319,8 @@ func (s Keywords) Has(k token.Kind) bool { return s&Keywords(k.SpecifierBit()) !
 type Specifiers struct {
 	Node
 	Keywords Keywords
+	// Pipe makes the type that of a pipe's packets.
+	Pipe bool
 	// Type is a *Name, *Record, *Enum, *Typeof or *Bad, or nil if keywords give the type.
 	Type  TypeSpec
 	Attrs []Attr

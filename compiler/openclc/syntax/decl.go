@@ -9,7 +9,7 @@ import (
 
 // startsDeclaration also takes two names in a row for one, whose type is unknown.
 func (p *Parser) startsDeclaration() bool {
-	return p.tok.Kind == token.StaticAssert || p.startsType(p.tok) ||
+	return p.tok.Kind == token.StaticAssert || p.startsType(p.tok) || p.atPipe() ||
 		p.tok.Kind == token.Ident && p.kindOf(p.tok.Sym) == undeclared && p.peek(1).Kind == token.Ident
 }
 

@@ -59,6 +59,9 @@ func (p *Parser) specifiers() *Specifiers {
 				p.fail("cannot combine with previous declaration specifier")
 			}
 			s.Keywords |= KeywordSet(p.next().Kind)
+		case !typed && !s.Pipe && p.atPipe():
+			s.Pipe = true
+			p.next()
 		case k == token.Ident && !typed:
 			if s.Type = p.namedSpecifier(); s.Type == nil {
 				return s
@@ -67,6 +70,15 @@ func (p *Parser) specifiers() *Specifiers {
 			return s
 		}
 	}
+}
+
+// atPipe recognises the keyword pipe by the type that follows it. Programs that have no pipes use the name freely.
+func (p *Parser) atPipe() bool {
+	if p.tok.Kind != token.Ident || !p.isContextual(p.tok, "pipe") {
+		return false
+	}
+	next := p.peek(1)
+	return next.Kind != token.Attribute && p.startsType(next) || next.Kind == token.Ident && p.peek(2).Kind == token.Ident
 }
 
 // namedSpecifier returns nil if the present name is that of a declarator.

@@ -23,6 +23,8 @@ const (
 	Sampler
 	Event
 	Image
+	Pipe
+	ReserveID
 	Pointer
 	Vector
 	Array

@@ -96,7 +96,7 @@ func (r *Record) Lookup(name string) (Field, bool) {
 
 var sizes = [kindCount]int{
 	Invalid: 1, Void: 1, Bool: 1, Char: 1, UChar: 1, Short: 2, UShort: 2, Int: 4, UInt: 4, Long: 8, ULong: 8,
-	Half: 2, Float: 4, Double: 8, Sampler: 8, Event: 8, Image: 8, Pointer: 8, Function: 1,
+	Half: 2, Float: 4, Double: 8, Sampler: 8, Event: 8, Image: 8, Pipe: 8, ReserveID: 8, Pointer: 8, Function: 1,
 }
 
 // Size returns sizeof(t). As in GNU C, that of void is 1.

@@ -40,6 +40,7 @@ func declareNames() {
 		declare(&Type{Kind: k, Atomic: true}, 200)
 	}
 	declare(&Type{Kind: Int, name: "atomic_flag", Atomic: true}, 200)
+	declare(basics[ReserveID], 200)
 	declare(basics[UInt].Named("memory_order"), 200)
 	declare(basics[UInt].Named("memory_scope"), 200)
 }
@@ -48,15 +49,15 @@ var libraryKinds = [...]Kind{
 	ir.BaseVoid: Void, ir.BaseBool: Bool, ir.BaseChar: Char, ir.BaseUChar: UChar, ir.BaseShort: Short,
 	ir.BaseUShort: UShort, ir.BaseInt: Int, ir.BaseUInt: UInt, ir.BaseLong: Long, ir.BaseULong: ULong,
 	ir.BaseHalf: Half, ir.BaseFloat: Float, ir.BaseDouble: Double,
-	ir.BaseImage: Image, ir.BaseSampler: Sampler, ir.BaseEvent: Event,
+	ir.BaseImage: Image, ir.BaseSampler: Sampler, ir.BaseEvent: Event, ir.BasePipe: Pipe, ir.BaseReserveID: ReserveID,
 }
 
 // FromLibrary returns the type that the library of built-in functions describes as c.
 func FromLibrary(c ir.CType) *Type {
 	var t *Type
 	switch k := libraryKinds[c.Base]; {
-	case k == Image:
-		t = &Type{Kind: Image, Shape: c.Shape, Access: c.Access}
+	case k == Image, k == Pipe:
+		t = &Type{Kind: k, Shape: c.Shape, Access: c.Access}
 	case c.Atomic:
 		t = &Type{Kind: k, Atomic: true}
 	case c.Lanes > 1:

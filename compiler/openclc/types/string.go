@@ -11,7 +11,7 @@ import (
 var kindNames = [...]string{
 	Invalid: "<invalid>", Void: "void", Bool: "bool", Char: "char", UChar: "uchar", Short: "short", UShort: "ushort",
 	Int: "int", UInt: "uint", Long: "long", ULong: "ulong", Half: "half", Float: "float", Double: "double",
-	Sampler: "sampler_t", Event: "event_t",
+	Sampler: "sampler_t", Event: "event_t", ReserveID: "reserve_id_t",
 }
 
 var imageNames = [...]string{
@@ -52,6 +52,8 @@ func (t *Type) Name() string {
 		return cmp.Or(t.Elem.name, t.Elem.Name()) + "*"
 	case t.Kind == Image:
 		return cmp.Or(t.name, imageNames[t.Shape])
+	case t.Kind == Pipe:
+		return t.Elem.Name()
 	}
 	return t.String()
 }
@@ -92,6 +94,10 @@ func (t *Type) specifier() string {
 		return kindNames[t.Elem.Kind] + strconv.Itoa(t.Len)
 	case t.Kind == Image:
 		return accessNames[t.ImageAccess()] + " " + imageNames[t.Shape]
+	case t.Kind == Pipe && t.Elem == nil:
+		return accessNames[t.ImageAccess()] + " pipe"
+	case t.Kind == Pipe:
+		return accessNames[t.ImageAccess()] + " pipe " + t.Elem.Canonical()
 	case t.Kind == Struct && t.Record.Union:
 		return "union " + cmp.Or(t.Record.Tag, "(unnamed)")
 	case t.Kind == Struct:

@@ -74,12 +74,13 @@ type Type struct {
 	GNU bool
 	// Complex marks a Vector of two that is a complex number.
 	Complex bool
-	// Shape and Access describe an Image. Access is 0 if no qualifier has given it.
+	// Shape describes an Image, and Access that or a Pipe. Access is 0 if no qualifier has given it.
 	Shape  layout.ImageShape
 	Access layout.Access
 	// Target has the qualifiers of what a Pointer points at.
 	Target Qualifiers
 	// Elem is what a Pointer points at, the element of a Vector or Array, or the result of a Function.
+	// It is the packet of a Pipe, and nil where a built-in function takes any.
 	Elem *Type
 	// Len counts the elements of a Vector or Array. It is Unsized for an incomplete array.
 	Len    int
@@ -150,6 +151,9 @@ func PointerTo(target Qualified) *Type {
 func ArrayOf(elem *Type, n int) *Type {
 	return &Type{Kind: Array, Elem: elem, Len: n, depth: elem.Depth() + 1}
 }
+
+// PipeOf returns a pipe type.
+func PipeOf(packet *Type) *Type { return &Type{Kind: Pipe, Elem: packet, depth: packet.Depth() + 1} }
 
 // FunctionOf returns a function type.
 func FunctionOf(result *Type, params []*Type, variadic bool) *Type {
@@ -229,8 +233,14 @@ func (t *Type) HasValue() bool { return t.Kind != Void && t.Kind != Invalid }
 // IsAggregate reports whether values of t live only in memory.
 func (t *Type) IsAggregate() bool { return t.Kind == Array || t.Kind == Struct }
 
-// IsOpaque reports whether t is an image, a sampler or an event.
-func (t *Type) IsOpaque() bool { return t.Kind == Image || t.Kind == Sampler || t.Kind == Event }
+// IsOpaque reports whether t is an image, a pipe, a sampler or an event.
+func (t *Type) IsOpaque() bool { return t.IsHandle() || t.Kind == Event }
+
+// IsHandle reports whether t is an image, a pipe or a sampler, which have no address and cannot be assigned.
+func (t *Type) IsHandle() bool { return t.IsMemoryObject() || t.Kind == Sampler }
+
+// IsMemoryObject reports whether t is an image or a pipe, which only parameters can be.
+func (t *Type) IsMemoryObject() bool { return t.Kind == Image || t.Kind == Pipe }
 
 // IsComplete reports whether t has a size.
 func (t *Type) IsComplete() bool {
@@ -291,6 +301,8 @@ func Identical(a, b *Type) bool {
 		return a.Record == b.Record
 	case Image:
 		return a.Shape == b.Shape && a.ImageAccess() == b.ImageAccess()
+	case Pipe:
+		return a.ImageAccess() == b.ImageAccess() && (a.Elem == nil || b.Elem == nil || Identical(a.Elem, b.Elem))
 	case Function:
 		return Identical(a.Elem, b.Elem) && SameParams(a, b)
 	}
@@ -302,13 +314,14 @@ func SameParams(a, b *Type) bool {
 	return a.Variadic == b.Variadic && slices.EqualFunc(a.Params, b.Params, Identical)
 }
 
-// ImageAccess returns an image's access, which is to read unless a qualifier says otherwise.
+// ImageAccess returns the access of an image or a pipe, which is to read unless a qualifier says otherwise.
 func (t *Type) ImageAccess() layout.Access { return cmp.Or(t.Access, layout.Read) }
 
 var irScalars = [kindCount]ir.Type{
 	Bool: ir.Bool, Char: ir.I8, UChar: ir.I8, Short: ir.I16, UShort: ir.I16, Int: ir.I32, UInt: ir.I32,
 	Long: ir.I64, ULong: ir.I64, Half: ir.F16, Float: ir.F32, Double: ir.F64,
 	Sampler: ir.I32, Event: ir.I64, Image: ir.Image, Function: ir.Void,
+	Pipe: ir.Pointer(ir.GlobalSpace), ReserveID: ir.I64,
 }
 
 // IR returns the type of t's values in the IR. That of an aggregate is Void.
