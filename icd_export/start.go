@@ -20,7 +20,12 @@ func init() { debug.SetMemoryLimit(idleHeap) }
 var work struct {
 	sync.Mutex
 	begun bool
+	// ballast is never touched, so it takes no memory. It counts as live, which lets the heap gather that much more
+	// garbage. The compiler keeps little alive, and would else spend a fifth of its time on collections.
+	ballast []byte
 }
+
+const ballastSize = 16 << 20
 
 // beginWork comes before a context is made. Until then the host may close every descriptor, so the collector
 // is off: its first timer makes Go open two, without which, then or later, Go ends the process.
@@ -37,7 +42,7 @@ func beginWork() error {
 	time.AfterFunc(time.Hour, func() {}).Stop()
 	debug.SetGCPercent(defaultGCPercent)
 	debug.SetMemoryLimit(math.MaxInt64)
-	work.begun = true
+	work.begun, work.ballast = true, make([]byte, ballastSize)
 	return nil
 }
 
