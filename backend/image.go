@@ -19,10 +19,10 @@ type ImageDesc struct {
 	// Size counts pixels and layers as OpenCL's regions do: layers are the
 	// second dimension of a 1D array and the third of a 2D array.
 	Size Extent
-	// Buffer holds the pixels of an Image1DBuffer, or of an Image2D whose rows
-	// are RowPitch bytes apart. Commands see the two as the same memory.
-	Buffer   Span
-	RowPitch uint64
+	// Buffer holds the pixels. Commands see it and the image as the same memory.
+	Buffer Span
+	// The pitches step along the second and the third dimension of Size. Zero means no gaps.
+	RowPitch, SlicePitch uint64
 	// Parent is an image of the same size whose pixels are read in a new channel order.
 	Parent Image
 	// External is memory of another API.

@@ -99,7 +99,19 @@ type StreamOptions struct {
 	// Print takes the printf output of each launch, and whether all of it
 	// fitted. It must not call the stream. If nil, text goes to C's stdout.
 	Print func(text []byte, complete bool)
+	// Priority decides how far ahead of the device the stream may get, and so how long it can keep others waiting.
+	Priority Priority
 }
+
+// Priority ranks the streams of a device.
+type Priority int8
+
+// The priorities.
+const (
+	LowPriority Priority = iota - 1
+	NormalPriority
+	HighPriority
+)
 
 // Recorder collects commands to be run many times.
 type Recorder interface {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"sync"
 
 	"scoria/backend"
@@ -12,173 +13,192 @@ import (
 type CommandBuffer struct {
 	Object
 	Queue      *Queue
-	properties Properties
+	Properties Properties
 
 	mu        sync.Mutex
 	finalized bool
-	commands  uint32
-	used      usage
-	// steps are recordings, and between them the operations that cannot be recorded.
-	steps []Op
-	// open is the last step, if it is a recording that takes more commands.
-	open backend.Recorder
-	// broken is the error that left a recording incomplete.
-	broken error
+	commands  []*recorded
+	mutables  []*MutableCommand
+	// script has a hold. It is nil if the commands have changed since it was made.
+	script *script
 }
 
-// A replay is the step that runs a recording.
-type replay struct{ backend.Recording }
-
-func (replay) declare(*usage)        {}
-func (r replay) run(t *target) error { return t.stream.Replay(r.Recording) }
+// A recorded command holds all that it uses. It does not change: an update replaces it.
+type recorded struct {
+	usage
+	op Op
+	// incomplete marks a launch that lacks arguments, and so has no op.
+	incomplete bool
+}
 
 // NewCommandBuffer makes an empty command buffer for a queue.
 func NewCommandBuffer(q *Queue, props Properties) (*CommandBuffer, error) {
-	b := &CommandBuffer{Queue: q, properties: props}
+	b := &CommandBuffer{Queue: q, Properties: props}
 	b.begin(b)
-	b.used.keep(&q.lifetime)
+	q.hold()
 	return published(b, q.handles)
 }
 
 func (b *CommandBuffer) destroy() {
-	for _, step := range b.steps {
-		if r, ok := step.(replay); ok {
-			r.Release()
-		}
+	if b.script != nil {
+		b.script.drop()
 	}
 	b.unpublish()
-	b.used.release()
+	for _, m := range b.mutables {
+		m.drop()
+	}
+	for _, c := range b.commands {
+		c.release()
+	}
+	b.Queue.dropAfterUse()
 }
 
-// State returns whether the buffer has been finalised, and the number of its
-// commands, whose sync points count from 1.
-func (b *CommandBuffer) State() (finalized bool, commands uint32) {
+// Mutable reports whether the buffer's launches may be updated.
+func (b *CommandBuffer) Mutable() bool {
+	return enum.CommandBufferFlags(b.Properties.Value(enum.PropCommandBufferFlagsKHR, 0)).Any(enum.CommandBufferMutableKHR)
+}
+
+// State returns the buffer's state, and the number of its commands, whose sync points count from 1.
+func (b *CommandBuffer) State() (state enum.CommandBufferState, commands uint32) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.finalized, b.commands
+	return b.state(), uint32(len(b.commands))
+}
+
+func (b *CommandBuffer) state() enum.CommandBufferState {
+	switch {
+	case !b.finalized:
+		return enum.CommandBufferStateRecordingKHR
+	case b.script == nil && b.lacksArguments():
+		return enum.CommandBufferStateFinalizedKHR
+	}
+	return enum.CommandBufferStateExecutableKHR
+}
+
+func (b *CommandBuffer) lacksArguments() bool {
+	return slices.ContainsFunc(b.commands, func(c *recorded) bool { return c.incomplete })
 }
 
 // Record adds a command, and returns its sync point.
 func (b *CommandBuffer) Record(op Op) (uint32, error) {
-	var u usage
+	c := &recorded{op: op}
 	if op != nil {
-		op.declare(&u)
+		op.declare(&c.usage)
 	}
-	defer u.release()
-	return b.add(op, &u)
+	return b.add(c, nil)
 }
 
 // RecordLaunch adds a launch of a kernel with its present arguments, and returns its sync point.
 func (b *CommandBuffer) RecordLaunch(k *Kernel, r backend.NDRange) (uint32, error) {
-	var (
-		l launch
-		u usage
-	)
-	defer u.release()
-	u.keep(&k.lifetime)
-	if err := l.capture(b.Queue, k, r, &u); err != nil {
+	c, err := b.captureLaunch(k, k, r)
+	if err != nil {
 		return 0, err
 	}
 	excuseRecorded(k)
-	return b.add(&l, &u)
+	return b.add(c, nil)
 }
 
-func (b *CommandBuffer) add(op Op, u *usage) (uint32, error) {
+// captureLaunch returns a launch of a kernel with the arguments that another has, or it itself.
+func (b *CommandBuffer) captureLaunch(k, arguments *Kernel, r backend.NDRange) (*recorded, error) {
+	l := new(launch)
+	c := &recorded{op: l}
+	c.keep(&k.lifetime)
+	if err := l.capture(b.Queue, arguments, r, &c.usage); err != nil {
+		c.release()
+		return nil, err
+	}
+	return c, nil
+}
+
+// add takes over a command, and the mutable command that stands for it unless that is nil.
+func (b *CommandBuffer) add(c *recorded, m *MutableCommand) (point uint32, err error) {
+	defer func() {
+		if err != nil {
+			c.release()
+		}
+	}()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.finalized {
 		return 0, errFinalized
 	}
-	for _, used := range u.uses {
-		if err := used.memory.placeOn(b.Queue.target.device); err != nil {
-			return 0, allocationError(err)
-		}
+	if err := c.placeOn(b.Queue.target.device); err != nil {
+		return 0, err
 	}
-	for _, l := range u.holds {
-		b.used.keep(l)
+	if m != nil {
+		m.index, b.mutables = len(b.commands), append(b.mutables, m)
 	}
-	b.used.uses = append(b.used.uses, u.uses...)
-	b.used.host, b.used.prints = b.used.host || u.host, b.used.prints || u.prints
-	if op != nil && b.broken == nil {
-		b.broken = coded(b.appendStep(op, u.host))
-	}
-	b.commands++
-	return b.commands, b.broken
+	b.commands = append(b.commands, c)
+	return uint32(len(b.commands)), nil
 }
 
-func (b *CommandBuffer) appendStep(op Op, needsStream bool) error {
-	if needsStream {
-		b.steps = append(b.steps, op)
-		return b.closeRecording()
-	}
-	device := b.Queue.target.device
-	if b.open == nil {
-		recorder, err := b.Queue.Context.members[device].NewRecorder()
-		if err != nil {
-			return err
+func (c *recorded) placeOn(device int) error {
+	for _, used := range c.uses {
+		if err := used.memory.placeOn(device); err != nil {
+			return allocationError(err)
 		}
-		b.open, b.steps = recorder, append(b.steps, replay{recorder})
 	}
-	return op.run(&target{Commands: b.open, device: device})
-}
-
-func (b *CommandBuffer) closeRecording() error {
-	open := b.open
-	if b.open = nil; open == nil {
-		return nil
-	}
-	return open.Finish()
+	return nil
 }
 
 var errFinalized = enum.InvalidOperation.Errorf("the command buffer has been finalised")
 
 // Finalize ends recording.
-func (b *CommandBuffer) Finalize() error {
+func (b *CommandBuffer) Finalize() (err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.finalized {
 		return errFinalized
 	}
-	if b.broken == nil {
-		b.broken = coded(b.closeRecording())
+	if !b.lacksArguments() {
+		b.script, err = newScript(b.Queue, b.commands)
 	}
-	b.finalized = b.broken == nil
-	return b.broken
+	b.finalized = err == nil
+	return err
 }
 
-// A finalised command buffer is itself the operation that runs it.
-func (b *CommandBuffer) declare(u *usage) {
-	u.keep(&b.lifetime)
-	u.host, u.prints = b.used.host, b.used.prints
-	if len(b.Queue.Context.Devices) > 1 {
-		u.uses = append(u.uses, b.used.uses...)
+// EnqueueCommandBuffer runs the commands as they are now, whatever updates follow.
+func (q *Queue) EnqueueCommandBuffer(b *CommandBuffer, order Order) error {
+	s, err := b.heldScript()
+	if err != nil {
+		return err
 	}
+	c := q.newCommand(enum.CommandCommandBufferKHR)
+	c.op = s
+	c.keep(&b.lifetime)
+	s.declare(&c.usage)
+	s.drop()
+	return q.enqueue(c, order, nil)
 }
 
-func (b *CommandBuffer) run(t *target) error {
-	// No later step may be the one that cannot go on.
-	if b.used.host && !t.patient {
-		return backend.ErrWouldWait
+func (b *CommandBuffer) heldScript() (_ *script, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch b.state() {
+	case enum.CommandBufferStateRecordingKHR:
+		return nil, enum.InvalidOperation.Errorf("the command buffer has not been finalised")
+	case enum.CommandBufferStateFinalizedKHR:
+		return nil, enum.InvalidOperation.Errorf("a launch in the command buffer has an argument that has not been set")
+	default:
 	}
-	for _, step := range b.steps {
-		if err := step.run(t); err != nil {
-			return err
+	if b.script == nil {
+		if b.script, err = newScript(b.Queue, b.commands); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	b.script.hold()
+	return b.script, nil
 }
 
 var commandBufferQueries = queries[*CommandBuffer]{
 	enum.CommandBufferQueuesKHR:          func(b *CommandBuffer) Answer { return handles(b.Queue) },
 	enum.CommandBufferNumQueuesKHR:       fixed[*CommandBuffer](u32[uint32](1)),
 	enum.CommandBufferReferenceCountKHR:  (*CommandBuffer).refCount,
-	enum.CommandBufferPropertiesArrayKHR: func(b *CommandBuffer) Answer { return u64(b.properties.Raw...) },
+	enum.CommandBufferPropertiesArrayKHR: func(b *CommandBuffer) Answer { return u64(b.Properties.Raw...) },
 	enum.CommandBufferContextKHR:         func(b *CommandBuffer) Answer { return handles(b.Queue.Context) },
 	enum.CommandBufferStateKHR: func(b *CommandBuffer) Answer {
-		if finalized, _ := b.State(); finalized {
-			return u32(enum.CommandBufferStateExecutableKHR.ToCL())
-		}
-		return u32(enum.CommandBufferStateRecordingKHR.ToCL())
+		state, _ := b.State()
+		return u32(state.ToCL())
 	},
 }
 

@@ -9,17 +9,19 @@ var runtimeExtensions = []Extension{
 	{
 		Names: "cl_khr_create_command_queue cl_khr_extended_versioning cl_khr_device_uuid " +
 			"cl_khr_suggested_local_work_size cl_khr_semaphore cl_ext_migrate_memobject " +
+			"cl_khr_priority_hints cl_ext_immutable_memory_objects " +
 			"cl_arm_printf cl_APPLE_SetMemObjectDestructor",
 		present: everywhere, version: version1,
 	},
 	{Names: "cl_khr_icd", present: everywhere, version: icdVersion},
 	{Names: "cl_khr_command_buffer", present: everywhere, version: compiler.Version{Minor: 9, Patch: 8}},
+	{Names: "cl_ext_image_requirements_info", Needs: "images", present: (*Device).HasImages, version: compiler.Version{Minor: 5}},
 	{
 		Names: "cl_khr_pci_bus_info", Needs: "`VK_EXT_pci_bus_info`", version: version1,
 		present: func(d *Device) bool { return d.Limits.PCI != nil },
 	},
 	{
-		Names: "cl_khr_image2d_from_buffer", Needs: "images", version: version1,
+		Names: "cl_khr_image2d_from_buffer cl_ext_image_from_buffer", Needs: "images", version: version1,
 		present: func(d *Device) bool { return d.Limits.Images.PitchAlignment > 0 },
 	},
 	{
@@ -111,17 +113,18 @@ var absentExtensions = []Extension{
 		Absent: "`clCreateBufferWithProperties` of OpenCL 3.0 replaces it",
 	},
 	{
-		Names: `cl_khr_gl_sharing cl_khr_gl_event cl_khr_gl_depth_images cl_APPLE_gl_sharing
+		Names: `cl_khr_gl_sharing cl_khr_gl_event cl_khr_gl_depth_images cl_khr_gl_msaa_sharing cl_khr_egl_image cl_khr_egl_event cl_APPLE_gl_sharing
 			cl_intel_egl_image_yuv cl_intel_simultaneous_sharing`,
 		Absent: "Vulkan cannot import OpenGL or EGL objects; share through `cl_khr_external_memory`",
 	},
 	{
-		Names: `cl_khr_d3d10_sharing cl_nv_d3d9_sharing cl_nv_d3d10_sharing cl_nv_d3d11_sharing
+		Names: `cl_khr_d3d10_sharing cl_khr_d3d11_sharing cl_khr_dx9_media_sharing cl_khr_external_semaphore_dx_fence
+			cl_nv_d3d9_sharing cl_nv_d3d10_sharing cl_nv_d3d11_sharing
 			cl_intel_d3d11_nv12_media_sharing cl_intel_dx9_media_sharing`,
 		Absent: "Direct3D exists only on Windows",
 	},
 	{
-		Names:  "cl_intel_va_api_media_sharing cl_img_use_gralloc_ptr cl_qcom_android_native_buffer_host_ptr",
+		Names:  "cl_intel_va_api_media_sharing cl_img_use_gralloc_ptr cl_khr_external_memory_android_hardware_buffer cl_qcom_android_native_buffer_host_ptr",
 		Absent: "Export the surface as a dma-buf, and use `cl_khr_external_memory_dma_buf`",
 	},
 	{
@@ -138,7 +141,21 @@ var absentExtensions = []Extension{
 		Names:  "cl_amd_planar_yuv cl_img_yuv_image cl_intel_packed_yuv cl_intel_planar_yuv",
 		Absent: "YUV image formats are not implemented",
 	},
-	{Names: "cl_img_generate_mipmap", Absent: "Mipmapped images are not implemented"},
+	{Names: "cl_khr_mipmap_image cl_khr_mipmap_image_writes cl_img_generate_mipmap", Absent: "Mipmapped images are not implemented"},
+	{Names: "cl_khr_srgb_image_writes", Absent: "Few Vulkan drivers can store to sRGB images; write through a view whose order is `CL_RGBA`"},
+	{Names: "cl_ext_image_raw10_raw12", Absent: "Vulkan has no format for these packed pixels of cameras; unpack them from a buffer"},
+	{Names: "cl_ext_image_unorm_int_2_101010 cl_ext_image_unsigned_10x6_12x4_14x2", Absent: "These image formats are not implemented"},
+	{Names: "cl_khr_external_memory_win32 cl_khr_external_semaphore_win32", Absent: "Its handles exist only on Windows"},
+	{Names: "cl_khr_icd_unloadable", Absent: "Go's runtime cannot be unloaded"},
+	{Names: "cl_khr_terminate_context", Absent: "Vulkan cannot stop work that is running"},
+	{Names: "cl_khr_throttle_hints", Absent: "Vulkan has no control of power or clock rates"},
+	{Names: "cl_khr_initialize_memory", Absent: "Clearing local and private memory before a kernel is not implemented"},
+	{Names: "cl_khr_select_fprounding_mode", Absent: "OpenCL 1.1 deprecated it, and a Vulkan shader has one rounding mode for each width"},
+	{Names: "cl_khr_spir", Absent: "It takes LLVM's bitcode, which SPIR-V has replaced; use `clCreateProgramWithIL`"},
+	{Names: "cl_khr_subgroup_named_barrier", Absent: "Vulkan has no barrier for some of a group's sub-groups"},
+	{Names: "cl_khr_device_enqueue_local_arg_types", Absent: "A Vulkan shader cannot enqueue another"},
+	{Names: "cl_khr_command_buffer_multi_device", Absent: "A command buffer is for one queue; join several with events"},
+	{Names: "cl_khr_unified_svm", Absent: "Its specification is still being written; use the core functions for shared virtual memory"},
 	{Names: "cl_intel_spirv_subgroups", Absent: "The SPIR-V reader does not take Intel's sub-group instructions"},
 	{
 		Names:  "cl_ext_cxx_for_opencl",

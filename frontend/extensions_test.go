@@ -65,10 +65,15 @@ func namesIn(rows []Extension) (all []string) {
 }
 
 func TestTableHasEachSoughtExtensionOnce(t *testing.T) {
-	sought, err := os.ReadFile("testdata/sought-extensions.txt")
-	require.NoError(t, err)
 	all := namesIn(Extensions())
-	assert.Subset(t, all, strings.Fields(string(sought)))
+	// The second list has the registry's names that start with cl_khr or cl_ext.
+	for _, list := range []string{"testdata/sought-extensions.txt", "testdata/khronos-extensions.txt"} {
+		sought, err := os.ReadFile(list)
+		require.NoError(t, err)
+		for name := range strings.FieldsSeq(string(sought)) {
+			assert.True(t, slices.Contains(all, name), "the table lacks %s", name)
+		}
+	}
 	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(all))), len(all))
 }
 

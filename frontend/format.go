@@ -29,7 +29,7 @@ func (d *Device) allows(s backend.FormatSupport, flags enum.MemBits) bool {
 	switch {
 	case flags.Any(enum.MemKernelReadAndWrite):
 		return s.ReadWrite && d.Has("__opencl_c_read_write_images")
-	case flags.Any(enum.MemReadOnly):
+	case flags.Any(KernelsOnlyRead):
 		return s.Read
 	case flags.Any(enum.MemWriteOnly):
 		return s.Write
@@ -61,10 +61,10 @@ func (d *Device) Supports(desc *ImageDesc, flags enum.MemBits) bool {
 
 // ImageFormats returns the formats that some device of the context has for a type of image.
 func (c *Context) ImageFormats(flags enum.MemBits, kind enum.MemObjectType) []Format {
-	flags |= when(!flags.Any(KernelAccess), enum.MemReadWrite)
+	flags |= when(!flags.Any(KernelAccess|KernelsOnlyRead), enum.MemReadWrite)
 	var list []Format
 	for _, d := range c.Devices {
-		if kind == enum.MemObjectImage3D && !flags.Any(enum.MemReadOnly|enum.MemReadWrite) && !d.Has("cl_khr_3d_image_writes") {
+		if kind == enum.MemObjectImage3D && !flags.Any(KernelsOnlyRead|enum.MemReadWrite) && !d.Has("cl_khr_3d_image_writes") {
 			continue
 		}
 		for _, s := range slices.Concat(d.formats(shapes[kind]), d.formats(depthShapes[kind])) {
@@ -79,19 +79,9 @@ func (c *Context) ImageFormats(flags enum.MemBits, kind enum.MemObjectType) []Fo
 
 // Fits reports whether an image is within the device's limits on size.
 func (d *Device) Fits(desc *ImageDesc) bool {
-	l := d.Limits.Images
-	limit := [3]uint32{l.Max2D, l.Max2D, l.MaxLayers}
-	switch desc.Type {
-	case enum.MemObjectImage1DBuffer:
-		limit[0] = l.MaxBuffer
-	case enum.MemObjectImage1DArray:
-		limit[1] = l.MaxLayers
-	case enum.MemObjectImage3D:
-		limit = [3]uint32{l.Max3D, l.Max3D, l.Max3D}
-	default:
-	}
+	limit := d.largestImage(desc.Type)
 	for i, size := range desc.Extent {
-		if size > uint64(limit[i]) {
+		if size > limit[i] {
 			return false
 		}
 	}

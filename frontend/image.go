@@ -141,7 +141,7 @@ func (m *Memory) placeImage(device int, external backend.Handle) error {
 	case parent.Image != nil:
 		desc.Parent = parent.Image.on[device]
 	default:
-		desc.Buffer, desc.RowPitch = m.span(device, 0, m.Size), image.Layout.Row
+		desc.Buffer, desc.RowPitch, desc.SlicePitch = m.span(device, 0, m.Size), image.Layout.Row, image.Layout.Slice
 	}
 	made, err := m.Context.members[device].NewImage(desc)
 	if err == nil {

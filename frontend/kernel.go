@@ -116,14 +116,20 @@ func (k *Kernel) Clone() (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	copied := k.detached()
+	clone.args, clone.indirect = copied.args, copied.indirect
+	return clone, nil
+}
+
+// detached returns a copy that is no object: it has no handle, and lives by the kernel's hold on the program.
+func (k *Kernel) detached() *Kernel {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for i, a := range k.args {
-		a.Bytes = slices.Clone(a.Bytes)
-		clone.args[i] = a
+	args := slices.Clone(k.args)
+	for i := range args {
+		args[i].Bytes = slices.Clone(args[i].Bytes)
 	}
-	clone.indirect = maps.Clone(k.indirect)
-	return clone, nil
+	return &Kernel{Program: k.Program, Signature: k.Signature, functions: k.functions, args: args, indirect: maps.Clone(k.indirect)}
 }
 
 func (k *Kernel) destroy() {

@@ -14,6 +14,10 @@ const (
 	KernelAccess = enum.MemReadWrite | enum.MemWriteOnly | enum.MemReadOnly
 	HostAccess   = enum.MemHostWriteOnly | enum.MemHostReadOnly | enum.MemHostNoAccess
 	HostPointer  = enum.MemUseHostPtr | enum.MemAllocHostPtr | enum.MemCopyHostPtr
+	// WriteAccess is what an immutable object cannot have.
+	WriteAccess = enum.MemReadWrite | enum.MemWriteOnly | enum.MemHostWriteOnly
+	// KernelsOnlyRead are the flags that keep kernels from writing an image.
+	KernelsOnlyRead = enum.MemReadOnly | enum.MemImmutableEXT
 )
 
 // Memory is a buffer, an image, a pipe, or an allocation of shared virtual memory.
@@ -74,8 +78,9 @@ func newView(parent *Memory, kind enum.MemObjectType, flags enum.MemBits, offset
 
 // inherit completes the flags of an object that is made from another.
 func inherit(flags, parent enum.MemBits) enum.MemBits {
-	return flags | parent&HostPointer | when(!flags.Any(KernelAccess), parent&KernelAccess) |
+	inherited := parent&(HostPointer|enum.MemImmutableEXT) | when(!flags.Any(KernelAccess), parent&KernelAccess) |
 		when(!flags.Any(HostAccess), parent&HostAccess)
+	return flags | inherited&^when(flags.Any(enum.MemImmutableEXT), WriteAccess)
 }
 
 // abandon sees to it that destructor callbacks come even if the application calls nothing more.
@@ -123,6 +128,9 @@ func (m *Memory) end() {
 
 // IsBuffer reports whether m is a buffer or sub-buffer.
 func (m *Memory) IsBuffer() bool { return m.Type == enum.MemObjectBuffer }
+
+// Immutable reports whether m was made with CL_MEM_IMMUTABLE_EXT, or from an object that was.
+func (m *Memory) Immutable() bool { return m.Flags.Any(enum.MemImmutableEXT) }
 
 // HostPtr returns the memory that was given with CL_MEM_USE_HOST_PTR, or nil.
 func (m *Memory) HostPtr() unsafe.Pointer { return m.hostPtr }

@@ -43,11 +43,17 @@ type Queue struct {
 	prints atomic.Bool
 }
 
-// NewQueue makes a queue. The property list is kept only for queries.
+// Priorities has the values of CL_QUEUE_PRIORITY_KHR.
+var Priorities = map[enum.PriorityBits]backend.Priority{
+	enum.QueuePriorityHighKHR: backend.HighPriority, enum.QueuePriorityMedKHR: backend.NormalPriority, enum.QueuePriorityLowKHR: backend.LowPriority,
+}
+
+// NewQueue makes a queue.
 func NewQueue(c *Context, d *Device, flags enum.QueueBits, props Properties) (*Queue, error) {
 	index := c.index(d)
 	q := &Queue{Context: c, Device: d, properties: props}
-	stream, err := c.members[index].NewStream(backend.StreamOptions{Print: q.printer()})
+	priority := Priorities[enum.PriorityBits(props.Value(enum.PropQueuePriorityKHR, 0))]
+	stream, err := c.members[index].NewStream(backend.StreamOptions{Print: q.printer(), Priority: priority})
 	if err != nil {
 		return nil, coded(err)
 	}

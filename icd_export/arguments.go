@@ -134,6 +134,6 @@ func placed(o validation.Order, blocking bool) frontend.Order {
 
 func syncPoints(count uint32, waitList, result, mutable unsafe.Pointer) validation.SyncPoints {
 	return validation.SyncPoints{
-		Count: count, Wait: cArray[uint32](waitList, uint64(count)), Result: (*uint32)(result), WantsMutable: mutable != nil,
+		Count: count, Wait: cArray[uint32](waitList, uint64(count)), Result: (*uint32)(result), Mutable: (*uintptr)(mutable),
 	}
 }

@@ -40,7 +40,10 @@ func finalizeCommandBufferKHR(b *frontend.CommandBuffer) error {
 
 func enqueueCommandBufferKHR(queues queueList, b *frontend.CommandBuffer, o validation.Order) error {
 	q, err := validation.EnqueueCommandBuffer(queues, b, o)
-	return enqueue(q, enum.CommandCommandBufferKHR, placed(o, false), b, err)
+	if err != nil {
+		return err
+	}
+	return q.EnqueueCommandBuffer(b, placed(o, false))
 }
 
 // A recording is the call of a clCommand function.
@@ -104,9 +107,16 @@ func commandSVMMemFillKHR(r recording, pointer, pattern unsafe.Pointer, patternS
 }
 
 func commandNDRangeKernelKHR(r recording, k *frontend.Kernel, dims uint32, offset, global, local *[3]uint64) error {
-	work, err := validation.NDRangeKernel(r.Site(), k, validation.Work{Dims: dims, Offset: offset, Global: global, Local: local})
+	work, err := validation.CommandNDRangeKernel(r.Recording, k, validation.Work{Dims: dims, Offset: offset, Global: global, Local: local})
 	if err != nil {
 		return err
 	}
-	return r.reply(r.Buffer.RecordLaunch(k, work))
+	if r.Mutable == nil {
+		return r.reply(r.Buffer.RecordLaunch(k, work))
+	}
+	command, point, err := r.Buffer.RecordMutableLaunch(k, work, r.Properties)
+	if err == nil {
+		*r.Mutable = command.Handle()
+	}
+	return r.reply(point, err)
 }

@@ -1092,6 +1092,13 @@ static int32_t entry_clGetImageInfo(uintptr_t image, uint32_t param_name, uint64
 }
 extern __typeof__(entry_clGetImageInfo) clGetImageInfo __attribute__((alias("entry_clGetImageInfo")));
 
+static int32_t entry_clGetImageRequirementsInfoEXT(uintptr_t context, void *properties, uint64_t flags, void *image_format, void *image_desc, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goGetImageRequirementsInfoEXT(context, properties, flags, image_format, image_desc, param_name, param_value_size, param_value, param_value_size_ret));
+	return frame.code;
+}
+
 static int32_t entry_clGetKernelArgInfo(uintptr_t kernel, uint32_t arg_index, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WORK))
@@ -1154,6 +1161,13 @@ static int32_t entry_clGetMemObjectInfo(uintptr_t memobj, uint32_t param_name, u
 	return frame.code;
 }
 extern __typeof__(entry_clGetMemObjectInfo) clGetMemObjectInfo __attribute__((alias("entry_clGetMemObjectInfo")));
+
+static int32_t entry_clGetMutableCommandInfoKHR(uintptr_t command, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goGetMutableCommandInfoKHR(command, param_name, param_value_size, param_value, param_value_size_ret));
+	return frame.code;
+}
 
 static int32_t entry_clGetPipeInfo(uintptr_t pipe, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
 	struct scoria_frame frame;
@@ -1570,6 +1584,13 @@ static int32_t entry_clUnloadPlatformCompiler(uintptr_t platform) {
 }
 extern __typeof__(entry_clUnloadPlatformCompiler) clUnloadPlatformCompiler __attribute__((alias("entry_clUnloadPlatformCompiler")));
 
+static int32_t entry_clUpdateMutableCommandsKHR(uintptr_t command_buffer, uint32_t num_configs, void *config_types, void *configs) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goUpdateMutableCommandsKHR(command_buffer, num_configs, config_types, configs));
+	return frame.code;
+}
+
 static int32_t entry_clWaitForEvents(uint32_t num_events, void *event_list) {
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WAIT)) {
@@ -1857,6 +1878,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clGetGLTextureInfo", (scoria_function)entry_clGetGLTextureInfo, false},
 	{"clGetHostTimer", (scoria_function)entry_clGetHostTimer, false},
 	{"clGetImageInfo", (scoria_function)entry_clGetImageInfo, false},
+	{"clGetImageRequirementsInfoEXT", (scoria_function)entry_clGetImageRequirementsInfoEXT, true},
 	{"clGetKernelArgInfo", (scoria_function)entry_clGetKernelArgInfo, false},
 	{"clGetKernelInfo", (scoria_function)entry_clGetKernelInfo, false},
 	{"clGetKernelSubGroupInfo", (scoria_function)entry_clGetKernelSubGroupInfo, false},
@@ -1865,6 +1887,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clGetKernelSuggestedLocalWorkSizeKHR", (scoria_function)entry_clGetKernelSuggestedLocalWorkSizeKHR, true},
 	{"clGetKernelWorkGroupInfo", (scoria_function)entry_clGetKernelWorkGroupInfo, false},
 	{"clGetMemObjectInfo", (scoria_function)entry_clGetMemObjectInfo, false},
+	{"clGetMutableCommandInfoKHR", (scoria_function)entry_clGetMutableCommandInfoKHR, true},
 	{"clGetPipeInfo", (scoria_function)entry_clGetPipeInfo, false},
 	{"clGetPlatformIDs", (scoria_function)entry_clGetPlatformIDs, false},
 	{"clGetPlatformInfo", (scoria_function)entry_clGetPlatformInfo, true},
@@ -1919,6 +1942,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clSetUserEventStatus", (scoria_function)entry_clSetUserEventStatus, false},
 	{"clUnloadCompiler", (scoria_function)entry_clUnloadCompiler, false},
 	{"clUnloadPlatformCompiler", (scoria_function)entry_clUnloadPlatformCompiler, false},
+	{"clUpdateMutableCommandsKHR", (scoria_function)entry_clUpdateMutableCommandsKHR, true},
 	{"clWaitForEvents", (scoria_function)entry_clWaitForEvents, false},
 	{0, 0, false},
 };

@@ -1022,6 +1022,16 @@ func goGetImageInfo(image uintptr, paramName uint32, paramValueSize uint64, para
 	return c.status(getImageInfo(lookup[frontend.Memory](image), enum.ImageInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
+//export goGetImageRequirementsInfoEXT
+func goGetImageRequirementsInfoEXT(context uintptr, properties unsafe.Pointer, flags uint64, imageFormat unsafe.Pointer, imageDesc unsafe.Pointer, paramName uint32, paramValueSize uint64, paramValue unsafe.Pointer, paramValueSizeRet unsafe.Pointer) (code int32) {
+	c := begin("clGetImageRequirementsInfoEXT")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, properties=%v, flags=%v, image_format=%v, image_desc=%v, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", context, properties, enum.MemBits(flags), imageFormat, imageDesc, decoded(enum.ImageRequirementFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
+	}
+	return c.status(getImageRequirementsInfoEXT(lookup[frontend.Context](context), readProperties(properties), enum.MemBits(flags), readFormat(imageFormat), imageDesc, enum.ImageRequirementFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+}
+
 //export goGetKernelArgInfo
 func goGetKernelArgInfo(kernel uintptr, argIndex uint32, paramName uint32, paramValueSize uint64, paramValue unsafe.Pointer, paramValueSizeRet unsafe.Pointer) (code int32) {
 	c := begin("clGetKernelArgInfo")
@@ -1080,6 +1090,16 @@ func goGetMemObjectInfo(memobj uintptr, paramName uint32, paramValueSize uint64,
 		c.args = fmt.Sprintf("memobj=%#x, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", memobj, decoded(enum.MemInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
 	}
 	return c.status(getMemObjectInfo(lookup[frontend.Memory](memobj), enum.MemInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+}
+
+//export goGetMutableCommandInfoKHR
+func goGetMutableCommandInfoKHR(command uintptr, paramName uint32, paramValueSize uint64, paramValue unsafe.Pointer, paramValueSizeRet unsafe.Pointer) (code int32) {
+	c := begin("clGetMutableCommandInfoKHR")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command=%#x, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", command, decoded(enum.MutableCommandInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
+	}
+	return c.status(getMutableCommandInfoKHR(lookup[frontend.MutableCommand](command), enum.MutableCommandInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
 //export goGetPipeInfo
@@ -1540,6 +1560,16 @@ func goSetUserEventStatus(event uintptr, executionStatus int32) (code int32) {
 		c.args = fmt.Sprintf("event=%#x, execution_status=%v", event, executionStatus)
 	}
 	return c.status(setUserEventStatus(lookup[frontend.Event](event), executionStatus))
+}
+
+//export goUpdateMutableCommandsKHR
+func goUpdateMutableCommandsKHR(commandBuffer uintptr, numConfigs uint32, configTypes unsafe.Pointer, configs unsafe.Pointer) (code int32) {
+	c := begin("clUpdateMutableCommandsKHR")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command_buffer=%#x, num_configs=%v, config_types=%v, configs=%v", commandBuffer, numConfigs, configTypes, configs)
+	}
+	return c.status(updateMutableCommandsKHR(lookup[frontend.CommandBuffer](commandBuffer), numConfigs, configTypes, configs))
 }
 
 //export goWaitForEvents

@@ -37,7 +37,7 @@ func readImageDesc(pointer unsafe.Pointer) *validation.ImageDesc {
 		Type:  enum.MemObjectTypeFromCL(raw.imageType),
 		Width: raw.width, Height: raw.height, Depth: raw.depth, ArraySize: raw.arraySize,
 		RowPitch: raw.rowPitch, SlicePitch: raw.slicePitch, MipLevels: raw.mipLevels, Samples: raw.samples,
-		Parent: optional[frontend.Memory](raw.parent),
+		Parent: optional[frontend.Memory](raw.parent), AnyType: raw.imageType == 0,
 	}
 }
 
@@ -81,6 +81,16 @@ func getSupportedImageFormats(c *frontend.Context, flags enum.MemBits, kind enum
 	}
 	putList(out, c.ImageFormats(flags, kind), func(f frontend.Format) rawFormat { return rawFormat{f.Order.ToCL(), f.Type.ToCL()} })
 	return nil
+}
+
+func getImageRequirementsInfoEXT(c *frontend.Context, props frontend.Properties, flags enum.MemBits, format *frontend.Format,
+	given unsafe.Pointer, name enum.ImageRequirement, out query,
+) error {
+	desc, err := validation.GetImageRequirementsInfo(c, props, flags, format, readImageDesc(given), name)
+	if err != nil {
+		return err
+	}
+	return out.reply(c.ImageRequirement(&desc, name))
 }
 
 func getImageInfo(m *frontend.Memory, name enum.ImageInfo, out query) error {

@@ -48,14 +48,19 @@ func setArg(k *frontend.Kernel, index uint32, value frontend.Value, err error) e
 	return err
 }
 
-// setKernelArg gets the calls that kernel_arguments.c is not sure of.
-func setKernelArg(k *frontend.Kernel, index uint32, size uint64, data unsafe.Pointer) error {
-	given := validation.ArgValue{Size: size, Data: data}
-	var handle uintptr
+// argValue reads the value of an argument, which may be a handle.
+func argValue(size uint64, data unsafe.Pointer) (given validation.ArgValue, handle uintptr) {
+	given = validation.ArgValue{Size: size, Data: data}
 	if size == validation.HandleSize && data != nil {
 		handle = *(*uintptr)(data)
 		given.Memory, given.Sampler = optional[frontend.Memory](handle), lookup[frontend.Sampler](handle)
 	}
+	return given, handle
+}
+
+// setKernelArg gets the calls that kernel_arguments.c is not sure of.
+func setKernelArg(k *frontend.Kernel, index uint32, size uint64, data unsafe.Pointer) error {
+	given, handle := argValue(size, data)
 	value, err := validation.SetKernelArg(k, index, given)
 	if err == nil && (value.Memory != nil || value.Sampler != nil) {
 		allowLike(k, index, handle)

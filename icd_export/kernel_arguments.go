@@ -110,7 +110,7 @@ func bufferClass(c *frontend.Context) C.uint64_t {
 }
 
 func memoryClass(m *frontend.Memory) C.uint64_t {
-	if m.IsBuffer() {
+	if m.IsBuffer() && !m.Immutable() {
 		return bufferClass(m.Context)
 	}
 	var format frontend.Format
@@ -118,7 +118,7 @@ func memoryClass(m *frontend.Memory) C.uint64_t {
 		format = m.Image.Format
 	}
 	context := C.uint64_t(handles.slotOf(m.Context.Handle()))
-	return context<<32 | C.uint64_t(m.Type)<<24 | C.uint64_t(format.Order)<<16 | C.uint64_t(format.Type)<<8 | C.uint64_t(m.Flags&frontend.KernelAccess)
+	return context<<32 | C.uint64_t(m.Type)<<24 | C.uint64_t(format.Order)<<16 | C.uint64_t(format.Type)<<8 | C.uint64_t(m.Flags&(frontend.KernelAccess|frontend.KernelsOnlyRead))
 }
 
 // describeKernel makes one block of the arguments and their bytes. Without it, every call goes to Go.

@@ -15,6 +15,7 @@ struct scoria_slot scoria_platform = {.dispatch = scoria_dispatch};
 static const cl_name_version sure_extensions[] = {
 	{CL_MAKE_VERSION(1, 0, 0), "cl_APPLE_SetMemObjectDestructor"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_arm_printf"},
+	{CL_MAKE_VERSION(1, 0, 0), "cl_ext_immutable_memory_objects"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_ext_migrate_memobject"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_byte_addressable_store"},
 	{CL_MAKE_VERSION(0, 9, 8), "cl_khr_command_buffer"},
@@ -26,6 +27,7 @@ static const cl_name_version sure_extensions[] = {
 	{CL_MAKE_VERSION(2, 0, 1), "cl_khr_icd"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_local_int32_base_atomics"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_local_int32_extended_atomics"},
+	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_priority_hints"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_semaphore"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_suggested_local_work_size"},
 };

@@ -336,27 +336,71 @@ func (b PriorityBits) Any(mask PriorityBits) bool { return b&mask != 0 }
 // String joins the CL_ names of the bits.
 func (b PriorityBits) String() string { return bitNames(namesOfPriorityBits[:], uint64(b)) }
 
-// ThrottleBits is a cl_queue_throttle_khr.
-type ThrottleBits uint64
+// CommandBufferFlags is a cl_command_buffer_flags_khr.
+type CommandBufferFlags uint64
 
-// The bits of ThrottleBits.
+// The bits of CommandBufferFlags.
 const (
-	QueueThrottleHighKHR ThrottleBits = 0x1
-	QueueThrottleMedKHR  ThrottleBits = 0x2
-	QueueThrottleLowKHR  ThrottleBits = 0x4
+	CommandBufferSimultaneousUseKHR CommandBufferFlags = 0x1
+	CommandBufferMutableKHR         CommandBufferFlags = 0x2
 )
 
-var namesOfThrottleBits = [...]constant{
-	{"CL_QUEUE_THROTTLE_HIGH_KHR", 0x1},
-	{"CL_QUEUE_THROTTLE_MED_KHR", 0x2},
-	{"CL_QUEUE_THROTTLE_LOW_KHR", 0x4},
+var namesOfCommandBufferFlags = [...]constant{
+	{"CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR", 0x1},
+	{"CL_COMMAND_BUFFER_MUTABLE_KHR", 0x2},
 }
 
 // Any reports whether b has any bit of mask.
-func (b ThrottleBits) Any(mask ThrottleBits) bool { return b&mask != 0 }
+func (b CommandBufferFlags) Any(mask CommandBufferFlags) bool { return b&mask != 0 }
 
 // String joins the CL_ names of the bits.
-func (b ThrottleBits) String() string { return bitNames(namesOfThrottleBits[:], uint64(b)) }
+func (b CommandBufferFlags) String() string { return bitNames(namesOfCommandBufferFlags[:], uint64(b)) }
+
+// MutableDispatchBits is a cl_mutable_dispatch_fields_khr.
+type MutableDispatchBits uint64
+
+// The bits of MutableDispatchBits.
+const (
+	MutableDispatchGlobalOffsetKHR MutableDispatchBits = 0x1
+	MutableDispatchGlobalSizeKHR   MutableDispatchBits = 0x2
+	MutableDispatchLocalSizeKHR    MutableDispatchBits = 0x4
+	MutableDispatchArgumentsKHR    MutableDispatchBits = 0x8
+	MutableDispatchExecInfoKHR     MutableDispatchBits = 0x10
+)
+
+var namesOfMutableDispatchBits = [...]constant{
+	{"CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR", 0x1},
+	{"CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR", 0x2},
+	{"CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR", 0x4},
+	{"CL_MUTABLE_DISPATCH_ARGUMENTS_KHR", 0x8},
+	{"CL_MUTABLE_DISPATCH_EXEC_INFO_KHR", 0x10},
+}
+
+// Any reports whether b has any bit of mask.
+func (b MutableDispatchBits) Any(mask MutableDispatchBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b MutableDispatchBits) String() string {
+	return bitNames(namesOfMutableDispatchBits[:], uint64(b))
+}
+
+// MutableAssertBits is a cl_mutable_dispatch_asserts_khr.
+type MutableAssertBits uint64
+
+// The bits of MutableAssertBits.
+const (
+	MutableDispatchAssertNoAdditionalWorkGroupsKHR MutableAssertBits = 0x1
+)
+
+var namesOfMutableAssertBits = [...]constant{
+	{"CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR", 0x1},
+}
+
+// Any reports whether b has any bit of mask.
+func (b MutableAssertBits) Any(mask MutableAssertBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b MutableAssertBits) String() string { return bitNames(namesOfMutableAssertBits[:], uint64(b)) }
 
 // TypeQualifierBits is a cl_kernel_arg_type_qualifier.
 type TypeQualifierBits uint64
@@ -391,11 +435,13 @@ type CommandBufferBits uint64
 const (
 	CommandBufferCapabilityKernelPrintfKHR      CommandBufferBits = 0x1
 	CommandBufferCapabilityDeviceSideEnqueueKHR CommandBufferBits = 0x2
+	CommandBufferCapabilitySimultaneousUseKHR   CommandBufferBits = 0x4
 )
 
 var namesOfCommandBufferBits = [...]constant{
 	{"CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR", 0x1},
 	{"CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR", 0x2},
+	{"CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR", 0x4},
 }
 
 // Any reports whether b has any bit of mask.

@@ -72,6 +72,7 @@ const (
 	InvalidCommandBufferKHR            Code = -1138
 	InvalidSyncPointWaitListKHR        Code = -1139
 	IncompatibleCommandQueueKHR        Code = -1140
+	InvalidMutableCommandKHR           Code = -1141
 )
 
 var codeNames = map[Code]string{
@@ -143,4 +144,5 @@ var codeNames = map[Code]string{
 	InvalidCommandBufferKHR:            "CL_INVALID_COMMAND_BUFFER_KHR",
 	InvalidSyncPointWaitListKHR:        "CL_INVALID_SYNC_POINT_WAIT_LIST_KHR",
 	IncompatibleCommandQueueKHR:        "CL_INCOMPATIBLE_COMMAND_QUEUE_KHR",
+	InvalidMutableCommandKHR:           "CL_INVALID_MUTABLE_COMMAND_KHR",
 }

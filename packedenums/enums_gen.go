@@ -191,6 +191,7 @@ const (
 	DeviceSingleFPAtomicCapabilitiesEXT
 	DeviceDoubleFPAtomicCapabilitiesEXT
 	DeviceHalfFPAtomicCapabilitiesEXT
+	DeviceMutableDispatchCapabilitiesKHR
 	DeviceKernelClockCapabilitiesKHR
 )
 
@@ -330,6 +331,7 @@ var deviceInfoTable = [...]constant{
 	{"CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4231},
 	{"CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4232},
 	{"CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT", 0x4233},
+	{"CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR", 0x12b0},
 	{"CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR", 0x1076},
 }
 
@@ -1450,12 +1452,14 @@ const (
 	CommandBufferStateInvalid CommandBufferState = iota
 	CommandBufferStateRecordingKHR
 	CommandBufferStateExecutableKHR
+	CommandBufferStateFinalizedKHR
 )
 
 var commandBufferStateTable = [...]constant{
 	{"invalid CommandBufferState", invalid},
 	{"CL_COMMAND_BUFFER_STATE_RECORDING_KHR", 0x0},
 	{"CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR", 0x1},
+	{"CL_COMMAND_BUFFER_STATE_FINALIZED_KHR", 0x2},
 }
 
 // CommandBufferStateFromCL packs a raw value. An unknown one gives CommandBufferStateInvalid.
@@ -1468,6 +1472,109 @@ func (e CommandBufferState) ToCL() uint32 { return at(commandBufferStateTable[:]
 
 // String returns the CL_ name.
 func (e CommandBufferState) String() string { return at(commandBufferStateTable[:], uint8(e)).name }
+
+// MutableCommandInfo is a packed cl_mutable_command_info_khr.
+type MutableCommandInfo uint8
+
+// The values of MutableCommandInfo.
+const (
+	MutableCommandInfoInvalid MutableCommandInfo = iota
+	MutableCommandCommandQueueKHR
+	MutableCommandCommandBufferKHR
+	MutableCommandCommandTypeKHR
+	MutableCommandPropertiesArrayKHR
+	MutableDispatchKernelKHR
+	MutableDispatchDimensionsKHR
+	MutableDispatchGlobalWorkOffsetKHR
+	MutableDispatchGlobalWorkSizeKHR
+	MutableDispatchLocalWorkSizeKHR
+)
+
+var mutableCommandInfoTable = [...]constant{
+	{"invalid MutableCommandInfo", invalid},
+	{"CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR", 0x12a0},
+	{"CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR", 0x12a1},
+	{"CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR", 0x12ad},
+	{"CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR", 0x12a2},
+	{"CL_MUTABLE_DISPATCH_KERNEL_KHR", 0x12a3},
+	{"CL_MUTABLE_DISPATCH_DIMENSIONS_KHR", 0x12a4},
+	{"CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR", 0x12a5},
+	{"CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR", 0x12a6},
+	{"CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR", 0x12a7},
+}
+
+// MutableCommandInfoFromCL packs a raw value. An unknown one gives MutableCommandInfoInvalid.
+func MutableCommandInfoFromCL(raw uint32) MutableCommandInfo {
+	return MutableCommandInfo(find(mutableCommandInfoTable[:], raw))
+}
+
+// ToCL returns the raw value.
+func (e MutableCommandInfo) ToCL() uint32 { return at(mutableCommandInfoTable[:], uint8(e)).raw }
+
+// String returns the CL_ name.
+func (e MutableCommandInfo) String() string { return at(mutableCommandInfoTable[:], uint8(e)).name }
+
+// UpdateType is a packed cl_command_buffer_update_type_khr.
+type UpdateType uint8
+
+// The values of UpdateType.
+const (
+	UpdateTypeInvalid UpdateType = iota
+	StructureTypeMutableDispatchConfigKHR
+)
+
+var updateTypeTable = [...]constant{
+	{"invalid UpdateType", invalid},
+	{"CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR", 0x0},
+}
+
+// UpdateTypeFromCL packs a raw value. An unknown one gives UpdateTypeInvalid.
+func UpdateTypeFromCL(raw uint32) UpdateType { return UpdateType(find(updateTypeTable[:], raw)) }
+
+// ToCL returns the raw value.
+func (e UpdateType) ToCL() uint32 { return at(updateTypeTable[:], uint8(e)).raw }
+
+// String returns the CL_ name.
+func (e UpdateType) String() string { return at(updateTypeTable[:], uint8(e)).name }
+
+// ImageRequirement is a packed cl_image_requirements_info_ext.
+type ImageRequirement uint8
+
+// The values of ImageRequirement.
+const (
+	ImageRequirementInvalid ImageRequirement = iota
+	ImageRequirementsBaseAddressAlignmentEXT
+	ImageRequirementsRowPitchAlignmentEXT
+	ImageRequirementsSizeEXT
+	ImageRequirementsMaxWidthEXT
+	ImageRequirementsMaxHeightEXT
+	ImageRequirementsMaxDepthEXT
+	ImageRequirementsMaxArraySizeEXT
+	ImageRequirementsSlicePitchAlignmentEXT
+)
+
+var imageRequirementTable = [...]constant{
+	{"invalid ImageRequirement", invalid},
+	{"CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT", 0x1292},
+	{"CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT", 0x1290},
+	{"CL_IMAGE_REQUIREMENTS_SIZE_EXT", 0x12b2},
+	{"CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT", 0x12b3},
+	{"CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT", 0x12b4},
+	{"CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT", 0x12b5},
+	{"CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT", 0x12b6},
+	{"CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT", 0x1291},
+}
+
+// ImageRequirementFromCL packs a raw value. An unknown one gives ImageRequirementInvalid.
+func ImageRequirementFromCL(raw uint32) ImageRequirement {
+	return ImageRequirement(find(imageRequirementTable[:], raw))
+}
+
+// ToCL returns the raw value.
+func (e ImageRequirement) ToCL() uint32 { return at(imageRequirementTable[:], uint8(e)).raw }
+
+// String returns the CL_ name.
+func (e ImageRequirement) String() string { return at(imageRequirementTable[:], uint8(e)).name }
 
 // SemaphoreInfo is a packed cl_semaphore_info_khr.
 type SemaphoreInfo uint8
@@ -1602,7 +1709,9 @@ const (
 	PropQueueProperties
 	PropQueueSize
 	PropQueuePriorityKHR
-	PropQueueThrottleKHR
+	PropCommandBufferMutableDispatchAssertsKHR
+	PropMutableDispatchUpdatableFieldsKHR
+	PropMutableDispatchAssertsKHR
 	PropSamplerNormalizedCoords
 	PropSamplerAddressingMode
 	PropSamplerFilterMode
@@ -1629,7 +1738,9 @@ var propertyTable = [...]constant{
 	{"CL_QUEUE_PROPERTIES", 0x1093},
 	{"CL_QUEUE_SIZE", 0x1094},
 	{"CL_QUEUE_PRIORITY_KHR", 0x1096},
-	{"CL_QUEUE_THROTTLE_KHR", 0x1097},
+	{"CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR", 0x12b7},
+	{"CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR", 0x12b1},
+	{"CL_MUTABLE_DISPATCH_ASSERTS_KHR", 0x12b8},
 	{"CL_SAMPLER_NORMALIZED_COORDS", 0x1152},
 	{"CL_SAMPLER_ADDRESSING_MODE", 0x1153},
 	{"CL_SAMPLER_FILTER_MODE", 0x1154},

@@ -24,7 +24,7 @@ func CreateBuffer(c *frontend.Context, props frontend.Properties, flags enum.Mem
 		return err
 	}
 	err := first(memoryProperties(c, props, flags, enum.PropMemDevicePrivateAddressEXT),
-		creationFlags(flags, memoryFlags), allocationSize(c, size), hostPointer(flags, host))
+		creationFlags(flags, memoryFlags), allocationSize(c, size), hostPointer(flags, host), initialContent(props, flags, false))
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func overlap(a, b, size uint64) bool { return a < add(b, size) && b < add(a, siz
 
 // CopyBuffer checks the copying of a range between buffers.
 func CopyBuffer(s Site, src, dst *frontend.Memory, srcOffset, dstOffset, size uint64) (frontend.Op, error) {
-	if err := first(s.buffer(src), s.buffer(dst)); err != nil {
+	if err := first(s.buffer(src), s.buffer(dst), changeable(dst)); err != nil {
 		return nil, err
 	}
 	if err := first(within(src, srcOffset, size), within(dst, dstOffset, size)); err != nil {
@@ -148,7 +148,7 @@ func (p Pattern) copyFor(offset, size uint64) ([]byte, error) {
 
 // FillBuffer checks the filling of a buffer.
 func FillBuffer(s Site, m *frontend.Memory, pattern Pattern, offset, size uint64) (frontend.Op, error) {
-	if err := s.buffer(m); err != nil {
+	if err := first(s.buffer(m), changeable(m)); err != nil {
 		return nil, err
 	}
 	bytes, err := pattern.copyFor(offset, size)
@@ -221,7 +221,7 @@ func TransferRect(s Site, direction frontend.Direction, m *frontend.Memory, host
 // CopyBufferRect checks the copying of a box between buffers.
 func CopyBufferRect(s Site, src, dst *frontend.Memory, from, to Rect, region *[3]uint64) (frontend.Op, error) {
 	size, err := extent(region)
-	if err = first(s.buffer(src), s.buffer(dst), err); err != nil {
+	if err = first(s.buffer(src), s.buffer(dst), changeable(dst), err); err != nil {
 		return nil, err
 	}
 	srcAt, srcErr := from.place(size, src.Size)

@@ -10,10 +10,11 @@ func CreateCommandBuffer(queues List[frontend.Queue], props frontend.Properties)
 	if queues.Null || queues.Count != 1 {
 		return enum.InvalidValue.Errorf("a command buffer is for exactly one queue")
 	}
-	if flags := props.Value(enum.PropCommandBufferFlagsKHR, 0); flags != 0 {
-		return enum.InvalidValue.Errorf("the command buffer flags %#x are not supported", flags)
-	}
-	return first(queues.each(Queue), properties(props, enum.InvalidValue, enum.PropCommandBufferFlagsKHR))
+	const asserts = enum.PropCommandBufferMutableDispatchAssertsKHR
+	flags := enum.CommandBufferFlags(props.Value(enum.PropCommandBufferFlagsKHR, 0))
+	return first(onlyFlags(flags, enum.CommandBufferMutableKHR|enum.CommandBufferSimultaneousUseKHR),
+		onlyFlags(dispatchAsserts(props, asserts), enum.MutableDispatchAssertNoAdditionalWorkGroupsKHR),
+		queues.each(Queue), properties(props, enum.InvalidValue, enum.PropCommandBufferFlagsKHR, asserts))
 }
 
 // Recording has the arguments that every clCommand function has.
@@ -28,28 +29,35 @@ type Recording struct {
 type SyncPoints struct {
 	Count uint32
 	// Wait is nil if its pointer is null.
-	Wait         []uint32
-	Result       *uint32
-	WantsMutable bool
+	Wait   []uint32
+	Result *uint32
+	// Mutable is the place for the handle of a mutable command.
+	Mutable *uintptr
 }
 
-// Site checks the arguments.
+// Site checks the arguments of any command but a launch.
 func (r Recording) Site() Site {
+	s := r.site()
+	if s.err == nil && r.Mutable != nil {
+		s.err = enum.InvalidValue.Errorf("mutable_handle is not null")
+	}
+	return s
+}
+
+func (r Recording) site(allowed ...enum.Property) Site {
 	if r.Buffer == nil {
 		return Site{err: CommandBuffer(r.Buffer)}
 	}
-	return Site{r.Buffer.Queue, first(r.check(), properties(r.Properties, enum.InvalidValue))}
+	return Site{r.Buffer.Queue, first(r.check(), properties(r.Properties, enum.InvalidValue, allowed...))}
 }
 
 func (r Recording) check() error {
-	finalized, commands := r.Buffer.State()
+	state, commands := r.Buffer.State()
 	switch {
 	case r.Queue.Given:
 		return enum.InvalidCommandQueue.Errorf("command_queue is not null")
-	case finalized:
+	case state != enum.CommandBufferStateRecordingKHR:
 		return enum.InvalidOperation.Errorf("the command buffer has been finalised")
-	case r.WantsMutable:
-		return enum.InvalidValue.Errorf("mutable_handle is not null")
 	}
 	for _, point := range r.Wait {
 		if point == 0 || point > commands {
@@ -69,9 +77,7 @@ func EnqueueCommandBuffer(queues List[frontend.Queue], b *frontend.CommandBuffer
 	if !queues.Null {
 		q = queues.Items[0]
 	}
-	switch finalized, _ := b.State(); {
-	case !finalized:
-		return nil, enum.InvalidOperation.Errorf("the command buffer has not been finalised")
+	switch {
 	case queues.Count > 1:
 		return nil, enum.InvalidValue.Errorf("the command buffer is for one queue, not %d", queues.Count)
 	case q == nil:

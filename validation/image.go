@@ -17,6 +17,8 @@ type ImageDesc struct {
 	RowPitch, SlicePitch            uint64
 	MipLevels, Samples              uint32
 	Parent                          Optional[frontend.Memory]
+	// AnyType says that the type was given as 0, which some queries allow.
+	AnyType bool
 }
 
 func (d *ImageDesc) extent() backend.Extent {
@@ -56,7 +58,7 @@ func CreateImage(c *frontend.Context, props frontend.Properties, flags enum.MemB
 	if err := contextHasImages(c); err != nil {
 		return desc, err
 	}
-	err = first(memoryProperties(c, props, flags), creationFlags(flags, memoryFlags|enum.MemKernelReadAndWrite),
+	err = first(memoryProperties(c, props, flags), creationFlags(flags, imageFlags),
 		imageFormat(format), imageDesc(d), hostPointer(flags, host))
 	if err != nil {
 		return desc, err
@@ -64,6 +66,9 @@ func CreateImage(c *frontend.Context, props frontend.Properties, flags enum.MemB
 	desc = frontend.ImageDesc{Type: d.Type, Format: *format, Extent: d.extent(), Parent: d.Parent.Object}
 	if !c.Any(func(dev *frontend.Device) bool { return dev.Fits(&desc) }) {
 		return desc, enum.InvalidImageSize.Errorf("an image of %d pixels exceeds the limits of every device", desc.Extent)
+	}
+	if err := first(initialContent(props, flags, desc.Parent != nil), d.alignedInBuffer(c, &desc)); err != nil {
+		return desc, err
 	}
 	if desc.Layout, err = d.layout(&desc, host != nil || desc.Parent != nil || len(props.Items) > 0); err != nil {
 		return desc, err
@@ -88,31 +93,54 @@ func CreateOldImage(c *frontend.Context, flags enum.MemBits, format *frontend.Fo
 	return desc, err
 }
 
-func imageDesc(d *ImageDesc) error {
+func imageGeometry(d *ImageDesc) error {
 	if d == nil || !frontend.IsImageType(d.Type) {
 		return enum.InvalidImageDescriptor.Errorf("image_desc is null, or its type is not that of an image")
 	}
 	size := d.extent()
-	needsParent := d.Type == enum.MemObjectImage1DBuffer
 	switch {
 	case slices.Contains(size[:], 0):
 		return enum.InvalidImageDescriptor.Errorf("a dimension of the image is 0: %d", size)
 	case d.MipLevels != 0 || d.Samples != 0:
 		return enum.InvalidImageDescriptor.Errorf("num_mip_levels or num_samples is not 0")
-	case d.Parent.Object == nil && (d.Parent.Given || needsParent), d.Parent.Object != nil && d.Parent.Object.IsPipe():
-		return enum.InvalidImageDescriptor.Errorf("mem_object is not a valid buffer or image")
-	case d.Parent.Given && !needsParent && d.Type != enum.MemObjectImage2D:
-		return enum.InvalidImageDescriptor.Errorf("an image of the type %v cannot be made from another object", d.Type)
 	}
 	return nil
+}
+
+func imageDesc(d *ImageDesc) error {
+	if err := imageGeometry(d); err != nil {
+		return err
+	}
+	switch needsParent := d.Type == enum.MemObjectImage1DBuffer; {
+	case d.Parent.Object == nil && (d.Parent.Given || needsParent), d.Parent.Object != nil && d.Parent.Object.IsPipe():
+		return enum.InvalidImageDescriptor.Errorf("mem_object is not a valid buffer or image")
+	}
+	return nil
+}
+
+// alignedInBuffer checks the pitches that were given for an image that is made from a buffer, and the buffer's host_ptr.
+func (d *ImageDesc) alignedInBuffer(c *frontend.Context, desc *frontend.ImageDesc) error {
+	if desc.Parent == nil || !desc.Parent.IsBuffer() {
+		return nil
+	}
+	switch pitch, base := c.BufferAlignments(desc); {
+	case d.RowPitch%pitch != 0 || d.layered() && d.SlicePitch%pitch != 0:
+		return enum.InvalidImageFormatDescriptor.Errorf("the pitches %d and %d are not both multiples of %d", d.RowPitch, d.SlicePitch, pitch)
+	case uint64(uintptr(desc.Parent.HostPtr()))%base != 0:
+		return enum.InvalidImageFormatDescriptor.Errorf("the buffer's host_ptr is not aligned to %d bytes", base)
+	}
+	return nil
+}
+
+func (d *ImageDesc) layered() bool {
+	return d.Type == enum.MemObjectImage1DArray || d.Type == enum.MemObjectImage2DArray || d.Type == enum.MemObjectImage3D
 }
 
 // layout returns the pitches of the memory that an image is made from.
 func (d *ImageDesc) layout(desc *frontend.ImageDesc, hasMemory bool) (backend.Pitched, error) {
 	pixel := desc.Format.PixelSize()
-	layered := d.Type == enum.MemObjectImage1DArray || d.Type == enum.MemObjectImage2DArray || d.Type == enum.MemObjectImage3D
 	slicePitch := d.SlicePitch
-	if !layered {
+	if !d.layered() {
 		slicePitch = 0
 	}
 	at, err := hostLayout(desc, desc.Extent, d.RowPitch, slicePitch)
@@ -163,8 +191,11 @@ func imageParent(c *frontend.Context, flags enum.MemBits, desc *frontend.ImageDe
 	if err := first(sameContext(c, parent.Context, "parent object"), inheritedFlags(flags, parent)); err != nil {
 		return err
 	}
+	if parent.Immutable() && !flags.Any(enum.MemImmutableEXT) {
+		return enum.InvalidValue.Errorf("an image that is made from an immutable object needs CL_MEM_IMMUTABLE_EXT")
+	}
 	if parent.IsBuffer() {
-		return imageBuffer(c, desc)
+		return imageBuffer(desc)
 	}
 	a, b := desc.Format, parent.Image.Format
 	switch {
@@ -177,29 +208,9 @@ func imageParent(c *frontend.Context, flags enum.MemBits, desc *frontend.ImageDe
 	return nil
 }
 
-func imageBuffer(c *frontend.Context, desc *frontend.ImageDesc) error {
+func imageBuffer(desc *frontend.ImageDesc) error {
 	if desc.Bytes() > desc.Parent.Size {
-		return enum.InvalidImageDescriptor.Errorf("the image needs %d bytes, and the buffer has %d", desc.Bytes(), desc.Parent.Size)
-	}
-	if desc.Type == enum.MemObjectImage1DBuffer {
-		return nil
-	}
-	pixel, able := desc.Format.PixelSize(), false
-	for _, d := range c.Devices {
-		if !d.Has("cl_khr_image2d_from_buffer") {
-			continue
-		}
-		able = true
-		pitch, base := uint64(d.Limits.Images.PitchAlignment)*pixel, uint64(max(d.Limits.Images.BaseAlignment, 1))*pixel
-		if desc.Layout.Row%pitch != 0 {
-			return enum.InvalidImageFormatDescriptor.Errorf("the row pitch %d is not a multiple of %d", desc.Layout.Row, pitch)
-		}
-		if uint64(uintptr(desc.Parent.HostPtr()))%base != 0 {
-			return enum.InvalidImageFormatDescriptor.Errorf("the buffer's host_ptr is not aligned to %d bytes", base)
-		}
-	}
-	if !able {
-		return enum.InvalidOperation.Errorf("no device of the context has cl_khr_image2d_from_buffer")
+		return enum.InvalidImageSize.Errorf("the image needs %d bytes, and the buffer has %d", desc.Bytes(), desc.Parent.Size)
 	}
 	return nil
 }
@@ -220,7 +231,7 @@ func GetSupportedImageFormats(c *frontend.Context, flags enum.MemBits, kind enum
 	if c != nil && !frontend.IsImageType(kind) {
 		return enum.InvalidValue.Errorf("image_type is not the type of an image")
 	}
-	return first(Context(c), creationFlags(flags, memoryFlags|enum.MemKernelReadAndWrite), results.roomy())
+	return first(Context(c), creationFlags(flags, imageFlags), results.roomy())
 }
 
 // Image checks the handle of an image.

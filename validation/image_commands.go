@@ -48,7 +48,7 @@ func TransferImage(s Site, direction frontend.Direction, m *frontend.Memory, box
 
 // CopyImage checks a copy between images.
 func CopyImage(s Site, src, dst *frontend.Memory, srcOrigin, dstOrigin, region *[3]uint64) (frontend.Op, error) {
-	if err := first(s.image(src, Box{srcOrigin, region}), s.image(dst, Box{dstOrigin, region})); err != nil {
+	if err := first(s.image(src, Box{srcOrigin, region}), s.image(dst, Box{dstOrigin, region}), changeable(dst)); err != nil {
 		return nil, err
 	}
 	if src.Image.Format != dst.Image.Format {
@@ -65,7 +65,7 @@ func CopyImage(s Site, src, dst *frontend.Memory, srcOrigin, dstOrigin, region *
 }
 
 func (s Site) bufferAndImage(copied frontend.Copy, buffer, image *frontend.Memory, offset uint64, box Box) (frontend.Op, error) {
-	if err := first(s.buffer(buffer), s.image(image, box)); err != nil {
+	if err := first(s.buffer(buffer), s.image(image, box), changeable(copied.Dst)); err != nil {
 		return nil, err
 	}
 	if image.Type == enum.MemObjectImage1DBuffer && image.Parent == buffer {
@@ -88,7 +88,7 @@ func CopyImageToBuffer(s Site, src, dst *frontend.Memory, box Box, offset uint64
 
 // FillImage checks the filling of an image.
 func FillImage(s Site, m *frontend.Memory, color unsafe.Pointer, box Box) (frontend.Op, error) {
-	if err := first(s.image(m, box), Required(color, "fill_color")); err != nil {
+	if err := first(s.image(m, box), Required(color, "fill_color"), changeable(m)); err != nil {
 		return nil, err
 	}
 	op := &frontend.ImageFill{Image: m, At: *box.Origin, Size: *box.Region}

@@ -66,10 +66,10 @@ func SetKernelArg(k *frontend.Kernel, index uint32, v ArgValue) (frontend.Value,
 		return frontend.Value{LocalSize: max(v.Size, 1)}, nil
 	case v.Size != HandleSize:
 		return frontend.Value{}, enum.InvalidArgSize.Errorf("arg_size is %d, which is not the size of a handle", v.Size)
-	case v.Data == nil && p.NeedsObject():
-		return frontend.Value{}, enum.InvalidArgValue.Errorf("arg_value is null for an image or a pipe")
+	case p.Kind == layout.Sampler && v.Sampler != nil:
+		return frontend.Value{Sampler: v.Sampler}, sameContext(k.Program.Context, v.Sampler.Context, "sampler")
 	case p.Kind == layout.Sampler:
-		return frontend.Value{Sampler: v.Sampler}, Sampler(v.Sampler)
+		return frontend.Value{}, Sampler(v.Sampler)
 	}
 	return frontend.Value{Memory: v.Memory.Object}, memoryArg(k, p, v.Memory)
 }
@@ -92,15 +92,17 @@ func memoryArg(k *frontend.Kernel, p *layout.Arg, given Optional[frontend.Memory
 	case m == nil:
 		return Memory(m)
 	case m.Context != k.Program.Context:
-		return enum.InvalidMemObject.Errorf("the memory object belongs to another context")
+		return sameContext(k.Program.Context, m.Context, "memory object")
 	case (m.Image != nil) != (p.Kind == layout.Image), m.IsPipe() != p.Pipe:
 		return enum.InvalidMemObject.Errorf("the argument cannot be a %v", m.Type)
+	case m.Immutable() && p.Kind == layout.GlobalPointer && !p.Const:
+		return enum.InvalidArgValue.Errorf("the buffer is immutable, and the argument points to neither constant nor const data")
 	case m.Image == nil:
 		return nil
 	case p.Shape != layout.ShapeUnknown && p.Shape != m.Image.Shape():
-		return enum.InvalidArgValue.Errorf("the argument's image type is not that of a %v of %v", m.Type, m.Image.Format.Order)
-	case p.Access&layout.Read != 0 && m.Flags.Any(enum.MemWriteOnly), p.Access&layout.Write != 0 && m.Flags.Any(enum.MemReadOnly):
-		return enum.InvalidArgValue.Errorf("the argument's access qualifier conflicts with the image's %v", m.Flags&frontend.KernelAccess)
+		return enum.InvalidMemObject.Errorf("the argument's image type is not that of a %v of %v", m.Type, m.Image.Format.Order)
+	case p.Access&layout.Read != 0 && m.Flags.Any(enum.MemWriteOnly), p.Access&layout.Write != 0 && m.Flags.Any(frontend.KernelsOnlyRead):
+		return enum.InvalidArgValue.Errorf("the argument's access qualifier conflicts with the image's %v", m.Flags)
 	case p.Access&layout.Write != 0 && !m.Context.Any(func(d *frontend.Device) bool { return d.Supports(&m.Image.ImageDesc, enum.MemWriteOnly) }):
 		return enum.InvalidArgValue.Errorf("kernels cannot write images of %v", m.Image.Format)
 	}

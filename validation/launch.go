@@ -7,6 +7,7 @@ import (
 	"scoria/backend"
 	"scoria/compiler/layout"
 	"scoria/frontend"
+	"scoria/internal/round"
 	enum "scoria/packedenums"
 )
 
@@ -85,6 +86,9 @@ func localSize(d *frontend.Device, s *layout.Signature, r *backend.NDRange) erro
 	}
 	if limit := d.Limits.Target.MaxGroupSize; items > uint64(limit) {
 		return enum.InvalidWorkGroupSize.Errorf("the local size %d has more than %d work-items", r.Local, limit)
+	}
+	if count, size := uint64(s.RequiredSubgroupCount), uint64(d.Limits.Target.SubgroupsOf(s).Size); count != 0 && round.Up(items, size) != count*size {
+		return enum.InvalidWorkGroupSize.Errorf("the local size %d does not make the %d sub-groups of %d that the kernel requires", r.Local, count, size)
 	}
 	for i, size := range r.Local {
 		if !s.NonUniformGroups && r.Global[i]%size != 0 {

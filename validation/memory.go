@@ -8,7 +8,10 @@ import (
 	enum "scoria/packedenums"
 )
 
-const memoryFlags = frontend.KernelAccess | frontend.HostAccess | frontend.HostPointer
+const (
+	memoryFlags = frontend.KernelAccess | frontend.HostAccess | frontend.HostPointer | enum.MemImmutableEXT
+	imageFlags  = memoryFlags | enum.MemKernelReadAndWrite
+)
 
 func creationFlags(flags, allowed enum.MemBits) error {
 	if flags.Any(enum.MemUseHostPtr) {
@@ -16,7 +19,27 @@ func creationFlags(flags, allowed enum.MemBits) error {
 			return err
 		}
 	}
+	if flags.Any(enum.MemImmutableEXT) {
+		allowed &^= frontend.WriteAccess | enum.MemKernelReadAndWrite
+	}
 	return first(onlyFlags(flags, allowed), atMostOne(flags&frontend.KernelAccess), atMostOne(flags&frontend.HostAccess))
+}
+
+// initialContent checks that an immutable object gets some: from the host, from a parent or from another API.
+func initialContent(props frontend.Properties, flags enum.MemBits, hasParent bool) error {
+	given := flags.Any(enum.MemUseHostPtr|enum.MemCopyHostPtr) || hasParent || len(externalHandles(props, memoryHandles...)) > 0
+	if flags.Any(enum.MemImmutableEXT) && !given {
+		return enum.InvalidValue.Errorf("an immutable object needs its content when it is made")
+	}
+	return nil
+}
+
+// changeable checks the object that a command writes.
+func changeable(m *frontend.Memory) error {
+	if m != nil && m.Immutable() {
+		return enum.InvalidOperation.Errorf("the memory object is immutable")
+	}
+	return nil
 }
 
 func hostPointer(flags enum.MemBits, host unsafe.Pointer) error {
@@ -34,7 +57,7 @@ func inheritedFlags(flags enum.MemBits, parent *frontend.Memory) error {
 	switch {
 	case flags.Any(frontend.HostPointer):
 		return enum.InvalidValue.Errorf("%v can only be inherited from the parent object", flags&frontend.HostPointer)
-	case widensKernel || widensHost:
+	case widensKernel || widensHost || parent.Immutable() && flags.Any(frontend.WriteAccess):
 		return enum.InvalidValue.Errorf("%v allows more than the parent object's %v", flags, parent.Flags)
 	}
 	return nil
@@ -107,7 +130,7 @@ func (s Site) owns(m *frontend.Memory) error {
 func hostMay(m *frontend.Memory, direction frontend.Direction) error {
 	forbidden := enum.MemHostNoAccess | enum.MemHostWriteOnly
 	if direction == frontend.ToDevice {
-		forbidden = enum.MemHostNoAccess | enum.MemHostReadOnly
+		forbidden = enum.MemHostNoAccess | enum.MemHostReadOnly | enum.MemImmutableEXT
 	}
 	if m.Flags.Any(forbidden) {
 		return enum.InvalidOperation.Errorf("the memory object was made with %v", m.Flags&forbidden)

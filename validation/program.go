@@ -92,8 +92,16 @@ func CompileProgram(p *frontend.Program, devices List[frontend.Device], headers 
 		if h != nil && h.Origin != frontend.FromSource {
 			return enum.InvalidOperation.Errorf("a header program has no source")
 		}
-		return Program(h)
+		return programIn(p.Context, h)
 	})
+}
+
+// programIn checks a program that another is compiled with or linked from.
+func programIn(c *frontend.Context, p *frontend.Program) error {
+	if p == nil {
+		return Program(p)
+	}
+	return sameContext(c, p.Context, "input program")
 }
 
 // LinkProgram checks clLinkProgram.
@@ -102,7 +110,7 @@ func LinkProgram(c *frontend.Context, devices List[frontend.Device], inputs List
 		return err
 	}
 	return first(devices.consistent(enum.InvalidValue, "device_list"), inputs.notEmpty("input_programs"),
-		inputs.each(Program), notifyArguments(notify, userData),
+		inputs.each(func(p *frontend.Program) error { return programIn(c, p) }), notifyArguments(notify, userData),
 		devices.each(func(d *frontend.Device) error { return deviceOf(c, d) }))
 }
 

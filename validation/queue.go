@@ -27,7 +27,16 @@ func CreateCommandQueue(c *frontend.Context, d *frontend.Device, flags enum.Queu
 // CreateCommandQueueWithProperties checks clCreateCommandQueueWithProperties, and returns the flags in the list.
 func CreateCommandQueueWithProperties(c *frontend.Context, d *frontend.Device, props frontend.Properties) (enum.QueueBits, error) {
 	flags := enum.QueueBits(props.Value(enum.PropQueueProperties, 0))
-	return flags, first(CreateCommandQueue(c, d, flags), properties(props, enum.InvalidValue, enum.PropQueueProperties))
+	return flags, first(CreateCommandQueue(c, d, flags),
+		properties(props, enum.InvalidValue, enum.PropQueueProperties, enum.PropQueuePriorityKHR), queuePriority(props))
+}
+
+func queuePriority(props frontend.Properties) error {
+	value := props.Value(enum.PropQueuePriorityKHR, uint64(enum.QueuePriorityMedKHR))
+	if _, known := frontend.Priorities[enum.PriorityBits(value)]; !known {
+		return enum.InvalidValue.Errorf("%#x is not a value of CL_QUEUE_PRIORITY_KHR", value)
+	}
+	return nil
 }
 
 // SetCommandQueueProperty checks clSetCommandQueueProperty.

@@ -95,7 +95,7 @@ func (d *device) NewImage(desc backend.ImageDesc) (backend.Image, error) {
 	i := &image{dev: d, format: f, shape: desc.Shape, size: desc.Size, inMemory: d.inMemory(f, desc.Shape)}
 	if desc.Buffer.Buffer != nil {
 		row := max(desc.RowPitch, desc.Size[0]*f.unit)
-		at := backend.Pitched{Offset: desc.Buffer.Offset, Row: row, Slice: row * desc.Size[1]}
+		at := backend.Pitched{Offset: desc.Buffer.Offset, Row: row, Slice: max(desc.SlicePitch, row*desc.Size[1])}
 		i.rows = pitched(placeOf(desc.Buffer.Buffer), at, f.unit)
 	}
 	if err := i.create(&desc); err != nil {
@@ -223,7 +223,7 @@ func (i *image) createExternal(from vulkan.External) error {
 func (i *image) createLinear() bool {
 	const used = vulkan.CanSample | vulkan.CanStore
 	d, rows, optimal := i.dev, &i.rows, i.info
-	if !d.config.linearImages || rows.block.external || i.format.optimal&used&^i.format.linear != 0 {
+	if i.info.Type != vulkan.View2D || !d.config.linearImages || rows.block.external || i.format.optimal&used&^i.format.linear != 0 {
 		return false
 	}
 	i.info.Linear, i.info.Mutable, i.info.Usage = true, false, i.format.usage()

@@ -30,6 +30,8 @@ type queue struct {
 	dev *device
 	// lost is the error that ended the device's life.
 	lost atomic.Pointer[error]
+	// urgent counts the streams of high priority.
+	urgent atomic.Int32
 
 	mu      sync.Mutex
 	running []*batch

@@ -12,6 +12,8 @@ const (
 	// A stream that is this far ahead of the device waits for it.
 	maxBatchesInFlight = 64
 	maxBytesInFlight   = 64 << 20
+	// yieldingBatches is the limit for a stream that gives way to others. It is just enough to keep the device busy.
+	yieldingBatches = 2
 	// setupLead multiplies those for the stream that sets up new objects, whose callers cannot put that off.
 	setupLead = 8
 
@@ -44,6 +46,9 @@ type stream struct {
 }
 
 func (d *device) NewStream(options backend.StreamOptions) (backend.Stream, error) {
+	if options.Priority == backend.HighPriority {
+		d.queue.urgent.Add(1)
+	}
 	return &stream{dev: d, options: options}, nil
 }
 
@@ -90,7 +95,16 @@ func (s *stream) Crowded() bool {
 
 // leadsBy reports whether some multiple of the limits is in flight.
 func (s *stream) leadsBy(factor uint64) bool {
-	return s.inFlight() >= factor*maxBatchesInFlight || s.borrowed.Load() > int64(factor*maxBytesInFlight)
+	return s.inFlight() >= factor*s.batchLimit() || s.borrowed.Load() > int64(factor*maxBytesInFlight)
+}
+
+// batchLimit is all that a priority does, since Vulkan runs batches in the order that they come.
+func (s *stream) batchLimit() uint64 {
+	priority := s.options.Priority
+	if priority == backend.LowPriority || priority == backend.NormalPriority && s.dev.queue.urgent.Load() > 0 {
+		return yieldingBatches
+	}
+	return maxBatchesInFlight
 }
 
 // makeRoom waits, if it may, while the stream is too far ahead of the device.
@@ -252,6 +266,9 @@ func (s *stream) After(earlier backend.Stream, t backend.Ticket) error {
 func (s *stream) Release() {
 	// There is nobody left to tell of a failure.
 	_ = s.drain()
+	if s.options.Priority == backend.HighPriority {
+		s.dev.queue.urgent.Add(-1)
+	}
 }
 
 // restart forgets a failure, once the commands before it have ended.

@@ -11,6 +11,8 @@ type Signature struct {
 	// RequiredGroupSize is all zero unless the kernel asks for one size.
 	RequiredGroupSize    [3]uint32
 	RequiredSubgroupSize uint32
+	// RequiredSubgroupCount is 0 unless a module of SPIR-V fixes the sub-groups in each group.
+	RequiredSubgroupCount uint32
 	// NonUniformGroups allows a global size that the local size does not divide.
 	NonUniformGroups bool
 }

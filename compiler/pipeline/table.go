@@ -69,7 +69,6 @@ var kernelStages = []stage{
 		{name: "hoist", run: onBody(opt.Hoist), optional: true},
 		{name: "bounds", run: onKernel(lower.Bounds), when: func(t *layout.Target) bool { return t.BoundsCheck }},
 		{name: "combine", run: onKernel(combine), optional: true},
-		{name: "realign", run: onKernel(lower.Realign), when: func(t *layout.Target) bool { return t.MisalignedPointers }},
 		{name: "split", run: onKernel(lower.Split)},
 		{name: "short-loads", run: onKernel(quirks.ShortLoads), when: joinsShortsWrongly},
 		{name: "pointer-bits", run: onBody(lower.PointerBits)},
@@ -128,8 +127,12 @@ func sharesBranchStack(t *layout.Target) bool { return t.SharedBranchStack }
 
 // These give a pass that takes a body the little else that it may know.
 
-
-func combine(k *lower.Kernel) bool { return opt.Combine(k.Body, k.Variant.PointerAlignment()) }
+func combine(k *lower.Kernel) bool {
+	if k.Variant.UnalignedPointers {
+		return opt.Combine(k.Body, 1)
+	}
+	return opt.Combine(k.Body, layout.PointerAlignment)
+}
 
 func divisions(k *lower.Kernel) bool { return opt.Divisions(k.Body, k.Target.LongHighProduct) }
 

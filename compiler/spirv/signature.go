@@ -54,6 +54,10 @@ func (m *Module) applyMode(s *layout.Signature, in spv.Inst) {
 		}
 	case spv.ExecutionModeSubgroupSize:
 		s.RequiredSubgroupSize = at(in, 3)
+	case spv.ExecutionModeSubgroupsPerWorkgroup:
+		s.RequiredSubgroupCount = at(in, 3)
+	case spv.ExecutionModeSubgroupsPerWorkgroupId:
+		s.RequiredSubgroupCount = uint32(m.integer(at(in, 3)))
 	case spv.ExecutionModeInitializer, spv.ExecutionModeFinalizer:
 		failf("constructors and destructors of program-scope variables are not supported")
 	default:

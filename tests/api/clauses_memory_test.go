@@ -52,8 +52,6 @@ func TestBufferCreationClauses(t *testing.T) {
 	w.call("clSetMemObjectDestructorCallback object notify data", w.buffer, notify, data).refuses(cl.INVALID_VALUE, with{"notify": nil}).succeeds()
 	w.call("clRetainMemObject object", w.buffer).succeeds()
 	w.call("clReleaseMemObject object", w.buffer).succeeds()
-	w.call("clCreatePipe context flags size count list ERR", w.Context, 0, 4, 4, nil).always(cl.INVALID_OPERATION).common()
-	w.call("clGetPipeInfo pipe param INFO", w.buffer, cl.PIPE_PACKET_SIZE).always(cl.INVALID_MEM_OBJECT)
 }
 
 // bufferClauses checks the parameters that must be buffers of the queue's context.
@@ -138,12 +136,13 @@ func TestImageCreationClauses(t *testing.T) {
 		refuses(cl.INVALID_IMAGE_DESCRIPTOR, with{"desc": nil}, desc(cl.ImageDesc{Type: cl.MEM_OBJECT_BUFFER, Width: 4}),
 			desc(cl.ImageDesc{Type: flat, Width: 4}), desc(cl.ImageDesc{Type: flat, Width: 4, Height: 4, MipLevels: 2}),
 			desc(cl.ImageDesc{Type: flat, Width: 4, Height: 4, RowPitch: 16}), desc(cl.ImageDesc{Type: line, Width: 4}),
-			desc(cl.ImageDesc{Type: line, Width: bufferSize, Parent: w.buffer}), desc(cl.ImageDesc{Type: line, Width: 4, Parent: w.square(0)}),
-			desc(cl.ImageDesc{Type: solid, Width: 2, Height: 2, Depth: 2, Parent: w.buffer}),
+			desc(cl.ImageDesc{Type: line, Width: 4, Parent: w.square(0)}),
+			desc(cl.ImageDesc{Type: solid, Width: 8, Height: 8, Depth: 1, Parent: w.square(0)}),
 			desc(cl.ImageDesc{Type: flat, Width: 4, Height: 4, Parent: w.square(0)}),
 			hosted(cl.ImageDesc{Type: flat, Width: 4, Height: 4, RowPitch: 12}), hosted(cl.ImageDesc{Type: flat, Width: 4, Height: 4, RowPitch: 18}),
 			hosted(cl.ImageDesc{Type: solid, Width: 4, Height: 4, Depth: 2, SlicePitch: 48}),
 			hosted(cl.ImageDesc{Type: solid, Width: 4, Height: 4, Depth: 2, SlicePitch: 68})).
+		refuses(cl.INVALID_IMAGE_SIZE, desc(cl.ImageDesc{Type: line, Width: bufferSize, Parent: w.buffer})).
 		refuses(cl.INVALID_VALUE, with{"flags": cl.MEM_READ_WRITE, "desc": &cl.ImageDesc{Type: line, Width: 4, Parent: w.newBuffer(cl.MEM_READ_ONLY)}}))
 	makes[cl.Mem](creationClauses(w.call("clCreateImage2D context flags format width height row host ERR", w.Context, 0, &rgba8, 4, 4, 0, nil)).
 		refuses(cl.INVALID_IMAGE_SIZE, with{"width": 0}, with{"row": 16}))

@@ -69,6 +69,7 @@ func TestBuildClauses(t *testing.T) {
 		w.Context, 0, nil, nil, 1, w.words(object), nil, nil)).
 		refuses(cl.INVALID_VALUE, with{"inputs": 0}, with{"programs": nil}).
 		refuses(cl.INVALID_PROGRAM, with{"programs": w.words(w.buffer)}).
+		refuses(cl.INVALID_CONTEXT, with{"context": w.other.Context}).
 		refuses(cl.INVALID_LINKER_OPTIONS, with{"options": "-no-such-option"}).
 		refuses(cl.INVALID_OPERATION, with{"programs": w.words(broken)}, with{"inputs": 2, "programs": w.words(object, broken)}))
 	buildClauses(w.call("clBuildProgram program count devices options notify user_data", w.source(clauseKernels), 0, nil, nil, nil, nil)).
@@ -78,6 +79,7 @@ func TestBuildClauses(t *testing.T) {
 	buildClauses(w.call("clCompileProgram program count devices options headers programs names notify user_data",
 		w.source(`#include "f.h"`), 0, nil, nil, 1, header, w.words("f.h"), nil, nil)).
 		refuses(cl.INVALID_VALUE, with{"headers": 0}, with{"programs": nil}, with{"names": nil}, with{"names": w.words(nil)}).
+		refuses(cl.INVALID_CONTEXT, with{"programs": w.words(w.other.Program(" ", ""))}).
 		refuses(cl.INVALID_COMPILER_OPTIONS, with{"options": "-no-such-option"}).refuses(cl.COMPILE_PROGRAM_FAILURE, with{"program": broken}).
 		refuses(cl.INVALID_OPERATION, with{"program": attached}, with{"program": loaded}).succeeds()
 	w.call("clGetProgramInfo program param INFO", attached, cl.PROGRAM_KERNEL_NAMES).
@@ -102,12 +104,16 @@ func TestKernelClauses(t *testing.T) {
 	makes[cl.Kernel](w.call("clCloneKernel kernel ERR", k))
 	arg := func(index int, value any) with { return with{"index": index, "value": w.words(value)} }
 	solid := newImage(w.Session, 0, rgba8, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 2, Height: 2, Depth: 2}, nil)
+	foreignSampler, err := w.other.Context.CreateSampler(false, cl.ADDRESS_NONE, cl.FILTER_NEAREST)
+	w.Own(foreignSampler, err)
 	w.call("clSetKernelArg kernel index size value", k, 0, wordSize, w.words(w.buffer)).
 		refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).
 		refuses(cl.INVALID_ARG_SIZE, with{"size": 4}, with{"index": 1}, with{"index": 5, "size": 4}).
-		refuses(cl.INVALID_ARG_VALUE, with{"index": 1, "size": 4, "value": nil}, with{"index": 2}, with{"index": 3, "value": nil},
-			arg(3, w.square(cl.MEM_WRITE_ONLY)), arg(4, w.square(cl.MEM_READ_ONLY)), arg(3, solid)).
-		refuses(cl.INVALID_MEM_OBJECT, arg(0, w.event), arg(0, 12345), arg(0, solid), arg(0, harness.Zeros[byte](w.other, 1)), arg(3, w.buffer), arg(3, nil)).
+		refuses(cl.INVALID_ARG_VALUE, with{"index": 1, "size": 4, "value": nil}, with{"index": 2},
+			arg(3, w.square(cl.MEM_WRITE_ONLY)), arg(4, w.square(cl.MEM_READ_ONLY))).
+		refuses(cl.INVALID_MEM_OBJECT, arg(0, w.event), arg(0, 12345), arg(0, solid), arg(3, w.buffer), arg(3, nil),
+			with{"index": 3, "value": nil}, arg(3, solid)).
+		refuses(cl.INVALID_CONTEXT, arg(0, harness.Zeros[byte](w.other, 1)), arg(5, foreignSampler)).
 		refuses(cl.INVALID_SAMPLER, arg(5, w.buffer), with{"index": 5, "value": nil}).succeeds()
 	w.call("clGetKernelInfo kernel param INFO", k, cl.KERNEL_FUNCTION_NAME).succeeds()
 	w.call("clGetKernelArgInfo kernel index param INFO", k, 0, cl.KERNEL_ARG_TYPE_NAME).refuses(cl.INVALID_ARG_INDEX, with{"index": 6}).

@@ -12,8 +12,7 @@ import (
 	"scoria/tools/cl"
 )
 
-// querySubjects gives each query function the arguments that precede param_name. Those
-// without any are for objects that Scoria does not have.
+// querySubjects gives each query function the arguments that precede param_name.
 func querySubjects(w *world) map[string][]any {
 	p := w.Program("kernel void k(global int *p) { *p = 1; }", "-cl-kernel-arg-info")
 	k := w.KernelOf(p, "k")
@@ -34,7 +33,7 @@ func querySubjects(w *world) map[string][]any {
 		"clGetKernelInfo": {k}, "clGetKernelArgInfo": {k, 0}, "clGetKernelWorkGroupInfo": {k, w.Device},
 		"clGetKernelSubGroupInfo": {k, w.Device}, "clGetEventInfo": {marked}, "clGetEventProfilingInfo": {marked},
 		"clGetSemaphoreInfoKHR": {w.newSemaphore()}, "clGetCommandBufferInfoKHR": {commands},
-		"clGetPipeInfo": nil, "clGetImageRequirementsInfoEXT": nil,
+		"clGetPipeInfo": nil, "clGetImageRequirementsInfoEXT": {w.Context, nil, 0, &format, &cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 1, Height: 1, Depth: 1}},
 	}
 }
 
@@ -46,7 +45,7 @@ func mayBeRefused(s *harness.Session, r cl.Result) bool {
 	case "clGetKernelSubGroupInfo":
 		return harness.Info[uint32](s, s.Device, cl.DEVICE_MAX_NUM_SUB_GROUPS) == 0
 	}
-	return slices.Contains([]uint32{cl.QUEUE_SIZE, cl.KERNEL_GLOBAL_WORK_SIZE, cl.MEM_DEVICE_ADDRESS_EXT}, r.Param)
+	return slices.Contains([]uint32{cl.QUEUE_SIZE, cl.KERNEL_GLOBAL_WORK_SIZE, cl.MEM_DEVICE_ADDRESS_EXT, cl.IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT}, r.Param)
 }
 
 func TestEveryQueryHasTheSizeOfItsType(t *testing.T) {

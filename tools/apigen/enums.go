@@ -50,12 +50,16 @@ var packedGroups = []group{
 	{name: "AccessQualifier", heading: "cl_kernel_arg_access_qualifier"},
 	{name: "CommandBufferInfo", heading: "cl_command_buffer_info_khr"},
 	{name: "CommandBufferState", heading: "cl_command_buffer_state_khr"},
+	{name: "MutableCommandInfo", heading: "cl_mutable_command_info_khr"},
+	{name: "UpdateType", heading: "cl_command_buffer_update_type_khr"},
+	{name: "ImageRequirement", heading: "cl_image_requirements_info_ext"},
 	{name: "SemaphoreInfo", heading: "cl_semaphore_info_khr", extra: "CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"},
 	{name: "SemaphoreType", heading: "cl_semaphore_type"},
 	{name: "SemaphoreHandleType", heading: "cl_external_semaphore_handle_type_khr"},
 	{name: "ImportType", heading: "cl_import_properties_arm"},
 	{name: "Property", heading: "cl_context_properties", prefix: "Prop", extra: `
-		CL_QUEUE_PROPERTIES CL_QUEUE_SIZE CL_QUEUE_PRIORITY_KHR CL_QUEUE_THROTTLE_KHR
+		CL_QUEUE_PROPERTIES CL_QUEUE_SIZE CL_QUEUE_PRIORITY_KHR
+		CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR CL_MUTABLE_DISPATCH_ASSERTS_KHR
 		CL_SAMPLER_NORMALIZED_COORDS CL_SAMPLER_ADDRESSING_MODE
 		CL_SAMPLER_FILTER_MODE CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT CL_MEM_DEVICE_HANDLE_LIST_KHR
 		CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR
@@ -78,7 +82,9 @@ var bitGroups = []group{
 	{name: "DotProductBits", heading: "cl_device_integer_dot_product_capabilities"},
 	{name: "KernelClockBits", heading: "cl_device_kernel_clock_capabilities_khr"},
 	{name: "PriorityBits", heading: "cl_queue_priority_khr"},
-	{name: "ThrottleBits", heading: "cl_queue_throttle_khr"},
+	{name: "CommandBufferFlags", heading: "cl_command_buffer_flags_khr"},
+	{name: "MutableDispatchBits", heading: "cl_mutable_dispatch_fields_khr"},
+	{name: "MutableAssertBits", heading: "cl_mutable_dispatch_asserts_khr"},
 	{name: "TypeQualifierBits", heading: "cl_kernel_arg_type_qualifier"},
 	{name: "CommandBufferBits", heading: "cl_device_command_buffer_capabilities_khr"},
 }

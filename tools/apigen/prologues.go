@@ -10,7 +10,7 @@ import (
 var objects = map[string]string{
 	"cl_platform_id": "Platform", "cl_device_id": "Device", "cl_context": "Context", "cl_command_queue": "Queue",
 	"cl_mem": "Memory", "cl_sampler": "Sampler", "cl_program": "Program", "cl_kernel": "Kernel", "cl_event": "Event",
-	"cl_command_buffer_khr": "CommandBuffer", "cl_semaphore_khr": "Semaphore",
+	"cl_command_buffer_khr": "CommandBuffer", "cl_mutable_command_khr": "MutableCommand", "cl_semaphore_khr": "Semaphore",
 }
 
 // typeAliases are C types that are packed as another is.

@@ -19,7 +19,8 @@ var extensions = set(`cl_khr_icd cl_khr_fp16 cl_khr_il_program cl_khr_create_com
 	cl_khr_external_memory_dma_buf cl_ext_buffer_device_address cl_ext_float_atomics cl_ext_migrate_memobject
 	cl_arm_import_memory cl_arm_import_memory_host cl_arm_import_memory_dma_buf cl_arm_printf
 	cl_khr_extended_versioning cl_intel_required_subgroup_size cl_APPLE_SetMemObjectDestructor
-	cl_khr_kernel_clock cl_khr_priority_hints cl_khr_throttle_hints cl_ext_immutable_memory_objects`)
+	cl_khr_kernel_clock cl_khr_priority_hints cl_ext_immutable_memory_objects
+	cl_khr_command_buffer_mutable_dispatch cl_ext_image_requirements_info cl_ext_image_from_buffer`)
 
 // newestVersion is the last core version that Scoria implements.
 const newestVersion = "3.1"

@@ -34,13 +34,12 @@ static void check_buffers_and_values(void) {
 
 	// A refused value leaves the one before.
 	cl_mem foreign = clCreateBuffer(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), 0, 4, NULL, NULL);
-	CHECK(clSetKernelArg(kernel, 1, sizeof foreign, &foreign) == CL_INVALID_MEM_OBJECT);
+	CHECK(clSetKernelArg(kernel, 1, sizeof foreign, &foreign) == CL_INVALID_CONTEXT);
 	CHECK(clSetKernelArg(kernel, 1, sizeof kernel, &kernel) == CL_INVALID_MEM_OBJECT);
 	CHECK(clSetKernelArg(kernel, 1, 4, &in) == CL_INVALID_ARG_SIZE);
 	CHECK(clSetKernelArg(kernel, 2, 2, "\7") == CL_INVALID_ARG_SIZE);
 	CHECK(clSetKernelArg(kernel, 2, 1, NULL) == CL_INVALID_ARG_VALUE);
 	CHECK(clSetKernelArg(kernel, 4, 4, &in) == CL_INVALID_ARG_VALUE);
-	CHECK(clSetKernelArg(kernel, 4, 0, NULL) == CL_INVALID_ARG_SIZE);
 	CHECK(clSetKernelArg(kernel, 5, 1, "\7") == CL_INVALID_ARG_INDEX);
 	CHECK(clSetKernelArg((cl_kernel)in, 0, sizeof out, &out) == CL_INVALID_KERNEL);
 	CHECK(result_of(kernel, out) == 123);
@@ -76,7 +75,7 @@ static void check_images_and_samplers(void) {
 	SLOWLY(clSetKernelArg(kernel, 1, sizeof first, &first));
 	QUICKLY(clSetKernelArg(kernel, 1, sizeof second, &second));
 	CHECK(clSetKernelArg(kernel, 1, sizeof write_only, &write_only) == CL_INVALID_ARG_VALUE);
-	CHECK(clSetKernelArg(kernel, 1, sizeof line, &line) == CL_INVALID_ARG_VALUE);
+	CHECK(clSetKernelArg(kernel, 1, sizeof line, &line) == CL_INVALID_MEM_OBJECT);
 	CHECK(clSetKernelArg(kernel, 1, sizeof out, &out) == CL_INVALID_MEM_OBJECT);
 	CHECK(clSetKernelArg(kernel, 1, sizeof out, &(cl_mem){NULL}) == CL_INVALID_MEM_OBJECT);
 	CHECK(clSetKernelArg(kernel, 0, sizeof first, &first) == CL_INVALID_MEM_OBJECT);
