@@ -3,7 +3,7 @@ package backend
 // Buffer is linear device memory.
 type Buffer interface {
 	Size() uint64
-	// Address is the device address, or 0 without Target.DeviceAddresses.
+	// Address is the device address. Without Target.DeviceAddresses it is made up, and only tells buffers apart.
 	Address() uint64
 	// Host is the buffer itself, mapped, or nil if the host had better use a copy.
 	Host() []byte

@@ -26,9 +26,6 @@ type linked struct {
 }
 
 func (t *builtinToolchain) link(kind Kind, units []*unit) (*Program, string, error) {
-	if !t.target.DeviceAddresses {
-		return nil, "", errors.New("the built-in compiler needs buffer device addresses, which the device lacks")
-	}
 	p := t.newProgram(kind, units)
 	p.dumpUnits()
 	var err error
@@ -40,7 +37,7 @@ func (t *builtinToolchain) link(kind Kind, units []*unit) (*Program, string, err
 	if err != nil {
 		return nil, "", err
 	}
-	return p, "", nil
+	return p, p.summary.Warnings, nil
 }
 
 func (t *builtinToolchain) makeExecutable(p *Program) error {
@@ -58,6 +55,11 @@ func (t *builtinToolchain) makeExecutable(p *Program) error {
 		p.summary.Kernels = append(p.summary.Kernels, f.Kernel)
 	}
 	p.summary.Globals = l.pipeline.Globals()
+	if !t.target.DeviceAddresses {
+		if p.summary.Warnings, err = e.checkAddresses(l); err != nil {
+			return err
+		}
+	}
 	entry.save(p.summary)
 	return nil
 }

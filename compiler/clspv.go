@@ -34,9 +34,9 @@ func newClspvToolchain(c *Compiler) *clspvToolchain {
 	if t.driver, err = clspv.Find(c.config.ClspvPath); err != nil {
 		t.unavailable = errorf(NotAvailable, "%v", err)
 	}
-	// A device without a compiler has the embedded profile, where long is an extension.
+	// A device without a compiler, or without long, has the embedded profile, where long is an extension.
 	reported := c.target
-	reported.Embedded = reported.Embedded || err != nil
+	reported.Embedded = reported.Embedded || err != nil || !reported.Int64
 	t.caps = clspvCapabilities(&reported, c.config.Extensions)
 	t.caps.Available = err == nil
 	return t
@@ -200,7 +200,7 @@ func (t *clspvToolchain) load(u *unit) (*Program, error) {
 			s.NonUniformGroups = (o.version >= openclc.CL20 || o.has(nonUniformGroups)) && !o.has(uniformGroups)
 		}
 	}
-	p.summary = summary{module.Signatures, module.Globals}
+	p.summary = summary{Kernels: module.Signatures, Globals: module.Globals}
 	p.executable = clspvExecutable{module.Kernels, &t.target}
 	return p, nil
 }

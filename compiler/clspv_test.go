@@ -132,8 +132,7 @@ func TestCompilersDoNotMix(t *testing.T) {
 func TestClspvMissing(t *testing.T) {
 	target := testTarget
 	target.DeviceAddresses = false
-	c := New(target, Config{ClspvPath: filepath.Join(t.TempDir(), "absent")})
-	assert.Equal(t, Clspv, c.Backend())
+	c := New(target, Config{Backend: Clspv, ClspvPath: filepath.Join(t.TempDir(), "absent")})
 	assert.False(t, c.Capabilities().Available)
 	_, log, err := c.Build(fill, "")
 	requireCode(t, NotAvailable, err)

@@ -30,7 +30,6 @@ const (
 
 // Config is what the user chooses about a Compiler. The zero value is valid.
 type Config struct {
-	// Backend is overridden by Clspv for a target without device addresses.
 	Backend Backend
 	// ClspvPath is the clspv executable. Empty means the one on PATH.
 	ClspvPath string
@@ -55,9 +54,6 @@ type Compiler struct {
 
 // New returns a compiler for a target. It is cheap, and starts nothing.
 func New(target layout.Target, config Config) *Compiler {
-	if !target.DeviceAddresses {
-		config.Backend = Clspv
-	}
 	config.SourceName = cmp.Or(config.SourceName, "program.cl")
 	noticeUnknownPasses(target.DisabledPasses)
 	c := &Compiler{target: target, config: config}

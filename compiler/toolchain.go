@@ -27,6 +27,8 @@ type executable interface {
 type summary struct {
 	Kernels []*layout.Signature
 	Globals *layout.Data
+	// Warnings are those of linking, for the build log.
+	Warnings string
 }
 
 // formats says which compiler makes each format of unit.

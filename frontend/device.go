@@ -48,9 +48,9 @@ func (d *Device) open() (backend.Device, error) {
 	return opened, coded(err)
 }
 
-// embedded is also true of a device without a compiler, which the full profile demands.
+// embedded is also true of a device without a compiler or without long, which the full profile demands.
 func (d *Device) embedded() bool {
-	return d.Limits.Target.Embedded || !d.compiler.Capabilities().Available
+	return d.Limits.Target.Embedded || !d.compiler.Capabilities().Available || !d.compiles("__opencl_c_int64")
 }
 
 func profileName(embedded bool) Answer {
@@ -79,8 +79,12 @@ func (d *Device) TakesIL() bool { return len(d.compiler.Capabilities().ILs) > 0 
 // AddressBits returns the width of pointers and of size_t in kernels.
 func (d *Device) AddressBits() int { return d.compiler.Capabilities().AddressBits }
 
+func (d *Device) hasBuiltinCompiler() bool { return d.compiler.Backend() == compiler.Builtin }
+
 // hasAddresses reports whether a pointer in a kernel is a device address.
-func (d *Device) hasAddresses() bool { return d.compiler.Backend() == compiler.Builtin }
+func (d *Device) hasAddresses() bool {
+	return d.hasBuiltinCompiler() && d.Limits.Target.DeviceAddresses
+}
 
 // SVM returns the kinds of shared virtual memory that the device has.
 func (d *Device) SVM() enum.SVMBits {

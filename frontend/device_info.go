@@ -107,7 +107,7 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceGlobalMemCachelineSize: func(d *Device) Answer { return u32(d.Limits.CacheLineSize) },
 	enum.DeviceGlobalMemCacheSize:     func(d *Device) Answer { return u64(d.Limits.CacheSize) },
 	enum.DeviceMaxConstantBufferSize:  func(d *Device) Answer { return u64(min(maxConstantSize, d.Limits.MaxAllocation)) },
-	enum.DeviceMaxConstantArgs:        always(u32[uint32](maxConstantArgs)),
+	enum.DeviceMaxConstantArgs:        (*Device).constantArgs,
 	enum.DeviceLocalMemSize:           func(d *Device) Answer { return u64(d.Limits.Target.MaxLocalMemory) },
 	enum.DeviceLocalMemType: func(d *Device) Answer {
 		if d.kind == enum.DeviceTypeCPU {
@@ -255,7 +255,7 @@ func fpConfig(f layout.Float) enum.FPBits {
 
 func (d *Device) singleFPConfig() Answer {
 	float := d.Limits.Target.Float32
-	return u64(fpConfig(float) | when(d.hasAddresses() && !float.Truncates.Holds(), enum.FPCorrectlyRoundedDivideSqrt))
+	return u64(fpConfig(float) | when(d.hasBuiltinCompiler() && !float.Truncates.Holds(), enum.FPCorrectlyRoundedDivideSqrt))
 }
 
 // requiredOfDoubles is what a device with doubles must report to satisfy every version of OpenCL.
@@ -269,6 +269,14 @@ func (d *Device) maxSubgroups() uint32 {
 }
 
 func ceilDiv[T uint32 | uint64](a, b T) T { return (a + b - 1) / b }
+
+// constantArgs leaves a binding for a kernel's results, where every buffer needs one.
+func (d *Device) constantArgs() Answer {
+	if target := &d.Limits.Target; !target.DeviceAddresses {
+		return u32(min(maxConstantArgs, target.MaxStorageBuffers-1))
+	}
+	return u32[uint32](maxConstantArgs)
+}
 
 func (d *Device) globalVariableSize() Answer {
 	return u64(when(d.Has("__opencl_c_program_scope_global_variables"), min(maxGlobalVariableSize, d.Limits.MaxAllocation)))

@@ -76,7 +76,7 @@ func (k *Kernel) groupLimit(d *Device) uint64 {
 	target := &d.Limits.Target
 	limit := uint64(k.subgroupsOn(d).GroupLimit)
 	// Only on such a device is the answer worth lowering the kernel for. If that fails, a launch says why.
-	if f := k.functionOn(d); f != nil && target.SharedBranchStack {
+	if f := k.functionOn(d); f != nil && (target.SharedBranchStack || !target.DeviceAddresses) {
 		if code, err := f.lower(layout.Variant{}); err == nil {
 			limit = uint64(target.GroupLimit(code))
 		}

@@ -17,6 +17,8 @@ type launch struct {
 	code *layout.Kernel
 	// bytes holds the by-value arguments.
 	bytes []byte
+	// hasRawPointers is set if a pointer argument may be used to reach memory before it.
+	hasRawPointers bool
 }
 
 func (l *launch) reset() {
@@ -126,6 +128,7 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) error {
 		if memory == nil && offset != 0 {
 			memory, offset = q.Context.members[q.target.device].addressed.find(offset)
 		}
+		l.hasRawPointers = l.hasRawPointers || a.Offset != 0
 		switch arg := &l.Args[i]; {
 		case a.Sampler != nil:
 			arg.Sampler = a.Sampler.state.bits()
@@ -134,6 +137,7 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) error {
 		case !u.tryAccess(memory, true):
 			return enum.InvalidKernelArgs.Errorf("argument %d of kernel %s has been released", i, k.Signature.Name)
 		default:
+			l.hasRawPointers = l.hasRawPointers || memory.store.shared
 			if err := bind(arg, q, memory, offset); err != nil {
 				return err
 			}
@@ -174,14 +178,17 @@ func (l *launch) chooseVariant(t *layout.Target) (v layout.Variant) {
 	for d, size := range l.Range.Global {
 		v.WideIndex = v.WideIndex || l.Range.Offset[d]+size >= wideIndex
 	}
+	unbindable := l.hasRawPointers
 	for i := range l.Args {
 		a := &l.Args[i]
+		unbindable = unbindable || a.Memory.Size > uint64(t.MaxStorageRange)
 		address := a.Address
 		if a.Memory.Buffer != nil {
 			address = a.Memory.Buffer.Address() + a.Memory.Offset
 		}
 		v.UnalignedPointers = v.UnalignedPointers || address%layout.PointerAlignment != 0
 	}
+	v.Unbindable = unbindable && t.PreferBindings && t.DeviceAddresses
 	v.AliasedPointers = mayAlias(l.Args)
 	v.ImageFormats = t.ImageFormats(l.function.signature, func(arg int) byte {
 		return l.Args[arg].Image.StorageFormat(l.function.signature.Args[arg].Access)

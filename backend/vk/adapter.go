@@ -57,6 +57,13 @@ const (
 	spirv15 = 0x010500
 )
 
+const (
+	// mostBoundBuffers leaves room in a pool of descriptors for a kernel's images and samplers.
+	mostBoundBuffers = descriptorsPerPool / 2
+	// largestBoundBuffer keeps an index positive, as SPIR-V takes it for signed.
+	largestBoundBuffer = 1 << 31
+)
+
 func (a *adapter) describeTarget(version vulkan.Version) {
 	p, c := a.physical, &a.config
 	c.SPIRVVersion = spirv13
@@ -66,6 +73,7 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 	a.describeSubgroups()
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
 	c.MaxStorageImages = p.StorageImages
+	c.MaxStorageBuffers, c.MaxStorageRange = min(p.StorageBuffers, mostBoundBuffers), min(p.StorageRange, largestBoundBuffer)
 	c.MaxLocalMemory = p.SharedMemory
 	// Programs use the largest group as a size in one dimension.
 	c.MaxGroupSize = min(p.GroupSize, p.GroupExtent[0])
@@ -130,9 +138,13 @@ func (a *adapter) describeMemory() {
 		info.MemorySize, info.MaxAllocation = total, min(info.MaxAllocation, largest)
 	}
 	if !c.DeviceAddresses {
-		info.MaxAllocation = min(info.MaxAllocation, uint64(p.StorageRange))
+		info.MaxAllocation = min(info.MaxAllocation, uint64(c.MaxStorageRange))
 	}
 	info.MaxAllocation &^= granule - 1
+	if !c.DeviceAddresses && info.MaxAllocation < 1<<30 {
+		// OpenCL asks that one allocation can have 1 GiB, or else a quarter of the memory.
+		info.MemorySize = min(info.MemorySize, 4*info.MaxAllocation)
+	}
 	info.UnifiedMemory, info.ImportsHostMemory, info.BufferAlignment = c.unifiedMemory, c.hostImport, granule
 	info.SharedMemory = sync.OnceValue(a.sharing)
 }
@@ -162,9 +174,9 @@ func belowFullProfile(info *backend.Info) bool {
 	i := &info.Images
 	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
 		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
-	// clspv, the only compiler without device addresses, does not emulate long.
-	lacksLong := !info.Target.DeviceAddresses && !info.Target.Int64
-	return lacksLong || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
+	const constantArgs = 8
+	fewBuffers := !info.Target.DeviceAddresses && info.Target.MaxStorageBuffers <= constantArgs
+	return fewBuffers || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
 }
 
 func (a *adapter) describeSharing() {

@@ -116,6 +116,9 @@ func (d *device) newBufferBlock(desc blockDesc) (_ *block, err error) {
 	if b.address, err = d.vk.BindBuffer(b.buffer, b.memory); err != nil {
 		return nil, err
 	}
+	if !d.config.DeviceAddresses {
+		b.address = d.addresses.invent(desc.size)
+	}
 	if desc.wish.need&vulkan.HostVisible != 0 && desc.from.Kind != vulkan.MemoryHost {
 		if b.mapped, err = d.vk.Map(b.memory, desc.size); err != nil {
 			return nil, err
@@ -169,7 +172,7 @@ func (p place) bytes() []byte {
 }
 
 func (p place) deviceAddress() uint64 {
-	if p.block == nil || p.address == 0 {
+	if p.block == nil {
 		return 0
 	}
 	return p.address + p.offset

@@ -2,6 +2,7 @@ package vk
 
 import (
 	"fmt"
+	"slices"
 
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
@@ -19,6 +20,32 @@ type setAllocator struct {
 	pools []vulkan.DescriptorPool
 	// used counts the pools in use; the last of them has this much left.
 	used, setsLeft, descriptorsLeft int
+	// recent are the latest sets, which applications that repeat a few launches can use again.
+	recent [4]writtenSet
+	made   int
+}
+
+// writtenSet is a set and its content. What that names outlives the batch, so no handle can have come to mean something else.
+type writtenSet struct {
+	handle vulkan.Set
+	layout vulkan.SetLayout
+	list   []vulkan.Descriptor
+}
+
+// get returns a set with that content.
+func (a *setAllocator) get(vk *vulkan.Device, l vulkan.SetLayout, list []vulkan.Descriptor) (vulkan.Set, error) {
+	for i := range min(a.made, len(a.recent)) {
+		if s := &a.recent[i]; s.layout == l && slices.Equal(s.list, list) {
+			return s.handle, nil
+		}
+	}
+	handle, err := a.allocate(vk, l, list)
+	if err == nil {
+		oldest := &a.recent[a.made%len(a.recent)]
+		*oldest = writtenSet{handle, l, append(oldest.list[:0], list...)}
+		a.made++
+	}
+	return handle, err
 }
 
 func (a *setAllocator) allocate(vk *vulkan.Device, l vulkan.SetLayout, list []vulkan.Descriptor) (vulkan.Set, error) {
@@ -40,7 +67,7 @@ func (a *setAllocator) reset(vk *vulkan.Device) {
 	for _, pool := range a.pools[:a.used] {
 		vk.ResetDescriptorPool(pool)
 	}
-	a.used, a.setsLeft = 0, 0
+	a.used, a.setsLeft, a.made = 0, 0, 0
 }
 
 func (a *setAllocator) destroy(vk *vulkan.Device) {
@@ -64,7 +91,7 @@ func (b *batch) bindSets() error {
 			}
 			l.descriptors = append(l.descriptors, descriptor)
 		}
-		handle, err := b.sets.allocate(b.dev.vk, k.setLayouts[index], l.descriptors)
+		handle, err := b.sets.get(b.dev.vk, k.setLayouts[index], l.descriptors)
 		if err != nil {
 			return err
 		}
@@ -112,8 +139,8 @@ func (l *launch) boundBuffer(d layout.Descriptor) (place, error) {
 		return p, fmt.Errorf("kernel %s binds %d bytes at offset %d to a descriptor; the device allows %d, at multiples of %d",
 			l.kernel.name, p.size, p.offset, limit, dev.physical.OffsetAlignment)
 	}
-	// Code without narrow types reaches the last bytes through a whole word.
-	p.size = min(round.Up(p.size, 4), p.length-p.offset, uint64(limit))
+	// Code without narrow types reaches the last bytes through a whole word, and three lanes through an element of four.
+	p.size = min(round.Up(p.size, layout.PointerAlignment), p.length-p.offset, uint64(limit))
 	return p, nil
 }
 

@@ -32,6 +32,7 @@ type device struct {
 		host.Mutex
 		*stream
 	}
+	addresses  inventedAddresses
 	samplers   samplers
 	copier     copier
 	imageSizes sizesMet

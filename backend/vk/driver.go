@@ -30,5 +30,10 @@ func (d driver) lavapipe() bool   { return d.id == vulkan.DriverLavapipe }
 func (d driver) turnip() bool     { return d.id == vulkan.DriverTurnip }
 func (d driver) honeykrisp() bool { return d.id == vulkan.DriverHoneykrisp }
 
+// gainsByBinding is false of the drivers whose code was no shorter with bound buffers, and of NVIDIA's own.
+func (d driver) gainsByBinding() bool {
+	return !d.nvidia() && !d.honeykrisp() && d.id != vulkan.DriverNVK && d.id != vulkan.DriverV3DV
+}
+
 // isSoftware reports whether kernels really run on the host's processor, whatever a profile says.
 func isSoftware(p *vulkan.PhysicalDevice) bool { return p.Real().Type == vulkan.CPU }

@@ -23,7 +23,7 @@ func (c *config) imageFeatures(p *vulkan.PhysicalDevice) []feature {
 			needing(&c.Images).provided(func() bool { return !c.WriteWithoutFormat || !writesBGRA(p) }),
 		byKind("images-in-memory", &c.ImagesInMemory, true,
 			"Kernels can write images as plain memory. On where a mandatory format, or 8 images, cannot be bound for writing").
-			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses).provided(func() bool { return c.Images && !c.bindsAllImages(p) }),
+			needing(&c.Images).provided(func() bool { return !c.bindsAllImages(p) }),
 		trusted("precise-filtering", &c.PreciseFiltering,
 			"Samplers filter as exactly as OpenCL asks, else kernels filter by themselves", "image-filter").needing(&c.Images).
 			// OpenCL's tests hold a processor to the exact formula, which no sampler meets.
@@ -64,9 +64,10 @@ func (c *config) meetsImageMinima(p *vulkan.PhysicalDevice) bool {
 	swapping := new(config)
 	swapping.SwappedBGRA = true
 	for _, f := range mandatoryFormats(p, swapping) {
-		if f.Order != layout.OrderR && (f.optimal&vulkan.CanSample == 0 || !c.DeviceAddresses && isUnbindable(f)) {
+		if f.Order != layout.OrderR && f.optimal&vulkan.CanSample == 0 {
 			return false
 		}
 	}
-	return c.DeviceAddresses || p.StorageImages >= leastWritableImages
+	// Without addresses, each image that a kernel has as plain memory takes the binding of a buffer.
+	return c.DeviceAddresses || max(p.StorageImages, p.StorageBuffers) >= leastWritableImages
 }

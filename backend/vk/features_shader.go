@@ -14,7 +14,7 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 	knownSubgroups := !p.SubgroupSizeVaries || canFixSubgroups || has.FullSubgroups
 	return []feature{
 		offered("device-addresses", &c.DeviceAddresses, has.DeviceAddresses,
-			"bufferDeviceAddress", "Global pointers. Without them only clspv can compile"),
+			"bufferDeviceAddress", "Pointers to any buffer, and shared virtual memory. Without them kernels reach only the buffers that are bound"),
 		offered("int8", &c.Int8, has.Int8, "shaderInt8", "8-bit arithmetic, else done in 32 bits"),
 		offered("int16", &c.Int16, has.Int16, "shaderInt16", "16-bit arithmetic, else done in 32 bits"),
 		offered("int64", &c.Int64, has.Int64, "shaderInt64", "64-bit arithmetic, else done in pairs of words"),

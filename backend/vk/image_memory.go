@@ -2,18 +2,17 @@ package vk
 
 import (
 	"scoria/backend"
-	"scoria/compiler/layout"
 )
 
 // isTexelBuffer reports whether the image's pixels are only ever in its buffer, with no gaps.
 func (i *image) isTexelBuffer() bool { return i.handle == 0 }
 
-// address is where a kernel that has the image as plain memory finds its pixels.
-func (i *image) address() uint64 {
+// pixels is where a kernel that has the image as plain memory finds them.
+func (i *image) pixels() place {
 	if i.isTexelBuffer() {
-		return place{block: i.rows.block, offset: i.rows.at.Offset}.deviceAddress()
+		return place{i.rows.block, i.rows.at.Offset, volume(i.size) * i.format.unit}
 	}
-	return i.plain.deviceAddress()
+	return i.plain.place
 }
 
 // plainCopy returns the memory that stands in for the image, which is allocated on first use.
@@ -34,9 +33,9 @@ func (b *batch) copyPlainImages(back bool) error {
 		return nil
 	}
 	l := &b.launch
-	for _, field := range l.kernel.code.Fields {
-		i := l.image(field.Input)
-		if field.Source != layout.ArgMemory || i == nil || i.isTexelBuffer() {
+	for _, in := range l.kernel.plainArgs {
+		i := l.image(in)
+		if i == nil || i.isTexelBuffer() {
 			continue
 		}
 		dst, err := i.plainCopy()

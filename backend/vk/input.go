@@ -30,14 +30,12 @@ func (l *launch) argValue(in layout.Input) uint64 {
 		var word [8]byte
 		copy(word[:], arg.Bytes)
 		return binary.LittleEndian.Uint64(word[:])
-	case in.Source == layout.ArgMemory && i != nil:
-		return i.address()
-	case in.Source == layout.ArgMemory && arg.Memory.Buffer == nil:
+	case in.Source == layout.ArgMemory && arg.Memory.Buffer == nil && i == nil:
 		return arg.Address
 	case in.Source == layout.ArgMemory:
 		return l.memory(in).deviceAddress()
 	case in.Source == layout.ArgMemorySize:
-		return arg.Memory.Size
+		return l.memory(layout.Input{Source: layout.ArgMemory, Index: in.Index}).size
 	case in.Source == layout.ArgSampler:
 		return uint64(arg.Sampler)
 	case in.Source == layout.ArgNormalSampler:
@@ -107,6 +105,8 @@ func (l *launch) memory(in layout.Input) place {
 	case in.Source == layout.ArgMemory && l.Args[in.Index].Memory.Buffer != nil:
 		span := &l.Args[in.Index].Memory
 		return placeOf(span.Buffer).slice(span.Offset, span.Size)
+	case in.Source == layout.ArgMemory && l.image(in) != nil:
+		return l.image(in).pixels()
 	case in.Source == layout.BlockData:
 		return l.blocks[in.Index]
 	case in.Source == layout.ConstantData && k.constants != nil:

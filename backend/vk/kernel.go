@@ -3,6 +3,7 @@ package vk
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
@@ -26,7 +27,9 @@ type kernel struct {
 	args int
 	// uses has a bit for each source among the inputs.
 	uses uint64
-	cost cost
+	// plainArgs are the arguments that the kernel has as plain memory, by address or as a storage buffer.
+	plainArgs []layout.Input
+	cost      cost
 	// seesImageSizes is set only where images may be padded.
 	seesImageSizes bool
 
@@ -71,12 +74,16 @@ func (k *kernel) readLayout() error {
 			return fmt.Errorf("a field lies outside block %d", f.Block)
 		}
 		errs = append(errs, k.noteInput(f.Input))
+		k.notePlain(f.Input)
 	}
 	for _, c := range code.SpecConstants {
 		errs = append(errs, k.noteInput(c.Input))
 	}
 	for _, d := range code.Descriptors {
 		errs = append(errs, k.noteInput(d.Input))
+		if d.Kind == layout.StorageBuffer {
+			k.notePlain(d.Input)
+		}
 	}
 	return errors.Join(append(errs, k.sortDescriptors())...)
 }
@@ -123,6 +130,12 @@ func (k *kernel) noteInput(in layout.Input) error {
 		return fmt.Errorf("there is no input %d of kind %d", in.Index, in.Source)
 	}
 	return nil
+}
+
+func (k *kernel) notePlain(in layout.Input) {
+	if in.Source == layout.ArgMemory && !slices.Contains(k.plainArgs, in) {
+		k.plainArgs = append(k.plainArgs, in)
+	}
 }
 
 func (k *kernel) has(source layout.Source) bool { return k.uses>>source&1 != 0 }

@@ -80,9 +80,14 @@ func TestProfilesNameOnlyFeaturesThatExist(t *testing.T) {
 func TestImagesAreOfferedOnlyWithOpenCLsMinima(t *testing.T) {
 	p := open(t, "").physical
 	assert.EqualValues(t, 8, imitating(t, p, "raspberry-pi5", "").info.Images.MaxWriteArgs)
-	assert.False(t, imitating(t, p, "raspberry-pi5", "-device-addresses").info.Target.Images, "it binds only four")
+	assert.EqualValues(t, 8, imitating(t, p, "raspberry-pi5", "-device-addresses").info.Images.MaxWriteArgs, "they are bound as buffers")
 	assert.False(t, imitating(t, p, "profile/testdata/viewer.json", "").info.Target.Images, "it has only two formats")
-	assert.True(t, imitating(t, p, "", "-device-addresses,-int64").info.Target.Embedded, "clspv has no long there")
+}
+
+func TestLimitsWithoutAddressesAreThoseOfBindings(t *testing.T) {
+	info := imitating(t, open(t, "").physical, "powervr-rogue", "-device-addresses").info
+	assert.EqualValues(t, 1<<27, info.MaxAllocation)
+	assert.EqualValues(t, 4*info.MaxAllocation, info.MemorySize)
 }
 
 // shaderText returns a module whose groups have a width, and an array of words in local memory.

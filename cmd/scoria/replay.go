@@ -180,8 +180,7 @@ func switchStates(ctx context.Context, device int) (map[string]bool, error) {
 	for _, s := range devices[device].Switches {
 		states[s.Name] = s.On
 	}
-	// One chooses the compiler, and the other only watches.
-	delete(states, "device-addresses")
+	// It only watches.
 	delete(states, "validation")
 	off := map[string]bool{}
 	for _, s := range settings.Switches(settings.Features.Get()) {

@@ -20,8 +20,8 @@ type Origin struct {
 	Observed bool
 }
 
-// derivesPointer reports whether v's result points where its pointer arguments do.
-func derivesPointer(v *ir.Value) bool {
+// DerivesPointer reports whether v's result points where its pointer arguments do.
+func DerivesPointer(v *ir.Value) bool {
 	return v.IsPointer() && (v.Op == ir.OpPtrAdd || v.Op == ir.OpSpaceCast || v.Op == ir.OpPhi || v.Op == ir.OpSelect)
 }
 
@@ -58,7 +58,7 @@ func (o *origins) scan(f *ir.Body) *pointerFacts {
 	for v := range f.Values {
 		if v.Op == ir.OpAlloca {
 			facts.roots = append(facts.roots, v)
-		} else if v.IsPointer() && !derivesPointer(v) {
+		} else if v.IsPointer() && !DerivesPointer(v) {
 			facts.unknown = append(facts.unknown, v)
 		}
 		for i, a := range v.Args {
@@ -70,7 +70,7 @@ func (o *origins) scan(f *ir.Body) *pointerFacts {
 				facts.roots = append(facts.roots, a)
 			}
 			switch {
-			case derivesPointer(v):
+			case DerivesPointer(v):
 				o.union(v, a)
 			case v.Op.IsComparison() || v.Op == ir.OpInSpace:
 				facts.compared = append(facts.compared, a)

@@ -51,7 +51,7 @@ func Read(words []uint32, target *layout.Target) (*Program, error) {
 	if err := m.checkTarget(target); err != nil {
 		return nil, err
 	}
-	err := tools.Validate(m.stripped, tools.VulkanFor(words[spv.HeaderVersion]))
+	err := tools.Validate(m.stripped, max(tools.VulkanFor(words[spv.HeaderVersion]), tools.Vulkan11))
 	if err != nil && !errors.Is(err, tools.ErrUnavailable) {
 		return nil, fmt.Errorf("the module is invalid: %w", err)
 	}

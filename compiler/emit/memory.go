@@ -15,7 +15,15 @@ func (m *module) pointer(v *ir.Value, t ir.Type, place id) id {
 		m.need(spv.CapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage")
 	case 16:
 		m.need(spv.CapabilityStorageBuffer16BitAccess, "")
+		m.needBefore13("SPV_KHR_16bit_storage")
 	}
+	if buffer, ok := v.Aux.(*ir.Buffer); ok {
+		return m.bufferElement(buffer, t, v.Flags, place)
+	}
+	if !m.target.DeviceAddresses {
+		m.fail("%s has no binding", v)
+	}
+	m.need(spv.CapabilityPhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer")
 	convert := spv.OpConvertUToPtr
 	if v.Args[0].Type.IsVector() {
 		convert = spv.OpBitcast
@@ -25,7 +33,7 @@ func (m *module) pointer(v *ir.Value, t ir.Type, place id) id {
 	if v.Op != ir.OpAtomic && v.Int != 0 {
 		declare = m.forwardPointerTo
 	}
-	block := m.op(convert, declare(class, m.blockOf(t, v.Flags)), place)
+	block := m.op(convert, declare(class, m.blockOf(m.typeOf(t), v.Flags)), place)
 	return m.element(class, t, block, m.word(0))
 }
 
@@ -40,14 +48,18 @@ func (m *module) forwardPointerTo(class spv.StorageClass, pointee id) id {
 	return pointer
 }
 
-// blockOf returns a block whose one member is a t. Drivers expect a device
-// address to point at a block, and only a member can carry these decorations.
-func (m *module) blockOf(t ir.Type, flags ir.Flags) id {
-	flags &= ir.ReadOnly | ir.Coherent | ir.Volatile
+// decorating returns those of an access's flags that become decorations.
+func (m *module) decorating(flags ir.Flags) ir.Flags {
 	if m.memoryModel {
-		flags &= ir.ReadOnly
+		return flags & ir.ReadOnly
 	}
-	member := m.typeOf(t)
+	return flags & (ir.ReadOnly | ir.Coherent | ir.Volatile)
+}
+
+// blockOf returns a block with one member. Drivers expect a device
+// address to point at a block, and only a member can carry these decorations.
+func (m *module) blockOf(member id, flags ir.Flags) id {
+	flags = m.decorating(flags)
 	block, isNew := m.lookUp(spv.OpMemberDecorate, []id{member, id(flags)})
 	if !isNew {
 		return block
@@ -109,7 +121,10 @@ func (m *module) withOperands(v *ir.Value, publish spv.MemoryAccess, operands ..
 	var extra []id
 	scope := spv.ScopeWorkgroup
 	if memory == ir.DeviceMemory {
-		mask, extra, scope = spv.MemoryAccessAligned, []id{v.Align}, spv.ScopeDevice
+		scope = spv.ScopeDevice
+	}
+	if memory == ir.DeviceMemory && !v.IsBound() {
+		mask, extra = spv.MemoryAccessAligned, []id{v.Align}
 	}
 	volatile := v.Flags&ir.Volatile != 0
 	if volatile {

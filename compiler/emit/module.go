@@ -1,4 +1,4 @@
-// Package emit writes a lowered, structured kernel as a Vulkan SPIR-V 1.3 module.
+// Package emit writes a lowered, structured kernel as a Vulkan module of SPIR-V 1.3, or of 1.0 for Vulkan 1.0.
 package emit
 
 import (
@@ -63,7 +63,6 @@ func Module(f *ir.Body, target *layout.Target, shader Shader) ([]uint32, error) 
 	}
 	m.glsl = m.newID()
 	m.need(spv.CapabilityShader, "")
-	m.need(spv.CapabilityPhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer")
 	m.declarePushConstants(f)
 	m.declareGroupSize(shader)
 	for _, b := range f.Blocks {
@@ -72,7 +71,18 @@ func Module(f *ir.Body, target *layout.Target, shader Shader) ([]uint32, error) 
 	if m.err != nil {
 		return nil, m.err
 	}
+	m.declareAliasing()
 	return m.assemble(f, shader), nil
+}
+
+// version returns the module's. Nothing in later ones is needed.
+func (m *module) version() uint32 { return min(m.target.SPIRVVersion, spv.Version(1, 3)) }
+
+// needBefore13 declares an extension that is part of SPIR-V 1.3, if the module is older.
+func (m *module) needBefore13(extension string) {
+	if m.version() < spv.Version(1, 3) {
+		m.need(spv.CapabilityShader, extension)
+	}
 }
 
 func (m *module) newID() id {
@@ -142,10 +152,14 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 		m.need(spv.CapabilityVulkanMemoryModel, "SPV_KHR_vulkan_memory_model")
 		m.need(spv.CapabilityVulkanMemoryModelDeviceScope, "")
 	}
+	addressing := spv.AddressingModelLogical
+	if slices.Contains(m.capabilities, spv.CapabilityPhysicalStorageBufferAddresses) {
+		addressing = spv.AddressingModelPhysicalStorageBuffer64
+	}
 	start := m.newID()
 
 	out := make(section, 0, len(m.code)+len(m.declarations)+len(m.decorations)+len(m.locals)+256)
-	out = append(out, spv.Magic, spv.Version(1, 3), 0, m.bound, 0)
+	out = append(out, spv.Magic, m.version(), 0, m.bound, 0)
 	for _, capability := range m.capabilities {
 		out.add(spv.OpCapability, id(capability))
 	}
@@ -153,7 +167,7 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 		out.add(spv.OpExtension, spv.StringWords(extension)...)
 	}
 	out.add(spv.OpExtInstImport, append([]id{m.glsl}, spv.StringWords("GLSL.std.450")...)...)
-	out.add(spv.OpMemoryModel, id(spv.AddressingModelPhysicalStorageBuffer64), id(model))
+	out.add(spv.OpMemoryModel, id(addressing), id(model))
 	out.add(spv.OpEntryPoint, slices.Concat([]id{id(spv.ExecutionModelGLCompute), entry}, spv.StringWords(EntryPoint), m.inputs)...)
 	out = append(out, modes...)
 	const maxNameLength = 256

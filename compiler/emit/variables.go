@@ -14,6 +14,8 @@ type variables struct {
 	storage    map[ir.Aux]id // of arrays and registers
 	builtIns   map[uint32]id
 	images     map[imageKey]id
+	views      map[view]id
+	viewOrder  []view
 	push       id
 	pushMember map[uint32]int // by offset
 }
@@ -21,7 +23,7 @@ type variables struct {
 func newVariables() variables {
 	return variables{
 		types: map[ir.Type]id{}, storage: map[ir.Aux]id{}, builtIns: map[uint32]id{},
-		images: map[imageKey]id{}, pushMember: map[uint32]int{},
+		images: map[imageKey]id{}, views: map[view]id{}, pushMember: map[uint32]int{},
 	}
 }
 

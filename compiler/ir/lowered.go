@@ -40,7 +40,7 @@ func (in *Input) auxName() string {
 
 // Array is Private or Local memory after lowering. It is the Aux of the loads,
 // stores and atomics that use it, whose first argument is then an I32 index.
-// Without one, their first argument is a device address: I64, or two I32 lanes.
+// Without one or a Buffer, their first argument is a device address: I64, or two I32 lanes.
 type Array struct {
 	Name  string
 	Space Space
@@ -53,6 +53,24 @@ type Array struct {
 }
 
 func (a *Array) auxName() string { return a.Name }
+
+// Buffer is global or constant memory that is bound as a storage buffer. It is the Aux of the loads,
+// stores and atomics that use it, whose first argument is then an I32 index, in units of their Stride.
+type Buffer struct {
+	Binding uint32 // of descriptor set 0
+	// Aliased is set if another Buffer may be the same memory.
+	Aliased bool
+}
+
+func (b *Buffer) auxName() string { return fmt.Sprint("buffer", b.Binding) }
+
+// Stride returns the bytes from one t to the next in a Buffer. Three lanes take the room of four.
+func Stride(t Type) int {
+	if t.Lanes == 3 {
+		t = t.Vector(4)
+	}
+	return t.Size()
+}
 
 // Register is a variable that carries a value between blocks once control flow
 // is structured.

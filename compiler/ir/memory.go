@@ -32,6 +32,12 @@ func (v *Value) IsAccess() bool { return v.Op.Class() == Access }
 // IsDeviceAccess reports whether v is an access to global or constant memory.
 func (v *Value) IsDeviceAccess() bool { return v.Memory() == DeviceMemory }
 
+// IsBound reports whether v is an access to a Buffer.
+func (v *Value) IsBound() bool {
+	_, bound := v.Aux.(*Buffer)
+	return bound
+}
+
 // Memory returns the kind of memory that v accesses. A new way to write a place
 // needs a case here, and until it has one Check refuses it.
 func (v *Value) Memory() Memory {
@@ -43,6 +49,10 @@ func (v *Value) Memory() Memory {
 	case *Array:
 		if place == I32 {
 			return aux.Space.Memory()
+		}
+	case *Buffer:
+		if place == I32 {
+			return DeviceMemory
 		}
 	case nil:
 		if place.Kind == KindPointer {

@@ -14,7 +14,7 @@ const (
 	// Resolved code reads its arguments and ids from inputs, and its images through bindings.
 	// It has no printf, copy or clearing, and every access names its address space.
 	Resolved
-	// Addressed code has no pointers: memory is device addresses, and indices into arrays.
+	// Addressed code has no pointers: memory is device addresses, and indices into arrays and buffers.
 	Addressed
 	// Structured code has SPIR-V's merge blocks, and registers in place of phis.
 	Structured

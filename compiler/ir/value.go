@@ -20,7 +20,7 @@ type Value struct {
 }
 
 // Aux is the part of an instruction that is not a value: a *Func, *Global,
-// *Native, *Input, *Register, *Array or *Binding.
+// *Native, *Input, *Register, *Array, *Buffer or *Binding.
 type Aux interface{ auxName() string }
 
 // Flags qualify an instruction.

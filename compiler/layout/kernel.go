@@ -10,6 +10,9 @@ type Variant struct {
 	// AliasedPointers is needed when two pointer arguments are in one allocation.
 	// Without it, what a kernel does not write through one argument is constant.
 	AliasedPointers bool
+	// Unbindable is needed, where the target binds buffers and has addresses too, when a pointer argument is
+	// shared virtual memory, points into the middle of a buffer, or has more than MaxStorageRange bytes.
+	Unbindable bool
 	// ImageFormats has one byte for each argument: InMemory, or the SPIR-V ImageFormat
 	// of an image that the target needs a format for, else 0. It is empty if all would be 0.
 	ImageFormats string
@@ -27,7 +30,7 @@ type Variant struct {
 const CentreSampler = AddressClampToEdge | NormalizedCoords
 
 // InMemory in Variant.ImageFormats makes a kernel reach an image as plain memory. The image's
-// ArgMemory is then a Field, with the address of its pixels, which lie with no gaps.
+// ArgMemory, as a Field or a StorageBuffer, is then its pixels, which lie with no gaps.
 const InMemory = 0xff
 
 // ImageFormats returns Variant.ImageFormats for a kernel, given the byte of each of its images.
@@ -122,6 +125,8 @@ type Kernel struct {
 	// Failures describes each way in which a work-item can fail the launch. It does so by storing
 	// one more than the index in FailureReport, a zeroed word.
 	Failures []string
+	// Warnings are lines for the build log.
+	Warnings []string
 }
 
 // GroupLimit returns the most work-items that a group of a kernel can have.
@@ -172,11 +177,21 @@ func (s Source) Indexing() Indexing {
 	}
 }
 
+// IsMemory reports whether such an input is a buffer or an image.
+func (s Source) IsMemory() bool {
+	switch s {
+	case ArgMemory, BlockData, ConstantData, GlobalData, PrintfBuffer, BoundsReport, FailureReport, Scratch:
+		return true
+	default:
+		return false
+	}
+}
+
 // Known reports whether s is one of the sources below.
 func (s Source) Known() bool { return s < sourceCount }
 
 // A launch may be split into regions, each one dispatch with one local size.
-// Memory gives its device address to a Field and itself to a Descriptor.
+// Memory gives its address to a Field and itself to a Descriptor.
 const (
 	// Index is an argument.
 	ArgBytes         Source = iota // the bytes of a ByValue argument

@@ -33,12 +33,16 @@ func (t *Target) Disables(pass string) bool {
 	return t.DisabledPasses != "" && slices.Contains(strings.Split(t.DisabledPasses, ","), pass)
 }
 
+// BindsBuffers reports whether kernels may reach their buffers through descriptors.
+func (t *Target) BindsBuffers() bool { return t.PreferBindings || !t.DeviceAddresses }
+
 // Capabilities are what a device can do. Without one, code emulates it or is refused.
 type Capabilities struct {
 	// SPIRVVersion is the newest accepted module version, as in a module's header.
 	SPIRVVersion uint32
 
-	// DeviceAddresses is required by the built-in compiler.
+	// DeviceAddresses lets shaders reach memory by its address. Without
+	// them the runtime makes addresses up, which serve only to tell buffers apart.
 	DeviceAddresses  bool
 	VariablePointers bool
 	NonSemanticInfo  bool
@@ -104,6 +108,8 @@ type Capabilities struct {
 	MaxUniformBuffer uint32
 	MaxLocalMemory   uint32
 	MaxGroupSize     uint32
+	// A kernel can bind MaxStorageBuffers, each of MaxStorageRange bytes, which is at most 1<<31.
+	MaxStorageBuffers, MaxStorageRange uint32
 
 	// Embedded is set where a limit is below those of OpenCL's full profile.
 	Embedded bool

@@ -2,6 +2,8 @@ package layout
 
 // Tuning chooses between forms of code that are equally right. The zero value suits a GPU.
 type Tuning struct {
+	// PreferBindings is set where a storage buffer and a 32-bit index cost less than a device address.
+	PreferBindings bool
 	// KeepDivisions leaves integer divisions by constants to the driver.
 	KeepDivisions bool
 	// KeepAddresses leaves the strength reduction of addresses in loops to the driver.

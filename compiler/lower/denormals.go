@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"scoria/compiler/ir"
+	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
 	"scoria/compiler/spirv/spv"
 )
@@ -141,8 +142,7 @@ func (r repeater) repeatInLoop(steps []*ir.Value) (resultOf func(step *ir.Value)
 	rewrite.Repeat(b, b.Word(0), func(n *ir.Value) (next, again *ir.Value) {
 		n.Block.Unroll = ir.UnrollNever
 		offset := b.BinaryInt(ir.OpMul, b.ResizeUnsigned(n, ir.I64), int64(ir.I32.Size()))
-		word := b.Load(ir.I32, b.Binary(ir.OpAdd, r.ConstantAddress(b, table), offset), ir.I32.Size())
-		word.Flags = ir.ReadOnly
+		word := r.loadFrom(b, ir.I32, inputOf(layout.ConstantData, 0), b.BinaryInt(ir.OpAdd, offset, int64(r.constants.place(table))))
 		r.setSlot(n, r.interpret(word, ops))
 		next = b.BinaryInt(ir.OpAdd, n, 1)
 		return next, b.BinaryInt(ir.OpULt, next, int64(len(steps)))

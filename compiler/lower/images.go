@@ -127,7 +127,7 @@ func (k *Kernel) samplerInput(user, sampler *ir.Value) layout.Input {
 
 // descriptor returns the binding number of an input.
 func (k *Kernel) descriptor(in layout.Input, kind layout.DescriptorKind) uint32 {
-	i := slices.IndexFunc(k.Out.Descriptors, func(d layout.Descriptor) bool { return d.Input == in })
+	i := slices.IndexFunc(k.Out.Descriptors, func(d layout.Descriptor) bool { return d.Input == in && d.Kind == kind })
 	if i < 0 {
 		i = len(k.Out.Descriptors)
 		k.Out.Descriptors = append(k.Out.Descriptors, layout.Descriptor{Input: in, Kind: kind, Binding: uint32(i)})

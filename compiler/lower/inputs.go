@@ -98,7 +98,7 @@ const (
 )
 
 // Inputs puts the fields in use in the push constants, and those that do
-// not fit in a buffer whose address is pushed.
+// not fit in a buffer, whose address is pushed if it has one.
 //
 //	v = input @argument7    →   v = load (add (input @spill) 24)
 func Inputs(k *Kernel) bool {
@@ -123,9 +123,11 @@ func Inputs(k *Kernel) bool {
 
 	k.Out.BlockSizes = []uint32{0, 0}
 	b := rewrite.Folding(k.Body)
-	spill := func() *ir.Value { return k.field(b, layout.BlockData, spillBlock, ir.I64) }
-	spill()
-	k.place(k.inputs.fields[inputOf(layout.BlockData, spillBlock)])
+	spill := inputOf(layout.BlockData, spillBlock)
+	if k.Target.DeviceAddresses {
+		k.field(b, layout.BlockData, spillBlock, ir.I64)
+		k.place(k.inputs.fields[spill])
+	}
 	k.chooseSpills(used)
 	for _, f := range used {
 		k.place(f)
@@ -135,9 +137,7 @@ func Inputs(k *Kernel) bool {
 		if f := k.inputs.parts[in]; f == nil || f.Block == pushBlock {
 			return nil
 		}
-		load := b.Load(v.Type, b.BinaryInt(ir.OpAdd, spill(), int64(in.Offset)), v.Type.Size())
-		load.Flags = ir.ReadOnly
-		return load
+		return k.loadFrom(b, v.Type, spill, b.Word(int(in.Offset)))
 	})
 }
 

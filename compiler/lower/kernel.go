@@ -65,6 +65,7 @@ type Kernel struct {
 	subgroups layout.Subgroups
 	inputs    inputTable
 	constants *segment
+	buffers   map[layout.Input]*ir.Buffer
 }
 
 // NewKernel starts on a variant of the kernel whose function, at the stage ir.Inlined, is given.
@@ -77,6 +78,7 @@ func (p *Program) NewKernel(function *ir.Body, variant layout.Variant) *Kernel {
 		Out:       &layout.Kernel{Entry: emit.EntryPoint, ArgAccess: make([]layout.Access, len(signature.Args))},
 		subgroups: p.Target.SubgroupsOf(signature),
 		function:  function, signature: signature, inputs: newInputTable(), constants: newSegment(p.module),
+		buffers: map[layout.Input]*ir.Buffer{},
 	}
 }
 

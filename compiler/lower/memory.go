@@ -5,7 +5,6 @@ import (
 
 	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
-	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
 	"scoria/internal/round"
 )
@@ -121,18 +120,8 @@ func (m *memoryLowering) placeVariables() {
 }
 
 func (m *memoryLowering) deviceAddress(root *ir.Value) *ir.Value {
-	g, ok := root.Aux.(*ir.Global)
-	if !ok {
-		return m.field(m.b, layout.ArgMemory, int(root.Int), ir.I64)
-	}
-	source := layout.GlobalData
-	offset, shared := m.globals.offsets[g]
-	if shared {
-		m.Out.UsesGlobals, m.Out.Untraceable = true, true
-	} else {
-		source, offset = layout.ConstantData, m.constants.place(g)
-	}
-	return m.b.BinaryInt(ir.OpAdd, m.field(m.b, source, 0, ir.I64), int64(offset))
+	buffer, offset, _ := m.locateRoot(root)
+	return m.b.BinaryInt(ir.OpAdd, m.field(m.b, buffer.Source, int(buffer.Index), ir.I64), int64(offset))
 }
 
 func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
@@ -156,10 +145,9 @@ func (m *memoryLowering) lower(v *ir.Value) *ir.Value {
 		if a := m.arenaOf[v.ID]; a != nil {
 			return accessArray(b, v, a, m.operand[v.ID].path)
 		}
-		if m.WholeWordLoads[v] {
+		if m.WholeWordLoads[v] || !hasStorage(m.Target, v.AccessType()) {
 			return accessThroughWord(b, v)
 		}
-		return accessDevice(b, v, m.Target)
 	default:
 	}
 	return nil

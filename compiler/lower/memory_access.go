@@ -6,23 +6,26 @@ import (
 	"scoria/compiler/rewrite"
 )
 
-// accessDevice lowers an access to global memory, whose address is already an
-// integer. Without narrow storage, a narrow access goes through its word.
-func accessDevice(b *ir.Builder, v *ir.Value, target *layout.Target) *ir.Value {
-	t := v.AccessType()
-	if t.Bits >= 32 || t == ir.I8 && target.Storage8 || t == ir.I16 && target.Storage16 {
-		return nil
-	}
-	return accessThroughWord(b, v)
+const wordSize = 4
+
+// hasStorage reports whether global memory can be accessed as a t.
+func hasStorage(target *layout.Target, t ir.Type) bool {
+	return t.Bits >= 32 || t == ir.I8 && target.Storage8 || t == ir.I16 && target.Storage16
 }
 
+// accessThroughWord lowers a narrow access to global memory, whose address is already an integer, to one of its word.
 func accessThroughWord(b *ir.Builder, v *ir.Value) *ir.Value {
 	address, within := v.Args[0], b.Zero(ir.I32)
-	if v.Align < 4 {
-		within = b.BinaryInt(ir.OpAnd, b.ResizeUnsigned(address, ir.I32), 3)
-		address = b.BinaryInt(ir.OpAnd, address, -4)
+	if v.Align < wordSize {
+		within = b.BinaryInt(ir.OpAnd, b.ResizeUnsigned(address, ir.I32), wordSize-1)
+		address = b.BinaryInt(ir.OpAnd, address, -wordSize)
 	}
-	word := wordAccess{b: b, like: v, t: ir.I32, place: address, shared: true}
+	return accessWordPart(b, v, address, within)
+}
+
+// accessWordPart does a narrow load or store some bytes into the word of global memory at a place.
+func accessWordPart(b *ir.Builder, v, place, within *ir.Value) *ir.Value {
+	word := wordAccess{b: b, like: v, t: ir.I32, place: place, shared: true}
 	if v.Op == ir.OpLoad {
 		return word.loadPart(v.Type, within)
 	}

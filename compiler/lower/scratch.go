@@ -47,11 +47,27 @@ func Scratch(k *Kernel) bool {
 		last := b.Word(a.Length - 1)
 		index := b.Select(b.Binary(ir.OpULt, v.Args[0], last), v.Args[0], last)
 		within := b.BinaryInt(ir.OpAdd, b.BinaryInt(ir.OpMul, index, int64(a.Elem.Size())), int64(offset))
-		v.Aux, v.Align = nil, uint32(a.Elem.Size())
-		v.Args[0] = b.Binary(ir.OpAdd, k.ownScratch(b), b.ResizeUnsigned(within, ir.I64))
-		return accessDevice(b, v, k.Target)
+		return k.accessScratch(b, v, within)
 	}, ir.OpLoad, ir.OpStore)
+	if !k.Target.DeviceAddresses {
+		k.LimitGroupSize(k.Target.MaxStorageRange / k.Out.ScratchSize)
+	}
 	return true
+}
+
+// accessScratch moves an access to some bytes into the work-item's part of the buffer.
+func (k *Kernel) accessScratch(b *ir.Builder, v, within *ir.Value) *ir.Value {
+	scratch := inputOf(layout.Scratch, 0)
+	v.Align = uint32(v.AccessType().Size())
+	if hasStorage(k.Target, v.AccessType()) {
+		k.pointAt(b, v, scratch, b.Binary(ir.OpAdd, k.ownScratch(b), b.ResizeUnsigned(within, ir.I64)))
+		return nil
+	}
+	word := rewrite.Duplicate(k.Body, v, ir.I32, within)
+	start := b.BinaryInt(ir.OpAnd, within, -wordSize)
+	k.pointAt(b, word, scratch, b.Binary(ir.OpAdd, k.ownScratch(b), b.ResizeUnsigned(start, ir.I64)))
+	v.Aux = word.Aux
+	return accessWordPart(b, v, word.Args[0], b.BinaryInt(ir.OpAnd, within, wordSize-1))
 }
 
 // longestArrays returns the private arrays without which the rest have at most limit elements.
@@ -74,7 +90,7 @@ func longestArrays(f *ir.Body, limit int) []*ir.Array {
 	return arrays[:moved]
 }
 
-// ownScratch returns the address of the work-item's part of the buffer.
+// ownScratch returns the I64 offset of the work-item's part of the buffer.
 func (k *Kernel) ownScratch(b *ir.Builder) *ir.Value {
 	item := b.Word(0)
 	for dim := range Dimensions {
@@ -85,6 +101,5 @@ func (k *Kernel) ownScratch(b *ir.Builder) *ir.Value {
 		item = b.Binary(ir.OpMul, item, k.LocalSize(b, dim))
 	}
 	item = b.Binary(ir.OpAdd, item, k.BuiltIn(b, spv.BuiltInLocalInvocationIndex, -1))
-	start := b.BinaryInt(ir.OpMul, b.ResizeUnsigned(item, ir.I64), int64(k.Out.ScratchSize))
-	return b.Binary(ir.OpAdd, k.field(b, layout.Scratch, 0, ir.I64), start)
+	return b.BinaryInt(ir.OpMul, b.ResizeUnsigned(item, ir.I64), int64(k.Out.ScratchSize))
 }

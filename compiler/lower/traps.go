@@ -26,14 +26,27 @@ func Traps(k *Kernel) bool {
 
 // ReportFailure emits what makes the launch fail, with a notice that says why.
 func (k *Kernel) ReportFailure(b *ir.Builder, failure string) {
+	if k.Body.Stage.Reached(ir.Addressed) {
+		k.storeFailure(b, failure)
+	} else {
+		b.Store(k.address(b, layout.FailureReport), k.failureCode(b, failure), wordSize)
+	}
+}
+
+// storeFailure is ReportFailure with no pointer.
+func (k *Kernel) storeFailure(b *ir.Builder, failure string) {
+	start := b.Word(0)
+	store := b.NewValue(ir.OpStore, ir.Void, start, k.failureCode(b, failure))
+	store.Align = wordSize
+	k.pointAt(b, store, inputOf(layout.FailureReport, 0), start)
+	b.Insert(store)
+}
+
+func (k *Kernel) failureCode(b *ir.Builder, failure string) *ir.Value {
 	index := slices.Index(k.Out.Failures, failure)
 	if index < 0 {
 		index = len(k.Out.Failures)
 		k.Out.Failures = append(k.Out.Failures, failure)
 	}
-	if k.Body.Stage.Reached(ir.Addressed) {
-		b.Store(k.field(b, layout.FailureReport, 0, ir.I64), b.Word(index+1), 4)
-	} else {
-		b.Store(k.address(b, layout.FailureReport), b.Word(index+1), 4)
-	}
+	return b.Word(index + 1)
 }

@@ -26,7 +26,8 @@ func Combine(f *ir.Body, paramAlignment int) bool {
 			}
 			c.visit(v)
 		}
-		c.flush()
+		c.flush(&c.open)
+		c.flush(&c.constant)
 	}
 	if len(c.runs) == 0 {
 		return false
@@ -56,10 +57,12 @@ func provenAlignment(p *ir.Value, paramAlignment int) int {
 	}
 }
 
-// combiner gathers accesses of one kind between which nothing else touches memory.
 type combiner struct {
+	// open has accesses of one kind between which nothing else touches their memory.
 	open []placedAccess
-	runs map[*ir.Value]*accessRun
+	// constant has read-only loads, which stores neither disturb nor are disturbed by.
+	constant []placedAccess
+	runs     map[*ir.Value]*accessRun
 }
 
 type placedAccess struct {
@@ -69,7 +72,7 @@ type placedAccess struct {
 	order  int
 }
 
-// accessRun is accesses of equal size to consecutive addresses, in the order of those.
+// accessRun is accesses of equal size to consecutive addresses, in the order of those. Loads may repeat.
 type accessRun struct {
 	members []placedAccess
 	last    *ir.Value   // in the order of the program
@@ -79,13 +82,18 @@ type accessRun struct {
 func (c *combiner) visit(v *ir.Value) {
 	if !v.IsDeviceAccess() || v.Op == ir.OpAtomic || v.Flags&ir.Volatile != 0 {
 		if v.MayWriteDeviceMemory() {
-			c.flush()
+			c.flush(&c.open)
+			c.flush(&c.constant)
 		}
 		return
 	}
 	base, offset := analysis.ConstantOffset(v.Args[0])
+	if v.Flags&ir.ReadOnly != 0 {
+		c.constant = append(c.constant, placedAccess{v, base, offset, len(c.constant)})
+		return
+	}
 	if len(c.open) > 0 && (c.open[0].Op != v.Op || v.Op == ir.OpStore && c.conflicts(v)) {
-		c.flush()
+		c.flush(&c.open)
 	}
 	c.open = append(c.open, placedAccess{v, base, offset, len(c.open)})
 }
@@ -97,13 +105,14 @@ func (c *combiner) conflicts(store *ir.Value) bool {
 	return len(c.open) == maxOpenStores || slices.ContainsFunc(c.open, func(a placedAccess) bool { return analysis.MayOverlap(a.Value, store) })
 }
 
-func (c *combiner) flush() {
-	slices.SortStableFunc(c.open, func(a, b placedAccess) int {
+// flush makes runs of some accesses, and empties their list.
+func (c *combiner) flush(list *[]placedAccess) {
+	slices.SortStableFunc(*list, func(a, b placedAccess) int {
 		return cmp.Or(cmp.Compare(a.base.ID, b.base.ID), cmp.Compare(a.offset, b.offset))
 	})
-	for rest := c.open; len(rest) > 0; {
+	for rest := *list; len(rest) > 0; {
 		n := runLength(rest)
-		if n > 1 {
+		if rest[n-1].offset != rest[0].offset {
 			run := &accessRun{members: slices.Clone(rest[:n])}
 			run.last = slices.MaxFunc(run.members, func(a, b placedAccess) int { return a.order - b.order }).Value
 			for _, a := range run.members {
@@ -112,7 +121,7 @@ func (c *combiner) flush() {
 		}
 		rest = rest[n:]
 	}
-	c.open = c.open[:0]
+	*list = (*list)[:0]
 }
 
 // runLength returns how many of the sorted accesses make one aligned wide access.
@@ -122,15 +131,24 @@ func runLength(sorted []placedAccess) int {
 	if t.IsVector() || t.Kind == ir.KindPointer {
 		return 1
 	}
-	n := 1
-	for n < len(sorted) && (n+1)*t.Size() <= min(int(first.Align), analysis.MaxAccessSize) {
+	size, widest := int64(t.Size()), int64(min(first.Align, analysis.MaxAccessSize))
+	best := 1
+	for n := 1; n < len(sorted); n++ {
 		a := sorted[n]
-		if a.base != first.base || a.offset != first.offset+int64(n*t.Size()) || a.AccessType() != t || a.Flags != first.Flags {
+		gap, end := a.offset-sorted[n-1].offset, a.offset+size-first.offset
+		if a.base != first.base || gap != 0 && gap != size || end > widest || a.AccessType() != t || a.Flags != first.Flags {
 			break
 		}
-		n++
+		if bits.OnesCount64(uint64(end)) == 1 {
+			best = n + 1
+		}
 	}
-	return 1 << (bits.Len(uint(n)) - 1)
+	return best
+}
+
+// lane returns the place of a member in the wide access.
+func (run *accessRun) lane(a placedAccess) int {
+	return int(a.offset-run.members[0].offset) / a.AccessType().Size()
 }
 
 // replace loads the whole run at its first load, or stores it at its last store.
@@ -139,9 +157,11 @@ func (run *accessRun) replace(b *ir.Builder, v *ir.Value) *ir.Value {
 	address := func() *ir.Value { return b.Offset(first.base.Resolve(), int(first.offset)) }
 	if v.Op == ir.OpLoad {
 		if run.lanes == nil {
-			run.lanes = b.Lanes(rewrite.LoadLike(b, v, v.Type.Vector(len(run.members)), address(), int(first.Align)))
+			lanes := run.lane(run.members[len(run.members)-1]) + 1
+			run.lanes = b.Lanes(rewrite.LoadLike(b, v, v.Type.Vector(lanes), address(), int(first.Align)))
 		}
-		return run.lanes[slices.IndexFunc(run.members, func(a placedAccess) bool { return a.Value == v })]
+		member := slices.IndexFunc(run.members, func(a placedAccess) bool { return a.Value == v })
+		return run.lanes[run.lane(run.members[member])]
 	}
 	if v == run.last {
 		for _, a := range run.members {

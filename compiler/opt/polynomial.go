@@ -83,15 +83,15 @@ func (p polynomial) withoutConstant() (rest polynomial, constant uint64) {
 	return p, 0
 }
 
-// build computes p, with what fetch returns in the place of each variable.
-func (p polynomial) build(b *ir.Builder, fetch func(*ir.Value) *ir.Value) *ir.Value {
-	sum := b.Zero(ir.I64)
+// build computes p as a t, with what fetch returns in the place of each variable.
+func (p polynomial) build(b *ir.Builder, t ir.Type, fetch func(*ir.Value) *ir.Value) *ir.Value {
+	sum := b.Zero(t)
 	for _, m := range slices.Backward(p) {
-		product := b.Int(ir.I64, 1)
+		product := b.Int(t, 1)
 		for _, v := range m.variables() {
-			product = b.Binary(ir.OpMul, product, b.ResizeSigned(fetch(v), ir.I64))
+			product = b.Binary(ir.OpMul, product, b.ResizeSigned(fetch(v), t))
 		}
-		sum = b.Binary(ir.OpAdd, sum, b.Binary(ir.OpMul, product, b.Const(ir.I64, m.coefficient)))
+		sum = b.Binary(ir.OpAdd, sum, b.Binary(ir.OpMul, product, b.Const(t, m.coefficient)))
 	}
 	return sum
 }

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"scoria/compiler/analysis"
@@ -14,6 +15,7 @@ const maxStepped = 8
 
 // StrengthReduction gives an innermost loop an induction variable for each global address that
 // advances evenly. A driver cannot: it does not know that an int index never wraps.
+// An index into a bound buffer gets one only if that saves a multiplication.
 //
 //	for (k = 0; k < n; k++) s += b[k * n + j];    →   for (p = b + j, k = 0; k < n; k++, p += n) s += *p;
 func StrengthReduction(f *ir.Body) bool {
@@ -21,10 +23,14 @@ func StrengthReduction(f *ir.Body) bool {
 	invariance := analysis.FindInvariance(f, loops, analysis.Speculatable)
 	changed := false
 	for _, l := range loops.All {
-		if l.IsInnermost && l.HasOneEntry() {
-			s := stepper{f: f, loops: loops, invariance: invariance, loop: l, forms: map[*ir.Value]polynomial{}}
-			changed = s.run() || changed
+		if !l.IsInnermost || !l.HasOneEntry() {
+			continue
 		}
+		s := stepper{f: f, loops: loops, invariance: invariance, loop: l, place: ir.I64, forms: map[*ir.Value]polynomial{}}
+		if l.Has((*ir.Value).IsBound) {
+			s.place = ir.I32
+		}
+		changed = s.run() || changed
 	}
 	return changed
 }
@@ -37,6 +43,8 @@ type stepper struct {
 	invariance *analysis.Invariance
 	before     *preheader
 	stepped    []steppedAddress
+	// place is the type of what is stepped: I64 for addresses, and I32 for indices, which may wrap round freely.
+	place ir.Type
 }
 
 // steppedAddress is a phi that holds an address, less any constant offset.
@@ -50,7 +58,7 @@ func (s *stepper) run() bool {
 	var addresses []polynomial
 	for _, b := range s.loop.Blocks {
 		for _, v := range b.Values {
-			if v.IsDeviceAccess() {
+			if v.IsDeviceAccess() && v.Args[0].Type == s.place {
 				accesses, addresses = append(accesses, v), append(addresses, s.form(v.Args[0], polynomialDepth))
 			}
 		}
@@ -58,7 +66,7 @@ func (s *stepper) run() bool {
 	for i, v := range accesses {
 		address, offset := addresses[i].withoutConstant()
 		if phi := s.phiFor(address); phi != nil {
-			v.Args[0] = s.f.NewValue(ir.OpAdd, ir.I64, phi, s.f.Const(ir.I64, offset))
+			v.Args[0] = s.f.NewValue(ir.OpAdd, s.place, phi, s.f.Const(s.place, offset))
 			v.Args[0].Block = s.loop.Head
 			s.loop.Head.Values = slices.Insert(s.loop.Head.Values, len(s.loop.Head.Phis()), v.Args[0])
 		}
@@ -82,7 +90,9 @@ func (s *stepper) form(v *ir.Value, depth int) polynomial {
 	case depth == 0:
 	case v.Op == ir.OpSExt && v.Args[0].Type == ir.I32, v.Op == ir.OpZExt && v.Args[0].Type == ir.I32 && analysis.IsNonNegative(v.Args[0]):
 		p, ok = arg(0), true
-	case !isExact(v):
+	case s.place == ir.I32 && (v.Op == ir.OpTrunc || v.Op == ir.OpZExt) && min(v.Type.Bits, v.Args[0].Type.Bits) == 32:
+		p, ok = arg(0), true
+	case !s.isExact(v):
 	case v.Op == ir.OpAdd:
 		p, ok = arg(0).plus(arg(1), 1)
 	case v.Op == ir.OpSub:
@@ -106,9 +116,16 @@ func (s *stepper) form(v *ir.Value, depth int) polynomial {
 
 func (s *stepper) isInvariant(v *ir.Value) bool { return s.invariance.IsInvariant(s.loop, v) }
 
-// isExact reports whether arithmetic gives what it would in 64 bits.
-func isExact(v *ir.Value) bool {
-	return v.Type == ir.I64 || v.Type == ir.I32 && v.Flags&ir.NoSignedWrap != 0
+// isExact reports whether arithmetic gives what it would in the type of a place.
+func (s *stepper) isExact(v *ir.Value) bool {
+	return v.Type == ir.I64 || v.Type == ir.I32 && (s.place == ir.I32 || v.Flags&ir.NoSignedWrap != 0)
+}
+
+// multiplies reports whether computing a term takes a multiplication in each iteration.
+func (s *stepper) multiplies(term monomial) bool {
+	factors := term.variables()
+	shifts := bits.OnesCount64(term.coefficient) == 1 || bits.OnesCount64(-term.coefficient) == 1
+	return (len(factors) > 1 || !shifts) && slices.ContainsFunc(factors, func(v *ir.Value) bool { return !s.isInvariant(v) })
 }
 
 // advance returns an address in the first iteration, and what each one adds to it.
@@ -121,7 +138,7 @@ func (s *stepper) advance(address polynomial) (start, step polynomial, ok bool) 
 			if !s.isInvariant(factor) {
 				c, ok := s.invariance.Induction(s.loop, factor)
 				inductions++
-				if !ok || inductions > 1 || !isExact(c.Next) {
+				if !ok || inductions > 1 || !s.isExact(c.Next) {
 					return nil, nil, false
 				}
 				from, by = s.form(c.Start, 0), s.form(c.Step, 0)
@@ -148,7 +165,7 @@ func (s *stepper) phiFor(address polynomial) *ir.Value {
 	if i := slices.IndexFunc(s.stepped, func(c steppedAddress) bool { return slices.Equal(c.address, address) }); i >= 0 {
 		return s.stepped[i].phi
 	}
-	if len(s.stepped) == maxStepped {
+	if len(s.stepped) == maxStepped || s.place == ir.I32 && !slices.ContainsFunc(address, s.multiplies) {
 		return nil
 	}
 	start, step, ok := s.advance(address)
@@ -159,10 +176,10 @@ func (s *stepper) phiFor(address polynomial) *ir.Value {
 	if s.before == nil {
 		s.before = newPreheader(rewrite.Folding(s.f), s.loops, l)
 	}
-	phi := rewrite.NewPhi(s.f, l.Head, ir.I64, nil, nil)
+	phi := rewrite.NewPhi(s.f, l.Head, s.place, nil, nil)
 	back := l.Head.PredIndex(l.Latch)
-	phi.Args[1-back] = start.build(s.before.Builder, s.before.invariant)
-	phi.Args[back] = l.Latch.Append(s.f.NewValue(ir.OpAdd, ir.I64, phi, step.build(s.before.Builder, s.before.invariant)))
+	phi.Args[1-back] = start.build(s.before.Builder, s.place, s.before.invariant)
+	phi.Args[back] = l.Latch.Append(s.f.NewValue(ir.OpAdd, s.place, phi, step.build(s.before.Builder, s.place, s.before.invariant)))
 	s.stepped = append(s.stepped, steppedAddress{address, phi})
 	return phi
 }

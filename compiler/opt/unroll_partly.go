@@ -54,8 +54,8 @@ func UnrollPartly(f *ir.Body, tuning *layout.Tuning) bool {
 			continue
 		}
 		test, counted := invariance.ExitTest(l)
-		// Work-items with limits of their own would wait for each other in both loops.
-		if !counted || divergent != nil && divergent[test.Limit.ID] != 0 {
+		// Work-items with counts of their own would wait for each other in both loops.
+		if !counted || divergent != nil && divergent[test.Start.ID]|divergent[test.Limit.ID] != 0 {
 			continue
 		}
 		size, _ := unrollCost(l)

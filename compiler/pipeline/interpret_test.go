@@ -20,6 +20,10 @@ type machine struct {
 	registers map[*ir.Register]lanes
 	push      []byte
 	specs     map[uint32]uint64
+	// bindings has the address of each storage buffer.
+	bindings map[uint32]uint64
+	// failure is the word in which the kernel reports one.
+	failure []byte
 }
 
 type lanes []uint64
@@ -28,6 +32,7 @@ func newMachine() *machine {
 	return &machine{
 		regions: [][]byte{nil}, globals: map[*ir.Global]uint64{},
 		arrays: map[*ir.Array]uint64{}, registers: map[*ir.Register]lanes{}, specs: map[uint32]uint64{},
+		bindings: map[uint32]uint64{}, failure: make([]byte, 4),
 	}
 }
 
@@ -66,21 +71,31 @@ func (m *machine) bind(k *layout.Kernel, args [][]byte) {
 		blocks[i] = m.allocate(make([]byte, size))
 	}
 	m.push = m.regions[blocks[0]>>32]
-	for _, f := range k.Fields {
-		var data []byte
-		switch f.Source {
+	buffers := map[layout.Source]uint64{layout.FailureReport: m.allocate(m.failure)}
+	if k.Constants != nil {
+		buffers[layout.ConstantData] = m.allocate(k.Constants.Bytes)
+	}
+	value := func(in layout.Input) []byte {
+		switch in.Source {
 		case layout.ArgBytes, layout.ArgMemory:
-			data = args[f.Index]
+			return args[in.Index]
+		case layout.ArgMemorySize:
+			return encode(ir.I64, lanes{uint64(len(m.regions[decode(ir.I64, args[in.Index])[0]>>32]))})
 		case layout.WorkDim:
-			data = encode(ir.I32, lanes{3})
+			return encode(ir.I32, lanes{3})
 		case layout.BlockData:
-			data = encode(ir.I64, lanes{blocks[f.Index]})
-		case layout.ConstantData:
-			data = encode(ir.I64, lanes{m.allocate(k.Constants.Bytes)})
+			return encode(ir.I64, lanes{blocks[in.Index]})
+		case layout.ConstantData, layout.FailureReport:
+			return encode(ir.I64, lanes{buffers[in.Source]})
 		default:
-			panic(fmt.Sprint("unexpected field ", f))
+			panic(fmt.Sprint("unexpected input ", in))
 		}
-		copy(m.bytes(blocks[f.Block]+uint64(f.Offset), int(f.Size)), data)
+	}
+	for _, f := range k.Fields {
+		copy(m.bytes(blocks[f.Block]+uint64(f.Offset), int(f.Size)), value(f.Input))
+	}
+	for _, d := range k.Descriptors {
+		m.bindings[d.Binding] = decode(ir.I64, value(d.Input))[0]
 	}
 	for _, s := range k.SpecConstants {
 		if s.Source == layout.ArgLocalLength {
@@ -165,6 +180,10 @@ func (fr frame) memory(v *ir.Value, place lanes) []byte {
 			fr.arrays[a] = fr.allocate(make([]byte, int(length)*a.Elem.Size()))
 		}
 		return fr.bytes(fr.arrays[a]+address*uint64(t.Size()), t.Size())
+	}
+	if b, ok := v.Aux.(*ir.Buffer); ok {
+		// An index that is out of range leaves the region, and does not wrap round into it.
+		return fr.bytes(fr.bindings[b.Binding], int(address)*ir.Stride(t)+t.Size())[int(address)*ir.Stride(t):]
 	}
 	if len(place) == 2 {
 		address |= place[1] << 32

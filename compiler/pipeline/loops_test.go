@@ -126,7 +126,7 @@ func TestReducedAddressesFollowTheirIndices(t *testing.T) {
 	} {
 		for _, use := range []string{"s = s * 5 + out[X] + out[X + 1];", "if (i > 2 && i != n) out[X] += i;"} {
 			body := fmt.Sprintf("#define X (%s)\nint n = b, j = c; ulong s = 0; for (int i = 1, k = 3; i < (int)a; i++, k += j) %s out[0] = s;", index, use)
-			for _, target := range []layout.Target{desktop, phone, software} {
+			for _, target := range []layout.Target{desktop, phone, software, binding(desktop)} {
 				s := newSubject(t, body, target)
 				for trips := range int64(12) {
 					s.check(t, trips, 1+trips%4, 5-trips%3)
@@ -138,7 +138,9 @@ func TestReducedAddressesFollowTheirIndices(t *testing.T) {
 
 // An index that would overflow in an iteration that does not use it must not spoil the others.
 func TestReducedAddressesSurviveUnusedOverflow(t *testing.T) {
-	newSubject(t, "for (int i = a; i < 1; i++) if (i == 0) out[i * (int)b + 2] = 7;", desktop).check(t, -9, 1<<30, 0)
+	for _, target := range []layout.Target{desktop, binding(desktop)} {
+		newSubject(t, "for (int i = a; i < 1; i++) if (i == 0) out[i * (int)b + 2] = 7;", target).check(t, -9, 1<<30, 0)
+	}
 }
 
 func TestRotatedLoopsEndWithTheirTests(t *testing.T) {

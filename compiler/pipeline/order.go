@@ -44,7 +44,9 @@ var constraints = []constraint{
 	{"split", "memory", "an array's element is chosen by the final accesses"},
 	{"split", "pointer-bits", "it makes loaded pointers of integers"},
 	{"pointer-bits", "memory", "private and local pointers are then cut to 32 bits"},
-	{"short-loads", "memory", "it marks loads for lowering"},
+	{"short-loads", "bind-buffers", "it marks loads for lowering"},
+	{"split", "bind-buffers", "an index counts in the type of its access, to which that must be aligned"},
+	{"bind-buffers", "memory", "it traces pointers"},
 
 	{"scratch", "idle-loads", "it makes loads from device memory"},
 	{"scratch", "ids", "it reads a work-item's place in its group"},

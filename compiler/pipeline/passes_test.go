@@ -76,7 +76,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	module, err := ir.Link(&ir.Module{Globals: []*ir.Global{table, defined}})
 	require.NoError(t, err)
 
-	target := layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults}
+	target := binding(layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults})
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
 	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
 	if p.name == "subgroups" {

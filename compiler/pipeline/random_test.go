@@ -51,6 +51,19 @@ var (
 	}
 )
 
+// binding returns a target that binds buffers wherever it can.
+func binding(t layout.Target) layout.Target {
+	t.PreferBindings, t.MaxStorageBuffers, t.MaxStorageRange = true, 8, 1<<27
+	return t
+}
+
+// withoutAddresses returns a target of Vulkan 1.0, which must bind all buffers.
+func withoutAddresses(t layout.Target) layout.Target {
+	t = binding(t)
+	t.PreferBindings, t.DeviceAddresses, t.MemoryModel, t.SPIRVVersion = false, false, false, spv.Version(1, 0)
+	return t
+}
+
 // lowerIR returns a checked and validated kernel, and its last form in IR.
 func lowerIR(t *testing.T, kernel *ir.Func, target layout.Target) (k *layout.Kernel, body *ir.Body) {
 	t.Helper()
@@ -85,7 +98,8 @@ func TestLoweringKeepsTheMeaningOfRandomKernels(t *testing.T) {
 			want, args := randomArguments(m, seed)
 			m.call(source, decode(ir.I64, args[0]), lanes{m.allocate(args[1])}, decode(ir.I32, args[2]), decode(ir.I64, args[3]), lanes{m.allocate(args[4])})
 
-			for _, target := range []layout.Target{desktop, faulty, phone, raspberry, software} {
+			bound := []layout.Target{binding(desktop), withoutAddresses(phone), withoutAddresses(raspberry)}[seed/3%3]
+			for _, target := range []layout.Target{desktop, faulty, phone, raspberry, software, bound} {
 				k, body := lowerIR(t, kernel, target)
 				m := newMachine()
 				got, args := randomArguments(m, seed)

@@ -199,3 +199,10 @@ func BenchmarkLower(b *testing.B) {
 		})
 	}
 }
+
+func TestReadOnlyLoadsDoNotKeepStoresApart(t *testing.T) {
+	_, body := mustLower(t, `kernel void k(global float4 *out, global float2 *in) {
+		out->x = in->x * in->x; out->y = in->x * in->y; out->z = in->y; out->w = in->y * in->y;
+	}`, layout.Variant{})
+	assert.Equal(t, 2, count(body, (*ir.Value).IsAccess), "%s", body)
+}

@@ -72,6 +72,7 @@ var kernelStages = []stage{
 		{name: "split", run: onKernel(lower.Split)},
 		{name: "short-loads", run: onKernel(quirks.ShortLoads), when: joinsShortsWrongly},
 		{name: "pointer-bits", run: onBody(lower.PointerBits)},
+		{name: "bind-buffers", run: onKernel(lower.BindBuffers), when: (*layout.Target).BindsBuffers},
 		{name: "memory", run: onKernel(lower.Memory), tidy: always},
 	}},
 	{ir.Addressed, ir.Structured, []pass{

@@ -35,7 +35,10 @@ func IdleLoads(k *lower.Kernel) bool {
 				safe = b.Binary(ir.OpOr, safe, idVaries(k, b, dim))
 			}
 		}
-		spare := k.ConstantAddress(b, harmless)
+		spare := b.Word(0) // Even a null buffer's binding has a first element.
+		if !v.IsBound() {
+			spare = k.ConstantAddress(b, harmless)
+		}
 		return rewrite.LoadLike(b, v, v.Type, b.Select(safe, v.Args[0], spare), int(v.Align))
 	}, ir.OpLoad)
 }

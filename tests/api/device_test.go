@@ -63,7 +63,7 @@ func TestSmallDevicesReportTheEmbeddedProfile(t *testing.T) {
 }
 
 func TestADeviceWithoutACompilerReportsTheEmbeddedProfile(t *testing.T) {
-	env := []string{"SCORIA_PROFILE=", "SCORIA_FEATURES=-device-addresses", "SCORIA_CLSPV=" + filepath.Join(t.TempDir(), "absent")}
+	env := []string{"SCORIA_PROFILE=", "SCORIA_COMPILER=clspv", "SCORIA_CLSPV=" + filepath.Join(t.TempDir(), "absent")}
 	harness.InChild(t, env, func() {
 		s := harness.Open(t)
 		assert.Zero(t, harness.Info[uint32](s, s.Device, cl.DEVICE_COMPILER_AVAILABLE))

@@ -47,40 +47,52 @@ func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
 	return d, err
 }
 
-// A Shader is a pipeline with its data. The entry point is "main"; the data is a storage buffer in
-// device memory, at binding 0; there is one word of push constants.
+// A Shader is a pipeline with its data. The entry point is "main"; the data are storage buffers in
+// device memory, from binding 0 on; there is one word of push constants.
 type Shader struct {
-	d             *Device
-	layout        vulkan.PipelineLayout
-	pipeline      vulkan.Pipeline
-	set           vulkan.Set
-	data, staging vulkan.Buffer
-	mapped        []byte
+	d        *Device
+	layout   vulkan.PipelineLayout
+	pipeline vulkan.Pipeline
+	set      vulkan.Set
+	bindings []vulkan.Descriptor
+	staging  vulkan.Buffer
+	mapped   []byte
 }
 
-// NewShader assembles a shader, and gives it a copy of data.
-func (d *Device) NewShader(assembly string, data []byte) (*Shader, error) {
+// NewShader assembles a shader, and gives it a copy of each buffer's data.
+func (d *Device) NewShader(assembly string, data ...[]byte) (*Shader, error) {
 	s := &Shader{d: d}
-	if err := s.allocate(uint64(len(data))); err != nil {
+	largest := slices.MaxFunc(data, func(a, b []byte) int { return len(a) - len(b) })
+	if err := s.allocateStaging(uint64(len(largest))); err != nil {
 		return nil, err
 	}
-	if err := s.compile(assembly); err != nil {
-		return nil, err
+	for _, content := range data {
+		if err := s.addBuffer(content); err != nil {
+			return nil, err
+		}
 	}
-	copy(s.mapped, data)
-	return s, s.copy(s.data, s.staging)
+	return s, s.compile(assembly)
 }
 
-func (s *Shader) allocate(size uint64) (err error) {
-	if s.data, _, err = s.d.newBuffer(size, vulkan.DeviceLocal); err != nil {
-		return err
-	}
+func (s *Shader) allocateStaging(size uint64) (err error) {
 	var memory vulkan.Memory
 	if s.staging, memory, err = s.d.newBuffer(size, vulkan.HostVisible|vulkan.HostCoherent); err != nil {
 		return err
 	}
 	s.mapped, err = s.d.vk.Map(memory, size)
 	return err
+}
+
+func (s *Shader) addBuffer(content []byte) error {
+	size := uint64(len(content))
+	buffer, _, err := s.d.newBuffer(size, vulkan.DeviceLocal)
+	if err != nil {
+		return err
+	}
+	binding := vulkan.Descriptor{Binding: uint32(len(s.bindings)), Type: vulkan.StorageBuffer, Object: uint64(buffer), Range: size}
+	s.bindings = append(s.bindings, binding)
+	copy(s.mapped, content)
+	return s.copy(buffer, s.staging, size)
 }
 
 func (d *Device) newBuffer(size uint64, flags vulkan.MemoryFlags) (vulkan.Buffer, vulkan.Memory, error) {
@@ -106,13 +118,12 @@ func (s *Shader) compile(assembly string) error {
 	if err != nil {
 		return err
 	}
-	vk := s.d.vk
-	bindings := []vulkan.Descriptor{{Type: vulkan.StorageBuffer, Object: uint64(s.data), Range: uint64(len(s.mapped))}}
+	vk, bindings := s.d.vk, s.bindings
 	setLayout, err := vk.NewSetLayout(bindings)
 	if err != nil {
 		return err
 	}
-	pool, err := vk.NewDescriptorPool(1, 1)
+	pool, err := vk.NewDescriptorPool(1, uint32(len(bindings)))
 	if err != nil {
 		return err
 	}
@@ -130,29 +141,30 @@ func (s *Shader) compile(assembly string) error {
 	return err
 }
 
-// Run dispatches one work-group for each push constant, each after the one before, and waits for them.
-func (s *Shader) Run(constants ...uint32) error {
+// Run dispatches a row of work-groups for each push constant, each after the one before, and waits for them.
+func (s *Shader) Run(groups int, constants ...uint32) error {
 	return s.d.submit(func(c *vulkan.Commands) {
 		c.BindSet(s.layout, 0, s.set)
 		var push [4]byte
 		for _, constant := range constants {
 			binary.NativeEndian.PutUint32(push[:], constant)
-			c.Dispatch(s.pipeline, s.layout, push[:], [3]uint32{1, 1, 1})
+			c.Dispatch(s.pipeline, s.layout, push[:], [3]uint32{uint32(groups), 1, 1})
 			c.Barrier(vulkan.ComputeStage, vulkan.ComputeStage)
 		}
 	})
 }
 
-// Read returns the data as it now is.
+// Read returns the first buffer as it now is.
 func (s *Shader) Read() ([]byte, error) {
-	err := s.copy(s.staging, s.data)
-	return slices.Clone(s.mapped), err
+	first := s.bindings[0]
+	err := s.copy(s.staging, vulkan.Buffer(first.Object), first.Range)
+	return slices.Clone(s.mapped[:first.Range]), err
 }
 
-func (s *Shader) copy(dst, src vulkan.Buffer) error {
+func (s *Shader) copy(dst, src vulkan.Buffer, size uint64) error {
 	return s.d.submit(func(c *vulkan.Commands) {
 		c.Barrier(vulkan.ComputeStage|vulkan.TransferStage, vulkan.TransferStage)
-		c.CopyBuffer(dst, src, []vulkan.BufferCopy{{Size: uint64(len(s.mapped))}})
+		c.CopyBuffer(dst, src, []vulkan.BufferCopy{{Size: size}})
 		c.Barrier(vulkan.TransferStage, vulkan.ComputeStage|vulkan.HostStage)
 	})
 }

@@ -66,16 +66,16 @@ var rows = []Row{
 	{Name: "buffer-write", Title: "Small buffer: create, write, release", Unit: microseconds, prepare: createAndWrite},
 	{Name: "transfer-write", Title: "Large blocking write", Unit: "GB/s", prepare: largeWrite},
 	{Name: "transfer-read", Title: "Large blocking read", Unit: "GB/s", prepare: largeRead},
-	{Name: "kernel-triad", Title: "Streaming triad", Unit: "GB/s", Kernel: true, prepare: triad},
+	{Name: "kernel-triad", Title: "Streaming triad", Unit: "GB/s", Kernel: true, prepare: solving(triadProblem)},
 	{Name: "kernel-sgemm", Title: "Tiled matrix product", Unit: "GFLOP/s", Kernel: true, prepare: sgemm},
-	{Name: "kernel-reduce", Title: "Reduction", Unit: "GB/s", Kernel: true, prepare: reduce},
+	{Name: "kernel-reduce", Title: "Reduction", Unit: "GB/s", Kernel: true, prepare: solving(reduceProblem)},
 	{Name: "kernel-scan", Title: "Prefix sum", Unit: "G items/s", Kernel: true, prepare: scan},
 	{Name: "kernel-histogram", Title: "Histogram", Unit: "GB/s", Kernel: true, prepare: histogram},
 	{Name: "kernel-maths", Title: "exp, log, sin, pow and sqrt", Unit: "G steps/s", Kernel: true, prepare: maths},
 	{Name: "kernel-hash", Title: "SHA-1 in private arrays", Unit: "G hashes/s", Kernel: true, prepare: hash},
 	{Name: "kernel-blur", Title: "5x5 image blur", Unit: "G pixels/s", Kernel: true, prepare: blur},
 	{Name: "kernel-stencil", Title: "7-point stencil", Unit: "G cells/s", Kernel: true, prepare: stencil},
-	{Name: "kernel-spmv", Title: "Sparse gather", Unit: "G entries/s", Kernel: true, prepare: spmv},
+	{Name: "kernel-spmv", Title: "Sparse gather", Unit: "G entries/s", Kernel: true, prepare: solving(spmvProblem)},
 	{Name: "kernel-transpose", Title: "Transposition", Unit: "GB/s", Kernel: true, prepare: transpose},
 	{Name: "kernel-columns", Title: "Column sums, by a plain loop", Unit: "GB/s", Kernel: true, prepare: columns},
 	{Name: "kernel-integers", Title: "64-bit rotations and remainders", Unit: "G steps/s", Kernel: true, prepare: integers},
@@ -113,10 +113,13 @@ type Options struct {
 // A session is what workloads are built on.
 type session struct {
 	*clrun.Session
-	small bool
+	sizer
 }
 
-func (s *session) size(large, small int) int {
+// A sizer chooses between the two sizes of each workload.
+type sizer struct{ small bool }
+
+func (s sizer) size(large, small int) int {
 	if s.small {
 		return small
 	}
@@ -146,7 +149,7 @@ func Measure(row Row, options Options, load func() error) Cell {
 	if row.Name == startUp {
 		return Cell{Samples: []float64{row.Unit.figure(1, time.Since(start))}}
 	}
-	s := &session{opened, options.Small}
+	s := &session{opened, sizer{options.Small}}
 	w := row.prepare(s)
 	samples := row.sample(w, options.Rounds, func() error {
 		s.Finish()

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"scoria/compiler/spirv/spv"
+	"scoria/compiler/spirv/tools"
 	"scoria/tools/clrun"
 )
 
@@ -81,4 +83,13 @@ func TestRowPatterns(t *testing.T) {
 	assert.Len(t, chosen, 3)
 	_, err = Rows([]string{"nonesuch"})
 	assert.ErrorContains(t, err, "nonesuch")
+}
+
+func TestFloorShadersAreValid(t *testing.T) {
+	for row, kernel := range floorKernels {
+		words, err := spv.Assemble(kernel.shader.assembly())
+		require.NoError(t, err, row)
+		assert.NoError(t, tools.Validate(words, tools.VulkanFor(spv.Version(1, 3))), row)
+		assert.Len(t, kernel.problem(sizer{small: true}).inputs, len(kernel.shader.elements)-1, row)
+	}
 }

@@ -1,24 +1,28 @@
 package bench
 
 import (
+	"math"
+
 	"scoria/tools/cl"
 )
 
 // The kernels in this file are limited by memory.
 
-func triad(s *session) workload {
+func triadProblem(s sizer) problem {
+	const scale = 3
 	n := s.size(64<<20, 1<<20)
 	b, c := noise[float32](n, 1000, 1), noise[float32](n, 1000, 2)
-	a := zeros[float32](s, n)
-	return workload{
-		operations: float64(12 * n),
-		step:       s.launcher("triad", cl.Global(n/4), a, buffer(s, b), buffer(s, c), cl.Value(float32(3))),
-		check:      func() error { return equal(read[float32](s, a, n), func(i int) float32 { return b[i] + 3*c[i] }) },
+	return problem{
+		kernel: "triad", operations: float64(12 * n), items: n / 4,
+		output: make([]byte, 4*n), inputs: [][]byte{cl.Bytes(b), cl.Bytes(c)}, scalar: new(math.Float32bits(scale)),
+		check: func(a []byte) error {
+			return equal(cl.Slice[float32](a), func(i int) float32 { return b[i] + scale*c[i] })
+		},
 	}
 }
 
 // striding returns a range that fills the device, for kernels that loop over their input.
-func (s *session) striding() (r cl.Range, groups int) {
+func (s sizer) striding() (r cl.Range, groups int) {
 	groups = s.size(4096, 16)
 	return cl.Global(groups * groupSize).In(groupSize), groups
 }
@@ -30,16 +34,15 @@ func sum(values []uint32) (total uint32) {
 	return total
 }
 
-func reduce(s *session) workload {
+func reduceProblem(s sizer) problem {
 	n := s.size(128<<20, 1<<20)
 	in := noise[uint32](n, 1<<32, 1)
-	r, groups := s.striding()
-	partial := zeros[uint32](s, groups)
-	return workload{
-		operations: float64(4 * n),
-		step:       s.launcher("reduce", r, partial, buffer(s, in), integer(n/4)),
-		check: func() error {
-			return equal([]uint32{sum(read[uint32](s, partial, groups))}, func(int) uint32 { return sum(in) })
+	_, groups := s.striding()
+	return problem{
+		kernel: "reduce", operations: float64(4 * n), items: groups * groupSize, local: groupSize,
+		output: make([]byte, 4*groups), inputs: [][]byte{cl.Bytes(in)}, scalar: new(uint32(n / 4)),
+		check: func(partial []byte) error {
+			return equal([]uint32{sum(cl.Slice[uint32](partial))}, func(int) uint32 { return sum(in) })
 		},
 	}
 }
@@ -110,7 +113,7 @@ func stencil(s *session) workload {
 	}
 }
 
-func spmv(s *session) workload {
+func spmvProblem(s sizer) problem {
 	n := s.size(2<<20, 32<<10)
 	starts := make([]uint32, n+1)
 	for i, extra := range noise[uint32](n, 17, 1) {
@@ -118,12 +121,11 @@ func spmv(s *session) workload {
 	}
 	entries := int(starts[n])
 	columns, values, x := noise[uint32](entries, uint64(n), 2), noise[float32](entries, 16, 3), noise[float32](n, 16, 4)
-	y := zeros[float32](s, n)
-	return workload{
-		operations: float64(entries),
-		step:       s.launcher("spmv", cl.Global(n), y, buffer(s, starts), buffer(s, columns), buffer(s, values), buffer(s, x)),
-		check: func() error {
-			return equal(read[float32](s, y, n), func(row int) (total float32) {
+	return problem{
+		kernel: "spmv", operations: float64(entries), items: n,
+		output: make([]byte, 4*n), inputs: [][]byte{cl.Bytes(starts), cl.Bytes(columns), cl.Bytes(values), cl.Bytes(x)},
+		check: func(y []byte) error {
+			return equal(cl.Slice[float32](y), func(row int) (total float32) {
 				for k := starts[row]; k < starts[row+1]; k++ {
 					total += values[k] * x[columns[k]]
 				}

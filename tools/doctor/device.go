@@ -82,7 +82,7 @@ const (
 // openCLFeatures says what makes each feature native. One with a sign is absent unless the device lists
 // that extension or OpenCL C feature; the others are always there.
 var openCLFeatures = []struct{ name, sign, basis string }{
-	{"Pointers, casts and unions", "", "device-addresses"},
+	{"Pointers to any buffer", "cl_ext_buffer_device_address", "device-addresses"},
 	{"char arithmetic", "", "int8"},
 	{"short arithmetic", "", "int16"},
 	{"long arithmetic", "__opencl_c_int64", "int64"},
@@ -104,7 +104,7 @@ var openCLFeatures = []struct{ name, sign, basis string }{
 	{"Sub-groups", "__opencl_c_subgroups", "subgroups"},
 	{"Work-group functions", "__opencl_c_work_group_collective_functions", onSoftware},
 	{"Generic address space", "__opencl_c_generic_address_space", onSoftware},
-	{"Program-scope variables", "__opencl_c_program_scope_global_variables", "device-addresses"},
+	{"Program-scope variables", "__opencl_c_program_scope_global_variables", onSoftware},
 	{"printf", "", onSoftware},
 	{"Images", "__opencl_c_images", onCore},
 	{"Linear filtering", "__opencl_c_images", "precise-filtering"},

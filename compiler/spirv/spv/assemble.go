@@ -140,6 +140,8 @@ var enumerants = map[string]uint32{
 	"BuiltIn": uint32(DecorationBuiltIn), "Block": uint32(DecorationBlock), "Offset": uint32(DecorationOffset),
 	"ArrayStride": uint32(DecorationArrayStride), "NoContraction": uint32(DecorationNoContraction),
 	"DescriptorSet": uint32(DecorationDescriptorSet), "Binding": uint32(DecorationBinding),
+	"NonWritable": uint32(DecorationNonWritable), "LocalInvocationId": uint32(BuiltInLocalInvocationId),
+	"WorkgroupId": uint32(BuiltInWorkgroupId), "NumWorkgroups": uint32(BuiltInNumWorkgroups),
 	"GlobalInvocationId": uint32(BuiltInGlobalInvocationId), "SubgroupId": uint32(BuiltInSubgroupId), "NumSubgroups": uint32(BuiltInNumSubgroups),
 	"LocalInvocationIndex": uint32(BuiltInLocalInvocationIndex), "SubgroupLocalInvocationId": uint32(BuiltInSubgroupLocalInvocationId),
 

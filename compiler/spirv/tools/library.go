@@ -26,6 +26,7 @@ const Available = true
 
 var environments = [...]C.spv_target_env{
 	Universal:       C.SPV_ENV_UNIVERSAL_1_6,
+	Vulkan10:        C.SPV_ENV_VULKAN_1_0,
 	Vulkan11:        C.SPV_ENV_VULKAN_1_1,
 	Vulkan11SPIRV14: C.SPV_ENV_VULKAN_1_1_SPIRV_1_4,
 	Vulkan12:        C.SPV_ENV_VULKAN_1_2,

@@ -20,6 +20,7 @@ const (
 	// Universal has the rules of the module's own SPIR-V version and no others.
 	// It serves OpenCL modules.
 	Universal Env = iota
+	Vulkan10
 	Vulkan11
 	Vulkan11SPIRV14
 	Vulkan12
@@ -36,6 +37,8 @@ func VulkanFor(version uint32) Env {
 		return Vulkan12
 	case version == spv.Version(1, 4):
 		return Vulkan11SPIRV14
+	case version == spv.Version(1, 0):
+		return Vulkan10
 	}
 	return Vulkan11
 }
