@@ -107,7 +107,7 @@ func TestWorkGroupUniformArithmetic(t *testing.T) {
 				collective{"work_group_scan_inclusive_xor(x)", func(x []int32, lane int) int32 { return folded(x[:lane+1], 0, xor) }},
 				collective{"work_group_reduce_and(x | 8)", func([]int32, int) int32 { return 8 }})
 		}
-		checkCollectives(s, n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", cases)
+		checkCollectives(s, "", n, cl.Global(10, 3, 3).In(5, 3, 3), 90, "get_local_linear_id()", cases)
 	})
 }
 
