@@ -24,6 +24,10 @@ type IL struct {
 func ParseIL(data []byte) (il *IL, err error) {
 	defer conclude(&err, InvalidIL, nil)
 	file, err := parseSPIRV(data)
+	if _, unknown := errors.AsType[spirv.UnknownExtensions](err); unknown {
+		// The module may be valid. Building it fails, with a log that applications show.
+		file, err = parseUnchecked(data)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -34,17 +38,22 @@ func ParseIL(data []byte) (il *IL, err error) {
 	return &IL{code: slices.Clone(data), sizes: sizes}, nil
 }
 
-func parseSPIRV(data []byte) (*spirv.File, error) {
+func parseUnchecked(data []byte) (*spirv.File, error) {
 	words, err := spv.Words(data)
 	if err != nil {
 		return nil, err
 	}
+	return spirv.Parse(words)
+}
+
+func parseSPIRV(data []byte) (*spirv.File, error) {
 	// This comes first for its limits, which the validator lacks.
-	file, err := spirv.Parse(words)
+	file, err := parseUnchecked(data)
 	if err != nil {
 		return nil, err
 	}
-	if words, err = file.Repaired(); err != nil {
+	words, err := file.Repaired()
+	if err != nil {
 		return nil, err
 	}
 	if err := tools.Validate(words, tools.Universal); err != nil && !errors.Is(err, tools.ErrUnavailable) {
@@ -53,7 +62,10 @@ func parseSPIRV(data []byte) (*spirv.File, error) {
 	if !slices.Contains(file.Capabilities(), spv.CapabilityKernel) {
 		return nil, errors.New("the SPIR-V module is not for OpenCL; clspv's modules go to clCreateProgramWithBinary")
 	}
-	return spirv.Parse(words)
+	if file, err = spirv.Parse(words); err != nil {
+		return nil, err
+	}
+	return file, file.CheckLayout()
 }
 
 // SpecConstantSize returns the size in bytes of a specialisation constant, if the module has it.

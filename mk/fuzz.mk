@@ -11,7 +11,7 @@ fuzz-openclc: $(LIBCLC) ## fuzz the preprocessor, the parser and the checker
 	$(call fuzz,$(addprefix compiler/openclc:,Preprocess Parse Compile))
 
 fuzz-programs: $(LIBCLC) ## fuzz build options, binaries, SPIR-V and clspv's reflection
-	$(call fuzz,compiler:Options compiler:Binary compiler/spirv:Module compiler/clspv:Reflection)
+	$(call fuzz,compiler:Options compiler:Binary compiler/spirv:Module compiler/spirv:Lowering compiler/clspv:Reflection)
 
 fuzz-capture: ## fuzz the reader of captures
 	$(call fuzz,internal/capture:Capture)

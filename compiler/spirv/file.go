@@ -66,6 +66,7 @@ type File struct {
 	declarations []uint32
 	functions    []span
 	capabilities []spv.Capability
+	extensions   []string
 	entryPoints  []spv.Inst
 	modes        []spv.Inst
 	strings      []uint32
@@ -109,7 +110,11 @@ func (f *File) requireClosed() {
 }
 
 func (f *File) index(position int, in spv.Inst) {
-	if id := in.Result(); id != 0 {
+	if in.Op().HasResult() {
+		id := in.Result()
+		if id == 0 {
+			failf("%v defines %%0", in.Op())
+		}
 		if f.defs[f.checked(id)] != 0 {
 			failf("%%%d is defined twice", id)
 		}
@@ -126,6 +131,9 @@ func (f *File) index(position int, in spv.Inst) {
 		}
 	case spv.OpCapability:
 		f.capabilities = append(f.capabilities, spv.Capability(in[1]))
+	case spv.OpExtension:
+		name, _ := in.Text(1)
+		f.extensions = append(f.extensions, name)
 	case spv.OpEntryPoint:
 		f.entryPoints = append(f.entryPoints, in)
 	case spv.OpExecutionMode, spv.OpExecutionModeId:
@@ -136,9 +144,11 @@ func (f *File) index(position int, in spv.Inst) {
 		f.requireClosed()
 		f.functions = append(f.functions, span{start: position})
 	case spv.OpFunctionEnd:
-		if n := len(f.functions); n > 0 {
-			f.functions[n-1].end = position
+		n := len(f.functions)
+		if n == 0 || f.functions[n-1].end != 0 {
+			failf("an OpFunctionEnd has no function")
 		}
+		f.functions[n-1].end = position
 	default:
 	}
 }

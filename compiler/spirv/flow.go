@@ -55,8 +55,15 @@ func (r *reader) block(label uint32) *ir.Block {
 }
 
 func (r *reader) startBlock(in spv.Inst) {
+	r.requireEnded()
 	r.label = in[1]
 	r.Start(r.block(r.label))
+}
+
+func (r *reader) requireEnded() {
+	if r.Block != nil {
+		failf("the block %%%d has no branch or return", r.label)
+	}
 }
 
 func (r *reader) phi(in spv.Inst) {

@@ -8,7 +8,7 @@ import (
 var memoryExpressions = map[spv.Op]expression{
 	spv.OpVariable: (*reader).variable,
 	spv.OpLoad: func(r *reader, in spv.Inst, t *typ) *ir.Value {
-		p := r.operand(in[3])
+		p := r.pointerTo(t, in[3])
 		align, flags, _ := memoryOperands(p, t, in[4:])
 		return r.load(t, p.Value, align, flags)
 	},
@@ -27,7 +27,8 @@ var memoryExpressions = map[spv.Op]expression{
 
 var memoryStatements = map[spv.Op]statement{
 	spv.OpStore: func(r *reader, in spv.Inst) {
-		p, v := r.operand(in[1]), r.operand(in[2])
+		v := r.operand(in[2])
+		p := r.pointerTo(v.typ, in[1])
 		align, flags, _ := memoryOperands(p, v.typ, in[3:])
 		r.store(p.Value, v, align, flags)
 	},
@@ -42,6 +43,15 @@ var memoryStatements = map[spv.Op]statement{
 	spv.OpInBoundsAccessChain:    (*reader).accessChain,
 	spv.OpPtrAccessChain:         (*reader).accessChain,
 	spv.OpInBoundsPtrAccessChain: (*reader).accessChain,
+}
+
+// pointerTo returns an operand through which a t is accessed.
+func (r *reader) pointerTo(t *typ, id uint32) value {
+	p := r.operand(id)
+	if there := r.pointee(p.typ); there.ir != t.ir || there.size != t.size || there.op != t.op {
+		failf("a value of type %%%d is not what its pointer points at, in %%%d", t.id, id)
+	}
+	return p
 }
 
 // temporary returns private memory for a t.
@@ -138,7 +148,7 @@ func (r *reader) accessChain(in spv.Inst) {
 		}
 	}
 	p.typ = r.typeOf(in.Type())
-	r.values[in.Result()] = p
+	r.define(in, p)
 }
 
 // element returns the address of an element of an array of t.

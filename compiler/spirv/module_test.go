@@ -37,10 +37,18 @@ func read(words []uint32, options spirv.Options) (*ir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := file.Repaired(); err != nil {
+	if words, err = file.Repaired(); err != nil {
 		return nil, err
 	}
-	options.Library = library
+	if file, err = spirv.Parse(words); err != nil {
+		return nil, err
+	}
+	if err := file.CheckLayout(); err != nil {
+		return nil, err
+	}
+	if options.Library == nil {
+		options.Library = library
+	}
 	module, err := file.Open(options)
 	if err != nil {
 		return nil, err
@@ -140,6 +148,15 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// edited changes some words. Random bytes seldom make a valid id or opcode, so each edit puts a small number in one.
+func edited(words []uint32, edits []byte) []uint32 {
+	for ; len(edits) >= 3; edits = edits[3:] {
+		word := &words[(int(edits[0])|int(edits[1]&7)<<8)%len(words)]
+		*word = *word&^0xffff | uint32(edits[2]) | uint32(edits[1]>>7)<<8
+	}
+	return words
+}
+
 // The validator is left out, as it is in some builds. A module is read or refused, and never panics.
 func FuzzModule(f *testing.F) {
 	f.Add(spv.Bytes(sample(f)), []byte{})
@@ -151,12 +168,7 @@ func FuzzModule(f *testing.F) {
 		if err != nil {
 			return
 		}
-		// Random bytes seldom make a valid id or opcode, so each edit puts a small number in a word.
-		for ; len(edits) >= 3; edits = edits[3:] {
-			word := &words[(int(edits[0])|int(edits[1]&7)<<8)%len(words)]
-			*word = *word&^0xffff | uint32(edits[2]) | uint32(edits[1]>>7)<<8
-		}
-		if m, err := read(words, spirv.Options{}); err == nil {
+		if m, err := read(edited(words, edits), spirv.Options{}); err == nil {
 			for _, kernel := range m.Kernels() {
 				require.Len(t, kernel.Kernel.Args, len(kernel.Params))
 				require.NoError(t, ir.Check(kernel.Generate()))

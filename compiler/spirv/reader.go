@@ -79,22 +79,35 @@ func (r *reader) function(f *function) {
 	for _, in := range spv.Instructions(f.body) {
 		r.instruction(in)
 	}
+	r.requireEnded()
 	r.Block = r.Entry()
 	r.Jump(r.block(f.body[1]))
 }
 
 func (r *reader) instruction(in spv.Inst) {
+	if r.Block == nil && in.Op() != spv.OpLabel && !isLine(in) {
+		failf("%v stands outside a block", in.Op())
+	}
 	if translate := expressions[in.Op()]; translate != nil {
 		t := r.typeOf(in.Type())
 		if in.Op() != spv.OpFunctionCall && in.Op() != spv.OpExtInst {
 			t = r.valueType(in.Type())
 		}
-		r.values[in.Result()] = value{Value: translate(r, in, t), typ: t}
+		r.define(in, value{Value: translate(r, in, t), typ: t})
 	} else if translate := statements[in.Op()]; translate != nil {
 		translate(r, in)
 	} else {
 		failf("%v is not supported", in.Op())
 	}
+}
+
+// define records the result of an instruction. An address need not be in the space of its type:
+// an aggregate may be anywhere, and DPC++ calls the built-in variables global.
+func (r *reader) define(in spv.Inst, v value) {
+	if v.Value != nil && v.Type != v.typ.ir && (v.typ.ir.Kind != ir.KindPointer || !v.IsPointer()) {
+		failf("the result %%%d of %v is not of the type that it names", in.Result(), in.Op())
+	}
+	r.values[in.Result()] = v
 }
 
 // operand returns the value of an id.

@@ -7,11 +7,17 @@ import (
 	"scoria/compiler/spirv/spv"
 )
 
-// Repaired returns the module without the faults that llvm-spirv up to version
-// 15 puts in ordinary programs, and that do not change their meaning: blocks
-// before their dominators, variables missing from entry points, and bad debug information.
+// Repaired returns the module without hints, and without the faults that llvm-spirv up to version 15 puts in ordinary
+// programs, and that do not change their meaning: blocks before their dominators, variables missing from entry points,
+// and bad debug information. It cannot repair a module with UnknownExtensions.
 func (f *File) Repaired() (words []uint32, err error) {
 	defer catch(&err)
+	if words, err = f.withoutHints(); err != nil {
+		return nil, err
+	}
+	if f, err = Parse(words); err != nil {
+		return nil, err
+	}
 	out := f.completeInterfaces()
 	shift := len(out) - spv.HeaderWords - len(f.declarations)
 	out = append(out, f.words[len(out)-shift:]...)

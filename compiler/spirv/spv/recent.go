@@ -14,3 +14,18 @@ const (
 	FPFastMathModeAllowReassoc   FPFastMathMode = 0x20000
 	FPFastMathModeAllowTransform FPFastMathMode = 0x40000
 )
+
+// What Intel's newer hints add.
+const (
+	CapabilityCacheControlsINTEL     Capability = 6441
+	DecorationCacheControlLoadINTEL  Decoration = 6442
+	DecorationCacheControlStoreINTEL Decoration = 6443
+
+	CapabilityFPGAKernelAttributesv2INTEL  Capability    = 6161
+	ExecutionModeRegisterMapInterfaceINTEL ExecutionMode = 6160
+
+	CapabilityRegisterLimitsINTEL           Capability    = 6460
+	ExecutionModeMaximumRegistersINTEL      ExecutionMode = 6461
+	ExecutionModeMaximumRegistersIdINTEL    ExecutionMode = 6462 //nolint:revive,staticcheck // The specification's name.
+	ExecutionModeNamedMaximumRegistersINTEL ExecutionMode = 6463
+)

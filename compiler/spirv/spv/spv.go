@@ -144,6 +144,9 @@ func (op Op) info() opInfo {
 	return opInfo{}
 }
 
+// HasResult reports whether the instruction defines an id.
+func (op Op) HasResult() bool { return op.info().hasResult }
+
 // String returns the name in the specification.
 func (op Op) String() string {
 	if name := op.info().name; name != "" {
