@@ -37,7 +37,7 @@ var layers = []struct {
 	{"compiler/clspv", []string{"compiler/layout", "compiler/spirv/spv", "compiler/spirv/tools", "internal/round"}},
 	{"compiler/spirv", onIR()},
 	{"compiler/openclc/...", onIR("compiler/openclc/...", "compiler/printf")},
-	{"compiler/builtins", onIR("compiler/openclc", "compiler/spirv")},
+	{"compiler/builtins", onIR("compiler/openclc", "compiler/rewrite", "compiler/spirv")},
 	{"compiler/emit", onIR()},
 	{"compiler/analysis", onIR()},
 	{"compiler/rewrite", onIR("compiler/analysis")},

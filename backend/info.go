@@ -35,6 +35,8 @@ type Info struct {
 	MaxGroupExtent [3]uint32
 	// GroupMultiple is the number of work-items that run in step.
 	GroupMultiple uint32
+	// QuickDots says which dot products of four bytes the hardware accelerates.
+	QuickDots struct{ Signed, Unsigned, Mixed bool }
 	// SquareGroups is set where caches favour square tiles of work-items over long rows.
 	SquareGroups bool
 	// Images is zero without Target.Images.

@@ -200,8 +200,8 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 			return u64(enum.DeviceIntegerDotProductInput4x8bitPacked |
 				when(d.Has("__opencl_c_integer_dot_product_input_4x8bit"), enum.DeviceIntegerDotProductInput4x8bit))
 		},
-		enum.DeviceIntegerDotProductAccelerationProperties8bit:         notAccelerated,
-		enum.DeviceIntegerDotProductAccelerationProperties4x8bitPacked: notAccelerated,
+		enum.DeviceIntegerDotProductAccelerationProperties8bit:         (*Device).dotAcceleration,
+		enum.DeviceIntegerDotProductAccelerationProperties4x8bitPacked: (*Device).dotAcceleration,
 	},
 	"cl_ext_float_atomics": {
 		enum.DeviceHalfFPAtomicCapabilitiesEXT:   floatAtomics("fp16"),
@@ -229,8 +229,11 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 	},
 }
 
-// notAccelerated is six false flags: the back end does not tell which dot products are fast.
-var notAccelerated = always(u32(make([]uint32, 6)...))
+// dotAcceleration has three flags for plain dot products, and three for those that saturate, which take further instructions.
+func (d *Device) dotAcceleration() Answer {
+	quick := d.Limits.QuickDots
+	return slices.Concat(boolean(quick.Signed), boolean(quick.Unsigned), boolean(quick.Mixed), u32[uint32](0, 0, 0))
+}
 
 // Info answers clGetDeviceInfo.
 func (d *Device) Info(name enum.DeviceInfo) (Answer, error) {

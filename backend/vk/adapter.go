@@ -125,6 +125,9 @@ func (a *adapter) describeHardware() {
 	if p.SubgroupSize <= 1 {
 		info.GroupMultiple = hiddenLanes
 	}
+	if a.config.IntegerDotProduct {
+		info.QuickDots = p.QuickDots
+	}
 	info.SquareGroups = a.config.squareGroups
 	info.TimerResolution = uint32(max(math.Ceil(p.TimestampPeriod), 1))
 }

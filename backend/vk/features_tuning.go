@@ -19,6 +19,9 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Leaving the strength reduction of addresses to a software driver's compiler"),
 		byKind("whole-rotations", &c.WholeRotations, software,
 			"Spelling rotations as a processor has them, else as a GPU's funnel shifts"),
+		byKind("quick-dot-products", &c.QuickDotProducts, p.QuickDots.Unsigned || p.QuickDots.Signed,
+			"Making one instruction of a dot product of bytes that is written out").
+			requiring(true, "shaderIntegerDotProduct").needing(&c.IntegerDotProduct),
 		byKind("costly-divergence", &c.CostlyDivergence, software,
 			"Avoiding short paths and extra loops that work-items may take apart, which software drivers run in full"),
 		byKind("quick-double-roots", &c.QuickDoubleRoots, software,

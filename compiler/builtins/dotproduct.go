@@ -4,23 +4,8 @@ import (
 	"strings"
 
 	"scoria/compiler/ir"
-	"scoria/compiler/spirv/spv"
+	"scoria/compiler/rewrite"
 )
-
-var (
-	unsignedDot = packedDot("UDot", spv.OpUDot)
-	signedDot   = packedDot("SDot", spv.OpSDot)
-	mixedDot    = packedDot("SUDot", spv.OpSUDot)
-)
-
-func packedDot(name string, op spv.Op) *ir.Native {
-	return &ir.Native{
-		Name: name, Opcode: uint32(op), Extension: "SPV_KHR_integer_dot_product",
-		// The literal, 0, says that each operand packs four bytes.
-		LiteralAfter: 2,
-		Capabilities: []uint32{uint32(spv.CapabilityDotProduct), uint32(spv.CapabilityDotProductInput4x8BitPacked)},
-	}
-}
 
 func dotProductFamilies() []family {
 	const (
@@ -72,13 +57,8 @@ func (e *emitter) dotLanes(x, y *ir.Value, xSigned, ySigned bool) *ir.Value {
 
 // dotBytes is the dot product of two words that each pack four bytes.
 func (e *emitter) dotBytes(x, y *ir.Value, xSigned, ySigned bool) *ir.Value {
-	switch {
-	case !e.lib.target.IntegerDotProduct:
+	if !e.lib.target.IntegerDotProduct {
 		return e.dotLanes(e.Bitcast(x, ir.I8.Vector(4)), e.Bitcast(y, ir.I8.Vector(4)), xSigned, ySigned)
-	case xSigned == ySigned:
-		return e.Native(choose(xSigned, signedDot, unsignedDot), ir.I32, x, y)
-	case xSigned:
-		return e.Native(mixedDot, ir.I32, x, y)
 	}
-	return e.Native(mixedDot, ir.I32, y, x)
+	return rewrite.DotProduct(e.Builder, rewrite.Bytes{Word: x, Signed: xSigned}, rewrite.Bytes{Word: y, Signed: ySigned})
 }

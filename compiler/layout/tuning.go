@@ -10,6 +10,8 @@ type Tuning struct {
 	KeepAddresses bool
 	// WholeRotations spells rotations as LLVM knows them, and not as funnel shifts of words.
 	WholeRotations bool
+	// QuickDotProducts is set where the dot product of four bytes is one instruction of the hardware.
+	QuickDotProducts bool
 	// CostlyDivergence is set where a branch that work-items may take apart costs more than a few instructions.
 	CostlyDivergence bool
 	// QuickDoubleRoots is set where the driver's double square root beats refining a float estimate.

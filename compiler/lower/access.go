@@ -11,6 +11,11 @@ import (
 // DistinctArguments names, like an optional pass, the use of Variant.AliasedPointers.
 const DistinctArguments = "distinct-arguments"
 
+// HasDistinctArguments reports whether passes may take it that no two pointer arguments overlap.
+func (k *Kernel) HasDistinctArguments() bool {
+	return !k.Variant.AliasedPointers && !k.Target.Disables(DistinctArguments)
+}
+
 // Access tells the runtime which arguments the kernel reads and writes,
 // and marks the accesses that are read-only and those that must be coherent.
 func Access(k *Kernel) bool {
@@ -35,7 +40,7 @@ func Access(k *Kernel) bool {
 		}
 	}
 	// With atomics or fences, the kernel may be reading what the host or another kernel writes.
-	distinct := !k.Variant.AliasedPointers && !writtenBlindly && !synchronises && !k.Target.Disables(DistinctArguments)
+	distinct := k.HasDistinctArguments() && !writtenBlindly && !synchronises
 	for v := range k.Body.Values {
 		if !v.IsDeviceAccess() {
 			continue

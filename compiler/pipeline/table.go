@@ -67,8 +67,11 @@ var kernelStages = []stage{
 		{name: "group-waits", run: onKernel(lower.GroupWaits)},
 		{name: "redundant-stores", run: onBody(opt.RedundantStores), optional: true},
 		{name: "hoist", run: onBody(opt.Hoist), optional: true},
+		{name: "accumulators", run: onKernel(accumulators), optional: true, tidy: always},
+		{name: "forward-stores", run: onKernel(forwardStores), optional: true},
 		{name: "bounds", run: onKernel(lower.Bounds), when: func(t *layout.Target) bool { return t.BoundsCheck }},
 		{name: "combine", run: onKernel(combine), optional: true},
+		{name: "realign", run: onKernel(lower.Realign), when: func(t *layout.Target) bool { return t.MisalignedPointers }},
 		{name: "split", run: onKernel(lower.Split)},
 		{name: "short-loads", run: onKernel(quirks.ShortLoads), when: joinsShortsWrongly},
 		{name: "pointer-bits", run: onBody(lower.PointerBits)},
@@ -77,6 +80,8 @@ var kernelStages = []stage{
 	}},
 	{ir.Addressed, ir.Structured, []pass{
 		{name: "scratch", run: onKernel(lower.Scratch), tidy: always},
+		{name: "packed-bytes", run: onBody(opt.PackedBytes), optional: true, tidy: always},
+		{name: "dot-products", run: onBody(opt.DotProducts), optional: true, tidy: always, when: func(t *layout.Target) bool { return t.QuickDotProducts }},
 		{name: "divisions", run: onKernel(divisions), optional: true, when: func(t *layout.Target) bool { return !t.KeepDivisions }},
 		{name: "strength-reduction", run: onBody(opt.StrengthReduction), optional: true, tidy: always, when: func(t *layout.Target) bool { return !t.KeepAddresses }},
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
@@ -128,12 +133,11 @@ func sharesBranchStack(t *layout.Target) bool { return t.SharedBranchStack }
 
 // These give a pass that takes a body the little else that it may know.
 
-func combine(k *lower.Kernel) bool {
-	if k.Variant.UnalignedPointers {
-		return opt.Combine(k.Body, 1)
-	}
-	return opt.Combine(k.Body, layout.PointerAlignment)
-}
+func combine(k *lower.Kernel) bool { return opt.Combine(k.Body, k.Variant.PointerAlignment()) }
+
+func accumulators(k *lower.Kernel) bool { return opt.Accumulators(k.Body, k.HasDistinctArguments()) }
+
+func forwardStores(k *lower.Kernel) bool { return opt.ForwardStores(k.Body, k.HasDistinctArguments()) }
 
 func divisions(k *lower.Kernel) bool { return opt.Divisions(k.Body, k.Target.LongHighProduct) }
 

@@ -73,6 +73,55 @@ func series[T float32 | float64](s *session, name string, n int, rounding float6
 	}
 }
 
+func accumulate(s *session) workload {
+	const steps = 512
+	n := s.size(1<<20, 2<<10)
+	charges := noise[float32](steps, 100, 1)
+	forces := zeros[float32](s, 4*n)
+	return workload{
+		operations: float64(n * steps),
+		step:       s.launcher("accumulate", cl.Global(n), forces, buffer(s, charges), integer(steps)),
+		check: func() error {
+			var total float32
+			for _, charge := range charges {
+				total += charge
+			}
+			return equal(read[float32](s, forces, 4*n), func(i int) float32 {
+				if i%4 == 0 {
+					return total + float32(i/4%8)
+				}
+				return total * float32(i%4+1)
+			})
+		},
+	}
+}
+
+func dots(s *session) workload {
+	const steps = 256
+	n := s.size(4<<20, 4<<10)
+	out := zeros[uint32](s, n)
+	dot := func(x, y uint32) (sum uint32) {
+		for shift := 0; shift < 32; shift += 8 {
+			sum += uint32(int32(int8(x>>shift)) * int32(int8(y>>shift)))
+		}
+		return sum
+	}
+	return workload{
+		operations: float64(n * steps),
+		step:       s.launcher("dots", cl.Global(n), out, integer(steps)),
+		check: func() error {
+			return near(read[uint32](s, out, n), 0, func(item int) float64 {
+				x, y := uint32(item)*0x9e3779b9, uint32(0xfc03fe01)
+				for range steps {
+					y += dot(x, y)
+					x += dot(x, y)
+				}
+				return float64(x)
+			})
+		},
+	}
+}
+
 func integers(s *session) workload {
 	const steps = 64
 	n := s.size(4<<20, 8<<10)

@@ -153,6 +153,7 @@ typedef struct {
   VkPhysicalDeviceSubgroupSizeControlProperties subgroup_size;
   VkPhysicalDeviceExternalMemoryHostPropertiesEXT host;
   VkPhysicalDevicePCIBusInfoPropertiesEXT pci;
+  VkPhysicalDeviceShaderIntegerDotProductProperties dot;
   VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia;
   VkPhysicalDeviceShaderCorePropertiesAMD amd;
   VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm;

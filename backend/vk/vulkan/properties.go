@@ -33,6 +33,8 @@ type Properties struct {
 	MinSubgroupSize, MaxSubgroupSize uint32
 	// MaxFixedSubgroups is the most sub-groups in a group whose pipeline asks for their size, or 0 if none can ask.
 	MaxFixedSubgroups uint32
+	// QuickDots says which dot products of packed bytes are accelerated.
+	QuickDots struct{ Signed, Unsigned, Mixed bool }
 
 	MemoryTypes []MemoryType
 	// ComputeFamily is nil unless there is a family that does not draw, and is as good as the first.
@@ -74,6 +76,7 @@ func propertyLinks(c *C.properties) []link {
 		{ExtFloatControls, &c.floats.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES},
 		{extSubgroupSize, &c.subgroup_size.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES},
 		{ExtHostMemory, &c.host.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT},
+		{extDotProduct, &c.dot.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_PROPERTIES},
 		{extPCI, &c.pci.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT},
 		{extNVIDIACores, &c.nvidia.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV},
 		{extAMDCores, &c.amd.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD},
@@ -139,6 +142,10 @@ func (p *Properties) readShading(c *C.properties) {
 	}
 	p.DenormalIndependence = Independence(f.denormBehaviorIndependence)
 	p.RoundingIndependence = Independence(f.roundingModeIndependence)
+
+	p.QuickDots.Signed = c.dot.integerDotProduct4x8BitPackedSignedAccelerated != 0
+	p.QuickDots.Unsigned = c.dot.integerDotProduct4x8BitPackedUnsignedAccelerated != 0
+	p.QuickDots.Mixed = c.dot.integerDotProduct4x8BitPackedMixedSignednessAccelerated != 0
 
 	p.SubgroupSize = uint32(c.subgroup.subgroupSize)
 	if c.subgroup.supportedStages&C.VK_SHADER_STAGE_COMPUTE_BIT != 0 {
