@@ -17,6 +17,8 @@ func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 	return []feature{
 		optional("all-barriers", &c.allBarriers, "A barrier between all commands"),
 		optional("bounds-check", &c.BoundsCheck, "Kernels report and suppress accesses outside buffers"),
+		optional("misaligned-pointers", &c.MisalignedPointers,
+			"Testing the address of each global access, for programs that misalign pointers, which OpenCL forbids and some GPUs forgive"),
 		optional(StatisticsFeature, &c.statistics, "Logging what the driver says of each pipeline, such as its instructions and registers").
 			requiring(p.Features.PipelineStatistics, "pipelineExecutableInfo"),
 		optional(validationFeature, &c.validation, "Loading the Khronos validation layer"),

@@ -12,7 +12,7 @@ func firstLane(e *emitter) *ir.Value { return e.i32(0) }
 func nextLane(e *emitter) *ir.Value  { return e.add(e.laneID(), e.i32(1)) }
 
 func subgroupBallots() []family {
-	thisLane, end := (*emitter).laneID, (*emitter).subgroupSize
+	thisLane, end := (*emitter).laneID, (*emitter).maxSubgroupSize
 	mask := func(name string, from, below laneBound) family {
 		return plain("get_sub_group_"+name+"_mask", "uint4()", nullary(func(e *emitter) *ir.Value {
 			return e.and(e.lanesBelow(below(e)), e.Not(e.lanesBelow(from(e))))

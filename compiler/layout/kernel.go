@@ -74,6 +74,14 @@ func (s *Signature) writableImages() (count uint32) {
 // PointerAlignment is the alignment, in bytes, that kernels assume of their pointer arguments.
 const PointerAlignment = 16
 
+// PointerAlignment returns what the variant may assume of them.
+func (v Variant) PointerAlignment() int {
+	if v.UnalignedPointers {
+		return 1
+	}
+	return PointerAlignment
+}
+
 // Kernel is a Vulkan compute shader and the places of its inputs. It is
 // immutable, and plain data so that it can be cached.
 type Kernel struct {

@@ -22,6 +22,8 @@ type Target struct {
 	ChosenSubgroupSize uint32
 	// Adreno is set where the device goes by that name, from which programs expect Qualcomm's extensions.
 	Adreno bool
+	// MisalignedPointers makes accesses of global memory right whatever their address.
+	MisalignedPointers bool
 	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
 	BoundsCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.

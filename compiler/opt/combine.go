@@ -7,7 +7,6 @@ import (
 
 	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
-	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
 )
 
@@ -22,7 +21,7 @@ func Combine(f *ir.Body, paramAlignment int) bool {
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
 			if v.IsDeviceAccess() && v.Op != ir.OpAtomic {
-				v.Align = max(v.Align, uint32(provenAlignment(v.Args[0], paramAlignment)))
+				v.Align = max(v.Align, uint32(analysis.ProvenAlignment(v.Args[0], paramAlignment)))
 			}
 			c.visit(v)
 		}
@@ -39,22 +38,6 @@ func Combine(f *ir.Body, paramAlignment int) bool {
 		}
 		return nil
 	})
-}
-
-// provenAlignment returns a power of two that p is known to be a multiple of.
-func provenAlignment(p *ir.Value, paramAlignment int) int {
-	offsets := uint64(analysis.MaxAccessSize)
-	for ; p.Op == ir.OpPtrAdd; p = p.Args[0] {
-		offsets |= analysis.NonzeroBits(p.Args[1])
-	}
-	switch alignment := 1 << bits.TrailingZeros64(offsets); p.Op {
-	case ir.OpGlobal:
-		return min(alignment, layout.PointerAlignment)
-	case ir.OpParam:
-		return min(alignment, paramAlignment)
-	default:
-		return 1
-	}
 }
 
 type combiner struct {

@@ -44,6 +44,8 @@ var constraints = []constraint{
 	{"access", "bounds", "the report is no access of the kernel's"},
 	{"group-waits", "bounds", "the report's atomic operation is no wait"},
 	{"bounds", "combine", "each access that the source has is checked and named"},
+	{"combine", "realign", "it trusts the alignments of the source, and joins nothing across a test"},
+	{"realign", "split", "it leaves accesses of single bytes to be split"},
 	{"combine", "split", "it proves the alignments that splitting goes by"},
 	{"split", "short-loads", "it makes narrow loads"},
 	{"split", "memory", "an array's element is chosen by the final accesses"},

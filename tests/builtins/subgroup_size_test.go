@@ -131,6 +131,13 @@ func TestTheUserChoosesTheUsualSubgroups(t *testing.T) {
 	})
 }
 
+func TestMasksSpanTheLargestSubgroup(t *testing.T) {
+	s := harness.Open(t)
+	out := harness.Zeros[[4]uint32](s, 2)
+	s.Run("kernel "+requiring(64)+" void k(global uint4 *out) { out[get_local_id(0)] = get_sub_group_gt_mask(); }", cl.Global(2).In(2), out)
+	assert.Equal(t, [][4]uint32{{^uint32(1), ^uint32(0)}, {^uint32(3), ^uint32(0)}}, harness.Read[[4]uint32](s, out))
+}
+
 func TestSubgroupQueriesFollowTheKernel(t *testing.T) {
 	s := harness.Open(t)
 	kernel := s.Kernel("kernel "+requiring(32)+" void k() {}", "")
