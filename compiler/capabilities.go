@@ -64,7 +64,7 @@ var (
 	commonExtensions  = []string{"cl_khr_byte_addressable_store", "cl_arm_non_uniform_work_group_size", "cl_arm_printf", "cl_nv_compiler_options"}
 	builtinExtensions = []string{
 		"cl_khr_il_program", "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_linkonce_odr",
-		"cl_khr_spirv_extended_debug_info", "cl_khr_expect_assume", "cl_nv_pragma_unroll",
+		"cl_khr_spirv_queries", "cl_khr_spirv_extended_debug_info", "cl_khr_expect_assume", "cl_nv_pragma_unroll",
 	}
 	builtinFeatures = []string{"__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables"}
 

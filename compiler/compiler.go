@@ -138,6 +138,9 @@ func (c *Compiler) compile(in Input, o *options, headers map[string]string) (uni
 	case *IL:
 		u, err = c.chosen().compileIL(in, o)
 	case Source:
+		if newest := c.Capabilities().API; o.version > newest.numbered() {
+			return nil, "", fmt.Errorf("the device has OpenCL C up to version %d.%d", newest.Major, newest.Minor)
+		}
 		u, log, err = c.chosen().compileSource(string(in), o, headers)
 	}
 	return []*unit{u}, o.notes + log, err

@@ -45,8 +45,8 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceVendorID:       func(d *Device) Answer { return u32(d.Limits.VendorID) },
 	enum.DeviceVendor:         func(*Device) Answer { return chosenText(settings.DeviceVendor, vendor) },
 	enum.DeviceProfile:        func(d *Device) Answer { return profileName(d.embedded()) },
-	enum.DeviceVersion:        func(*Device) Answer { return chosenText(settings.DeviceVersion, versionString()) },
-	enum.DeviceNumericVersion: func(*Device) Answer { return chosenVersion(settings.DeviceVersion, apiVersion) },
+	enum.DeviceVersion:        func(d *Device) Answer { return chosenText(settings.DeviceVersion, d.versionString()) },
+	enum.DeviceNumericVersion: func(d *Device) Answer { return chosenVersion(settings.DeviceVersion, d.compiler.Capabilities().API) },
 	enum.DriverVersion: func(d *Device) Answer {
 		truth := fmt.Sprintf("%s (Vulkan %s, %s %s)", version.Number, d.Limits.APIVersion, d.Limits.DriverName, d.Limits.DriverInfo)
 		return chosenText(settings.DriverVersion, truth)
@@ -159,7 +159,12 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceWorkGroupCollectiveFunctionsSupport: feature("__opencl_c_work_group_collective_functions"),
 	enum.DeviceGenericAddressSpaceSupport:          feature("__opencl_c_generic_address_space"),
 
-	// There are no built-in kernels, sub-devices, device queues or pipes.
+	enum.DevicePipeSupport:               func(d *Device) Answer { return boolean(d.HasPipes()) },
+	enum.DeviceMaxPipeArgs:               pipeLimit(maxPipeArgs),
+	enum.DevicePipeMaxActiveReservations: pipeLimit(maxReservations),
+	enum.DevicePipeMaxPacketSize:         pipeLimit(MaxPacketSize),
+
+	// There are no built-in kernels, sub-devices or device queues.
 	enum.DeviceBuiltInKernels:             always(text("")),
 	enum.DeviceBuiltInKernelsWithVersion:  always(nil),
 	enum.DeviceParentDevice:               zero64,
@@ -174,10 +179,6 @@ var deviceQueries = queries[*Device]{
 	enum.DeviceQueueOnDeviceMaxSize:       zero32,
 	enum.DeviceMaxOnDeviceQueues:          zero32,
 	enum.DeviceMaxOnDeviceEvents:          zero32,
-	enum.DevicePipeSupport:                zero32,
-	enum.DeviceMaxPipeArgs:                zero32,
-	enum.DevicePipeMaxActiveReservations:  zero32,
-	enum.DevicePipeMaxPacketSize:          zero32,
 }
 
 // extensionQueries are answered only by a device that has the extension.
@@ -203,6 +204,18 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 		enum.DeviceIntegerDotProductAccelerationProperties8bit:         (*Device).dotAcceleration,
 		enum.DeviceIntegerDotProductAccelerationProperties4x8bitPacked: (*Device).dotAcceleration,
 	},
+	"cl_khr_spirv_queries": {
+		enum.DeviceSPIRVExtendedInstructionSets: func(d *Device) Answer { return pointers(d.spirv().InstructionSets) },
+		enum.DeviceSPIRVExtensions:              func(d *Device) Answer { return pointers(d.spirv().Extensions) },
+		enum.DeviceSPIRVCapabilities:            func(d *Device) Answer { return u32(d.spirv().Capabilities...) },
+	},
+	"cl_khr_kernel_clock": {
+		enum.DeviceKernelClockCapabilitiesKHR: func(d *Device) Answer {
+			return u64(when(d.Has("__opencl_c_kernel_clock_scope_device"), enum.DeviceKernelClockScopeDeviceKHR) |
+				when(d.Has("__opencl_c_kernel_clock_scope_work_group"), enum.DeviceKernelClockScopeWorkGroupKHR) |
+				when(d.Has("__opencl_c_kernel_clock_scope_sub_group"), enum.DeviceKernelClockScopeSubGroupKHR))
+		},
+	},
 	"cl_ext_float_atomics": {
 		enum.DeviceHalfFPAtomicCapabilitiesEXT:   floatAtomics("fp16"),
 		enum.DeviceSingleFPAtomicCapabilitiesEXT: floatAtomics("fp32"),
@@ -212,9 +225,12 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 		enum.DeviceSubGroupSizesIntel: func(d *Device) Answer { return u64(d.Limits.Target.SubgroupSizes()...) },
 	},
 	"cl_khr_command_buffer": {
-		enum.DeviceCommandBufferCapabilitiesKHR:             always(u64(enum.CommandBufferCapabilityKernelPrintfKHR)),
+		enum.DeviceCommandBufferCapabilitiesKHR:             always(u64(commandBufferCapabilities)),
 		enum.DeviceCommandBufferSupportedQueuePropertiesKHR: always(u64(QueueCapabilities)),
 		enum.DeviceCommandBufferRequiredQueuePropertiesKHR:  zero64,
+	},
+	"cl_khr_command_buffer_mutable_dispatch": {
+		enum.DeviceMutableDispatchCapabilitiesKHR: always(u64(MutableFields)),
 	},
 	"cl_khr_semaphore": {
 		enum.DeviceSemaphoreTypesKHR: always(semaphoreTypes),
@@ -228,6 +244,8 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 		enum.DeviceExternalMemoryImportAssumeLinearImagesHandleTypesKHR: always(nil),
 	},
 }
+
+const commandBufferCapabilities = enum.CommandBufferCapabilityKernelPrintfKHR | enum.CommandBufferCapabilitySimultaneousUseKHR
 
 // dotAcceleration has three flags for plain dot products, and three for those that saturate, which take further instructions.
 func (d *Device) dotAcceleration() Answer {
@@ -246,6 +264,11 @@ func (d *Device) Info(name enum.DeviceInfo) (Answer, error) {
 		}
 	}
 	return unknownQuery(name)
+}
+
+func (d *Device) versionString() string {
+	api := d.compiler.Capabilities().API
+	return fmt.Sprintf("OpenCL %d.%d %s %s", api.Major, api.Minor, vendor, version.Number)
 }
 
 func fpConfig(f layout.Float) enum.FPBits {
@@ -311,6 +334,8 @@ func floatAtomics(width string) func(*Device) Answer {
 		return u64(bits)
 	}
 }
+
+func (d *Device) spirv() compiler.SPIRVSupport { return d.compiler.Capabilities().SPIRV() }
 
 func (d *Device) ilVersions() Answer {
 	var words []string

@@ -15,6 +15,7 @@ var runtimeExtensions = []Extension{
 	},
 	{Names: "cl_khr_icd", present: everywhere, version: icdVersion},
 	{Names: "cl_khr_command_buffer", present: everywhere, version: compiler.Version{Minor: 9, Patch: 8}},
+	{Names: "cl_khr_command_buffer_mutable_dispatch", present: everywhere, version: compiler.Version{Minor: 9, Patch: 5}},
 	{Names: "cl_ext_image_requirements_info", Needs: "images", present: (*Device).HasImages, version: compiler.Version{Minor: 5}},
 	{
 		Names: "cl_khr_pci_bus_info", Needs: "`VK_EXT_pci_bus_info`", version: version1,
@@ -73,7 +74,7 @@ var languageExtensions = []Extension{
 		cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_ext_float_atomics
 		cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_khr_expect_assume
 		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence
-		cl_khr_spirv_extended_debug_info
+		cl_khr_spirv_queries cl_khr_spirv_extended_debug_info
 		cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration
 		cl_amd_media_ops cl_amd_media_ops2 cl_arm_non_uniform_work_group_size
 		cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8

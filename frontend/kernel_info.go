@@ -40,11 +40,12 @@ var argQueries = queries[*layout.Arg]{
 	enum.KernelArgTypeName:         func(a *layout.Arg) Answer { return text(a.TypeName) },
 	enum.KernelArgAddressQualifier: func(a *layout.Arg) Answer { return u32(addressQualifiers[a.Kind].ToCL()) },
 	enum.KernelArgAccessQualifier: func(a *layout.Arg) Answer {
-		return u32(accessQualifiers[when(a.Kind == layout.Image, a.Access)].ToCL())
+		return u32(accessQualifiers[when(a.NeedsObject(), a.Access)].ToCL())
 	},
 	enum.KernelArgTypeQualifier: func(a *layout.Arg) Answer {
 		return u64(when(a.Const || a.Kind == layout.ConstantPointer, enum.KernelArgTypeConst) |
-			when(a.Restrict, enum.KernelArgTypeRestrict) | when(a.Volatile, enum.KernelArgTypeVolatile))
+			when(a.Restrict, enum.KernelArgTypeRestrict) | when(a.Volatile, enum.KernelArgTypeVolatile) |
+			when(a.Pipe, enum.KernelArgTypePipe))
 	},
 }
 
@@ -134,7 +135,7 @@ func (k *Kernel) SubgroupInfo(d *Device, name enum.KernelSubGroupInfo, input [3]
 	case enum.KernelMaxNumSubGroups:
 		return u64(ceilDiv(k.groupLimit(d), size)), nil
 	case enum.KernelCompileNumSubGroups:
-		return u64(0), nil
+		return u64(k.signatureFor(d).RequiredSubgroupCount), nil
 	case enum.KernelCompileSubGroupSizeIntel:
 		return u64(k.signatureFor(d).RequiredSubgroupSize), nil
 	case enum.KernelLocalSizeForSubGroupCount:

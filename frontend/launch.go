@@ -52,6 +52,9 @@ func (k *Kernel) localSizeWithin(d *Device, global [3]uint64, limit uint32) [3]u
 	if required := widen(k.signatureFor(d).RequiredGroupSize); required[0] != 0 {
 		return required
 	}
+	if count := k.signatureFor(d).RequiredSubgroupCount; count != 0 {
+		return [3]uint64{uint64(count) * uint64(k.subgroupsOn(d).Size), 1, 1}
+	}
 	if global[0] == 0 || global[1] == 0 || global[2] == 0 {
 		return [3]uint64{1, 1, 1}
 	}

@@ -7,15 +7,10 @@ import (
 	"scoria/backend"
 	"scoria/compiler"
 	"scoria/internal/log"
-	"scoria/internal/version"
 	enum "scoria/packedenums"
 )
 
 const vendor = "Scoria"
-
-var apiVersion = compiler.Version{Major: 3}
-
-func versionString() string { return "OpenCL 3.0 " + vendor + " " + version.Number }
 
 // Discover finds the back end's devices. The store may be nil.
 type Discover func(backend.Store) ([]backend.Adapter, error)

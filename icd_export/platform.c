@@ -19,6 +19,7 @@ static const cl_name_version sure_extensions[] = {
 	{CL_MAKE_VERSION(1, 0, 0), "cl_ext_migrate_memobject"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_byte_addressable_store"},
 	{CL_MAKE_VERSION(0, 9, 8), "cl_khr_command_buffer"},
+	{CL_MAKE_VERSION(0, 9, 5), "cl_khr_command_buffer_mutable_dispatch"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_create_command_queue"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_device_uuid"},
 	{CL_MAKE_VERSION(1, 0, 0), "cl_khr_extended_versioning"},
@@ -98,7 +99,7 @@ static int32_t reply_numeric_version(struct query query, cl_version version) {
 static int32_t reply_version(struct query query) {
 	char release[64], version[96];
 	scoria_get_version(release, sizeof release);
-	snprintf(version, sizeof version, "OpenCL 3.0 Scoria %s", release);
+	snprintf(version, sizeof version, "OpenCL 3.1 Scoria %s", release);
 	return reply_chosen(query, chosen_version(), version);
 }
 
@@ -149,7 +150,7 @@ int32_t scoria_clGetPlatformInfo(uintptr_t platform, uint32_t name, uint64_t cap
 	case CL_PLATFORM_VERSION:
 		return reply_version(query);
 	case CL_PLATFORM_NUMERIC_VERSION:
-		return reply_numeric_version(query, CL_MAKE_VERSION(3, 0, 0));
+		return reply_numeric_version(query, CL_MAKE_VERSION(3, 1, 0));
 	case CL_PLATFORM_HOST_TIMER_RESOLUTION:
 		return reply(query, &(cl_ulong){1}, sizeof(cl_ulong));
 	case CL_PLATFORM_SEMAPHORE_TYPES_KHR:

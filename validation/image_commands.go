@@ -102,11 +102,12 @@ func FillImage(s Site, m *frontend.Memory, color unsafe.Pointer, box Box) (front
 
 // MapImage checks clEnqueueMapImage.
 func MapImage(s Site, m *frontend.Memory, flags enum.MapBits, box Box, rowPitch, slicePitch *uint64) error {
-	if err := first(s.image(m, box), Required(rowPitch, "image_row_pitch")); err != nil {
+	if err := s.image(m, box); err != nil {
 		return err
 	}
-	if layered(m) && slicePitch == nil {
-		return Required(slicePitch, "image_slice_pitch")
+	err := first(hostMayMap(m, flags), Required(rowPitch, "image_row_pitch"))
+	if layered(m) {
+		err = first(err, Required(slicePitch, "image_slice_pitch"))
 	}
-	return hostMayMap(m, flags)
+	return err
 }

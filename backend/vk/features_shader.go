@@ -32,6 +32,8 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 			"shaderBufferFloat64AtomicAdd", "Atomic addition of doubles, else a compare-and-swap loop").needing(&c.Float64.Supported),
 		offered("dot-product", &c.IntegerDotProduct, has.DotProduct,
 			"shaderIntegerDotProduct", "Integer dot products in one instruction"),
+		offered("subgroup-clock", &c.SubgroupClock, has.SubgroupClock, "shaderSubgroupClock", "Reading a sub-group's clock in a kernel"),
+		offered("device-clock", &c.DeviceClock, has.DeviceClock, "shaderDeviceClock", "Reading the device's clock in a kernel"),
 		// No shading language has this instruction, so a phone's compiler may never have met it.
 		trusted("long-high-product", &c.LongHighProduct,
 			"Leaving mul_hi of long to a discrete GPU's driver, else it is four products of words", "long-high-product").

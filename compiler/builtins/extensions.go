@@ -53,7 +53,7 @@ var unlistedExtensions = []offer{
 }
 
 var features = []offer{
-	{always, `__opencl_c_int64 __opencl_c_subgroups __opencl_c_work_group_collective_functions
+	{always, `__opencl_c_int64 __opencl_c_subgroups __opencl_c_work_group_collective_functions __opencl_c_pipes
 		__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device
 		__opencl_c_integer_dot_product_input_4x8bit __opencl_c_integer_dot_product_input_4x8bit_packed
 		__opencl_c_ext_fp32_global_atomic_add __opencl_c_ext_fp32_local_atomic_add

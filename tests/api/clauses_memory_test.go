@@ -3,6 +3,8 @@ package api
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"scoria/tests/harness"
 	"scoria/tools/cl"
 )
@@ -190,4 +192,28 @@ func TestImageCommandClauses(t *testing.T) {
 		refuses(cl.INVALID_VALUE, with{"row": nil}, with{"image": solid}, with{"flags": 8}).
 		refuses(cl.INVALID_OPERATION, with{"image": w.square(cl.MEM_HOST_READ_ONLY)}).succeeds()
 	w.call("clEnqueueUnmapMemObject queue object pointer WAIT", w.Queue, image, mapped).succeeds()
+}
+
+func TestPipeClauses(t *testing.T) {
+	w := newWorld(t)
+	largest := harness.Info[uint32](w.Session, w.Device, cl.DEVICE_PIPE_MAX_PACKET_SIZE)
+	pipe := makes[cl.Mem](w.call("clCreatePipe context flags size count list ERR", w.Context, 0, 4, 4, nil).
+		refuses(cl.INVALID_VALUE, with{"flags": cl.MEM_READ_ONLY}, with{"list": w.words(0)}).
+		refuses(cl.INVALID_PIPE_SIZE, with{"size": 0}, with{"size": largest + 1}, with{"count": 0}).
+		refuses(cl.MEM_OBJECT_ALLOCATION_FAILURE, with{"size": largest, "count": 1 << 30}, with{"size": 1, "count": 1<<32 - 1}))
+	w.call("clGetPipeInfo pipe param INFO", pipe, cl.PIPE_PACKET_SIZE).refuses(cl.INVALID_MEM_OBJECT, with{"pipe": w.buffer}).succeeds()
+	assert.EqualValues(t, cl.MEM_READ_WRITE|cl.MEM_HOST_NO_ACCESS, harness.Info[uint64](w.Session, pipe, cl.MEM_FLAGS))
+	assert.ErrorIs(t, w.Queue.FillBuffer(pipe, []byte{0}, 0, 4), cl.INVALID_MEM_OBJECT)
+	_, err := w.Context.CreateImage(0, rgba8, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: 1, Parent: pipe}, nil)
+	assert.ErrorIs(t, err, cl.INVALID_IMAGE_DESCRIPTOR)
+
+	k := w.Kernel("kernel void k(write_only pipe int p, global int *q) {}", "-cl-std=CL3.0 -cl-kernel-arg-info")
+	set := w.call("clSetKernelArg kernel index size value", k, 0, wordSize, w.words(pipe))
+	// The second round meets what the C shell has learnt from the first.
+	for range 2 {
+		set.refuses(cl.INVALID_MEM_OBJECT, with{"value": w.words(w.buffer)}, with{"value": w.words(0)}, with{"value": nil}, with{"index": 1}).succeeds()
+	}
+	assert.EqualValues(t, cl.KERNEL_ARG_TYPE_PIPE, harness.Info[uint64](w.Session, k.ArgInfo(0), cl.KERNEL_ARG_TYPE_QUALIFIER))
+	assert.EqualValues(t, cl.KERNEL_ARG_ACCESS_WRITE_ONLY, harness.Info[uint32](w.Session, k.ArgInfo(0), cl.KERNEL_ARG_ACCESS_QUALIFIER))
+	assert.Equal(t, "int", harness.InfoString(w.Session, k.ArgInfo(0), cl.KERNEL_ARG_TYPE_NAME))
 }

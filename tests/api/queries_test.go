@@ -40,7 +40,6 @@ func TestDeviceFiguresAreBelievable(t *testing.T) {
 	s := harness.Open(t)
 	assert.Equal(t, "Scoria", harness.InfoString(s, s.Platform, cl.PLATFORM_NAME))
 	assert.Equal(t, "Scoria", harness.InfoString(s, s.Device, cl.DEVICE_VENDOR))
-	assert.Regexp(t, `^OpenCL 3\.0 \S`, harness.InfoString(s, s.Device, cl.DEVICE_VERSION))
 	for _, name := range []uint32{cl.DEVICE_MAX_COMPUTE_UNITS, cl.DEVICE_MAX_CLOCK_FREQUENCY, cl.DEVICE_GLOBAL_MEM_CACHELINE_SIZE} {
 		assert.NotZero(t, harness.Info[uint32](s, s.Device, name), "%#x", name)
 	}

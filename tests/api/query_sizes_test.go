@@ -21,6 +21,8 @@ func querySubjects(w *world) map[string][]any {
 	format := cl.ImageFormat{Order: cl.RGBA, Type: cl.UNORM_INT8}
 	image, err := w.Context.CreateImage(0, format, cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: 1, Height: 1}, nil)
 	w.Own(image, err)
+	pipe, err := w.Context.CreatePipe(1, 1)
+	w.Own(pipe, err)
 	var marked cl.Event
 	require.NoError(w.t, w.NewQueue(cl.QUEUE_PROFILING_ENABLE).Marker(cl.Signal(&marked)))
 	w.Own(marked, cl.Wait(marked))
@@ -33,7 +35,7 @@ func querySubjects(w *world) map[string][]any {
 		"clGetKernelInfo": {k}, "clGetKernelArgInfo": {k, 0}, "clGetKernelWorkGroupInfo": {k, w.Device},
 		"clGetKernelSubGroupInfo": {k, w.Device}, "clGetEventInfo": {marked}, "clGetEventProfilingInfo": {marked},
 		"clGetSemaphoreInfoKHR": {w.newSemaphore()}, "clGetCommandBufferInfoKHR": {commands},
-		"clGetPipeInfo": nil, "clGetImageRequirementsInfoEXT": {w.Context, nil, 0, &format, &cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 1, Height: 1, Depth: 1}},
+		"clGetPipeInfo": {pipe}, "clGetImageRequirementsInfoEXT": {w.Context, nil, 0, &format, &cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: 1, Height: 1, Depth: 1}},
 	}
 }
 
@@ -54,9 +56,6 @@ func TestEveryQueryHasTheSizeOfItsType(t *testing.T) {
 	for _, r := range cl.Results {
 		subject, known := subjects[r.Function]
 		require.True(t, known, r.Function)
-		if subject == nil {
-			continue
-		}
 		args := w.words(append(slices.Clone(subject), r.Param)...)
 		if r.Function == "clGetKernelSubGroupInfo" {
 			args = append(args, w.words(wordSize, w.words(1))...)

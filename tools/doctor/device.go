@@ -103,6 +103,7 @@ var openCLFeatures = []struct{ name, sign, basis string }{
 	{"Extended bit operations", "cl_khr_extended_bit_ops", onSoftware},
 	{"Sub-groups", "__opencl_c_subgroups", "subgroups"},
 	{"Work-group functions", "__opencl_c_work_group_collective_functions", onSoftware},
+	{"Kernel clocks", "cl_khr_kernel_clock", "subgroup-clock"},
 	{"Generic address space", "__opencl_c_generic_address_space", onSoftware},
 	{"Program-scope variables", "__opencl_c_program_scope_global_variables", onSoftware},
 	{"printf", "", onSoftware},

@@ -23,5 +23,6 @@ int main(void) {
 	char of_platform[100], of_device[100];
 	OK(clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof of_platform, of_platform, NULL));
 	OK(clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof of_device, of_device, NULL));
-	CHECK(strcmp(of_platform, of_device) == 0);
+	// A device may have an older version of OpenCL, but the release is the same.
+	CHECK(strcmp(strstr(of_platform, " Scoria"), strstr(of_device, " Scoria")) == 0);
 }
