@@ -8,6 +8,7 @@ import (
 
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
+	"scoria/compiler/spirv/tools"
 )
 
 // instructionsOf returns the module of a kernel that computes an expression of the floats a, b and c.
@@ -80,6 +81,14 @@ func TestFastMathModesReplaceTheOlderOnes(t *testing.T) {
 		assert.Zero(t, count(all, spv.OpDecorate, 2, uint32(spv.DecorationNoContraction)))
 		assert.Zero(t, count(all, spv.OpExecutionMode, 2, uint32(spv.ExecutionModeSignedZeroInfNanPreserve)))
 	}
+}
+
+func TestRecentExtensionsCanBeDisassembled(t *testing.T) {
+	target := testTarget
+	target.FastMathModes, target.Float32.PreserveSignedZeroInfNaN = true, true
+	text, err := tools.Disassemble(lower(t, build(t, New(target, Config{}), Source("kernel void k(global float *p) { p[0] += p[1]; }"), ""), "k").SPIRV)
+	assert.NoError(t, err)
+	assert.Contains(t, text, "OpFAdd")
 }
 
 func TestTruncationIsAskedForOnlyIfItIsFound(t *testing.T) {

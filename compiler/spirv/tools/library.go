@@ -56,11 +56,22 @@ func Validate(words []uint32, env Env) error {
 	return outcome(result, diagnostic)
 }
 
-// Disassemble returns a module as text.
+// Disassemble returns a module as text. One with extensions that SPIRV-Tools is too old for is restated without them.
 func Disassemble(words []uint32) (string, error) {
 	if err := spv.CheckFraming(words); err != nil {
 		return "", err
 	}
+	if text, err := toText(words); err == nil {
+		return text, nil
+	}
+	text, err := toText(withoutRecentExtensions(words))
+	if err != nil {
+		return "", err
+	}
+	return "; Restated without SPV_KHR_fma and SPV_KHR_float_controls2, which this SPIRV-Tools does not know.\n" + text, nil
+}
+
+func toText(words []uint32) (string, error) {
 	context := C.spvContextCreate(environments[Universal])
 	defer C.spvContextDestroy(context)
 	const options = C.SPV_BINARY_TO_TEXT_OPTION_INDENT | C.SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES
