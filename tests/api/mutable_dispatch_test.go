@@ -101,6 +101,21 @@ func TestArgumentsAndRangeMayComeAfterRecording(t *testing.T) {
 	assert.EqualValues(t, 4, *size)
 }
 
+func TestUpdatesTakeSharedPointers(t *testing.T) {
+	w := newWorld(t)
+	k, memory := w.Kernel(appendDigit, ""), sharedMemory(w.Session, 0, 8)
+	require.NoError(t, w.Queue.SVMFill(memory, cl.Bytes([]uint32{4})))
+	require.NoError(t, k.SetArgs(memory, cl.Value(uint32(2))))
+	b := w.newCommandBuffer(cl.COMMAND_BUFFER_MUTABLE_KHR)
+	command := w.recordMutable(b, k, 1, nil)
+	w.do("clFinalizeCommandBufferKHR commands", b)
+	w.update(b, &dispatchConfig{command: command, svmArgs: 1, svmArgList: w.word(w.words(0, 0, memory[4:]))}).succeeds()
+	w.do(enqueueBuffer, 0, nil, b)
+	got := make([]uint32, 2)
+	require.NoError(t, w.Queue.SVMCopy(cl.Bytes(got), memory))
+	assert.Equal(t, []uint32{4, 42}, got)
+}
+
 func TestMutableDispatchClauses(t *testing.T) {
 	w := newWorld(t)
 	k := w.Kernel("kernel void k(int n) {}", "-cl-std=CL3.0")
