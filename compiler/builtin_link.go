@@ -10,6 +10,7 @@ import (
 	"scoria/compiler/layout"
 	"scoria/compiler/openclc"
 	"scoria/compiler/pipeline"
+	"scoria/compiler/spirv/spv"
 	"scoria/compiler/spirv/tools"
 )
 
@@ -154,7 +155,7 @@ func (e *builtinExecutable) lower(index int, variant layout.Variant) (*layout.Ke
 
 // validate checks a lowered kernel with SPIRV-Tools, if this build includes them.
 func (c *Compiler) validate(k *layout.Kernel) error {
-	err := tools.Validate(k.SPIRV, tools.VulkanFor(c.target.SPIRVVersion))
+	err := tools.Validate(k.SPIRV, tools.VulkanFor(max(c.target.SPIRVVersion, k.SPIRV[spv.HeaderVersion])))
 	if err != nil && !errors.Is(err, tools.ErrUnavailable) {
 		return fmt.Errorf("internal compiler error: the Vulkan module is invalid: %w", err)
 	}

@@ -53,6 +53,7 @@ func (a *adapter) Info() *backend.Info { return &a.info }
 // Module versions, as a SPIR-V header has them. Vulkan 1.3 takes 1.6, but there
 // the size of a sub-group may vary.
 const (
+	spirv10 = 0x010000
 	spirv13 = 0x010300
 	spirv15 = 0x010500
 )
@@ -66,9 +67,13 @@ const (
 
 func (a *adapter) describeTarget(version vulkan.Version) {
 	p, c := a.physical, &a.config
-	c.SPIRVVersion = spirv13
-	if version >= vulkan.Version12 {
+	switch {
+	case version >= vulkan.Version12:
 		c.SPIRVVersion = spirv15
+	case version >= vulkan.Version11:
+		c.SPIRVVersion = spirv13
+	default:
+		c.SPIRVVersion = spirv10
 	}
 	a.describeSubgroups()
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
@@ -177,9 +182,10 @@ func belowFullProfile(info *backend.Info) bool {
 	i := &info.Images
 	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
 		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
-	const constantArgs = 8
-	fewBuffers := !info.Target.DeviceAddresses && info.Target.MaxStorageBuffers <= constantArgs
-	return fewBuffers || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
+	// The specification asks for smaller allocations than Khronos's tests of the full profile do.
+	const constantArgs, allocation = 8, 256 << 20
+	smallBindings := !info.Target.DeviceAddresses && (info.Target.MaxStorageBuffers <= constantArgs || info.MaxAllocation < allocation)
+	return smallBindings || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
 }
 
 func (a *adapter) describeSharing() {

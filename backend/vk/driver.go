@@ -30,6 +30,8 @@ func (d driver) lavapipe() bool   { return d.id == vulkan.DriverLavapipe }
 func (d driver) turnip() bool     { return d.id == vulkan.DriverTurnip }
 func (d driver) honeykrisp() bool { return d.id == vulkan.DriverHoneykrisp }
 
+func (d driver) loadsWhenIdle() bool { return d.lavapipe() && d.mesa >= 2400 }
+
 // gainsByBinding is false of the drivers whose code was no shorter with bound buffers, and of NVIDIA's own.
 func (d driver) gainsByBinding() bool {
 	return !d.nvidia() && !d.honeykrisp() && d.id != vulkan.DriverNVK && d.id != vulkan.DriverV3DV

@@ -41,7 +41,7 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Keeping the driver's machine code in the program cache. Software drivers return none"),
 		byName("copy-kernel", &c.copyKernel, d.nvidia(),
 			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
-			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
+			requiring(p.Version >= vulkan.Version11, "bufferDeviceAddress").needing(&c.DeviceAddresses),
 		byKind("spin-wait", &c.spin, !isSoftware(p),
 			"Spinning briefly before sleeping in a wait. Off for software drivers, which need the core"),
 	}

@@ -16,8 +16,9 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		blamed("omit-fences", &c.OmitFences, d.lavapipe() && d.mesa < 2300,
 			"Lavapipe 22 runs a fence as a work-group barrier. The processor orders memory without it").
 			requiring(isSoftware(p) && runtime.GOARCH == "amd64", "a software driver on x86-64"),
-		blamed("guard-idle-loads", &c.IdleLoads, d.lavapipe() && d.mesa >= 2400,
-			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25"),
+		blamed("guard-idle-loads", &c.IdleLoads, d.loadsWhenIdle(),
+			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25").
+			requiring(p.Version >= vulkan.Version11, "Vulkan 1.1"),
 		blamed("hide-atomic-doubles", &c.FaultyDoubleAtomics, d.lavapipe() && d.mesa < 2400,
 			"Disguising the operands of 64-bit atomics. Lavapipe 22 gives LLVM invalid code for the bits of a double, which aborts without AVX-512"),
 		blamed("hide-joined-shorts", &c.FaultyJoinedShorts, d.honeykrisp(),

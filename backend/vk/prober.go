@@ -137,6 +137,10 @@ func (p *prober) lookUp(name string) *inquiry {
 		q.verdict = probe.NotTried
 		return q
 	}
+	// A software driver has one compiler for both ways, and is slow enough to start.
+	if p.adapter.config.PreferBindings && !isSoftware(p.adapter.physical) {
+		q.trial.BindToo()
+	}
 	q.key = digest([]byte("probe"), []byte(p.identity), q.trial.Identity())
 	if store := p.adapter.store; store != nil {
 		if stored := probe.Verdict(store.Load(q.key)); stored.Clear() {

@@ -1,4 +1,4 @@
-// Package vk implements the backend on Vulkan 1.1 or later.
+// Package vk implements the backend on Vulkan 1.1 or later, or on 1.0 with a few extensions.
 //
 // Each device has one Vulkan queue. A stream records into a batch, which is a
 // command buffer and what its commands borrow; batches of all streams run and
@@ -13,7 +13,6 @@ package vk
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -90,13 +89,14 @@ func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalD
 	devices, err := instance.PhysicalDevices()
 	if len(devices) == 0 {
 		instance.Destroy()
-		return nil, cmp.Or(err, errors.New("no device has Vulkan 1.1 and a compute queue"))
+		return nil, cmp.Or(err, fmt.Errorf("no device has a compute queue and either Vulkan 1.1 or %s", vulkan.RequiredOf10))
 	}
-	// Some drivers have addresses only in the core of 1.2, which a profile must not hide.
+	// Some drivers have addresses only in the core of 1.2, or need sub-groups for a workaround. A profile must not hide those.
 	hidden := func(p *vulkan.PhysicalDevice) bool {
-		return p.Version < vulkan.Version12 && p.DeviceVersion >= vulkan.Version12 && !p.Features.DeviceAddresses
+		wanting := !p.Features.DeviceAddresses || p.Version < vulkan.Version11 && identify(p).loadsWhenIdle()
+		return p.Version < vulkan.Version12 && p.DeviceVersion >= vulkan.Version12 && wanting
 	}
-	if slices.ContainsFunc(devices, hidden) {
+	if version < vulkan.Version12 && slices.ContainsFunc(devices, hidden) {
 		instance.Destroy()
 		return physicalDevices(vulkan.Version12, validate)
 	}

@@ -17,7 +17,6 @@ func (m *module) bufferElement(buffer *ir.Buffer, t ir.Type, flags ir.Flags, ind
 	const class = spv.StorageClassStorageBuffer
 	key := view{buffer, t, m.decorating(flags)}
 	if m.views[key] == 0 {
-		m.needBefore13("SPV_KHR_storage_buffer_storage_class")
 		variable := m.variable(class, m.blockOf(m.runtimeArray(t), flags))
 		m.decorate(variable, spv.DecorationDescriptorSet, 0)
 		m.decorate(variable, spv.DecorationBinding, buffer.Binding)

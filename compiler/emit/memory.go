@@ -15,7 +15,6 @@ func (m *module) pointer(v *ir.Value, t ir.Type, place id) id {
 		m.need(spv.CapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage")
 	case 16:
 		m.need(spv.CapabilityStorageBuffer16BitAccess, "")
-		m.needBefore13("SPV_KHR_16bit_storage")
 	}
 	if buffer, ok := v.Aux.(*ir.Buffer); ok {
 		return m.bufferElement(buffer, t, v.Flags, place)

@@ -72,17 +72,12 @@ func Module(f *ir.Body, target *layout.Target, shader Shader) ([]uint32, error) 
 		return nil, m.err
 	}
 	m.declareAliasing()
-	return m.assemble(f, shader), nil
-}
-
-// version returns the module's. Nothing in later ones is needed.
-func (m *module) version() uint32 { return min(m.target.SPIRVVersion, spv.Version(1, 3)) }
-
-// needBefore13 declares an extension that is part of SPIR-V 1.3, if the module is older.
-func (m *module) needBefore13(extension string) {
-	if m.version() < spv.Version(1, 3) {
-		m.need(spv.CapabilityShader, extension)
+	words := m.assemble(f, shader)
+	// Only a workaround of a later driver that imitates Vulkan 1.0 brings sub-groups to it.
+	if target.SPIRVVersion < spv.Version(1, 3) && !slices.Contains(m.capabilities, spv.CapabilityGroupNonUniform) {
+		words = spv.AsVersion10(words)
 	}
+	return words, nil
 }
 
 func (m *module) newID() id {
@@ -159,7 +154,7 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	start := m.newID()
 
 	out := make(section, 0, len(m.code)+len(m.declarations)+len(m.decorations)+len(m.locals)+256)
-	out = append(out, spv.Magic, m.version(), 0, m.bound, 0)
+	out = append(out, spv.Magic, spv.Version(1, 3), 0, m.bound, 0)
 	for _, capability := range m.capabilities {
 		out.add(spv.OpCapability, id(capability))
 	}

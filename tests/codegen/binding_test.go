@@ -18,9 +18,13 @@ func withFeatures(list string) []string {
 
 // Kernels must compute the same by address, through bindings, and on a device that has only those.
 func TestEveryWayToReachMemory(t *testing.T) {
-	for _, features := range []string{"-bound-buffers", "+bound-buffers", "-device-addresses", "-device-addresses,-int64,-storage8,-storage16"} {
-		t.Run(features, func(t *testing.T) {
-			result := harness.InChild(t, withFeatures(features), func() {
+	for name, env := range map[string][]string{
+		"addresses": withFeatures("-bound-buffers"), "bindings": withFeatures("+bound-buffers"),
+		"no addresses": withFeatures("-device-addresses"), "Vulkan 1.0": {"SCORIA_PROFILE=vulkan10"},
+		"Vulkan 1.0 with addresses": {"SCORIA_PROFILE=vulkan10", "SCORIA_FEATURES=+device-addresses,-bound-buffers"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := harness.InChild(t, env, func() {
 				s := harness.Open(t)
 				program := s.Program(memorySource, "-cl-std=CL3.0 -w")
 				for _, check := range []func(*testing.T, *harness.Session, cl.Program){

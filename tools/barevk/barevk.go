@@ -118,6 +118,9 @@ func (s *Shader) compile(assembly string) error {
 	if err != nil {
 		return err
 	}
+	if s.d.Version < vulkan.Version11 {
+		words = spv.AsVersion10(words)
+	}
 	vk, bindings := s.d.vk, s.bindings
 	setLayout, err := vk.NewSetLayout(bindings)
 	if err != nil {

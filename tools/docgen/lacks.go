@@ -21,6 +21,7 @@ func lacks(p *profile.Profile) []string {
 		lacking bool
 		what    string
 	}{
+		{hides("bufferDeviceAddress"), "buffer device addresses"},
 		{hides("shaderInt64"), "`long`"},
 		{hides("shaderFloat16"), "`half`"},
 		{hides("shaderInt16"), "narrow arithmetic"},

@@ -75,7 +75,7 @@ func (d *Device) enabled(name string) bool { return d.lookup(name).On }
 
 // In place of a switch, a feature may rest on one of these.
 const (
-	onCore     = "Vulkan 1.1" // native everywhere
+	onCore     = "Vulkan" // native everywhere
 	onSoftware = ""           // Vulkan has no counterpart
 )
 

@@ -17,7 +17,7 @@ type gpu struct {
 
 // suites has the drivers of each of Debian's suites that start under a shim and give statistics.
 var suites = map[string][]*gpu{
-	"sid":    {radv, nvk, turnip("amd64"), honeykrisp, panvk, v3dv},
+	"sid":    {radv, nvk, turnip("amd64"), honeykrisp, panvk, v3dv, bifrost, powervr},
 	"trixie": {olderRADV, olderNVK, turnip("arm64")},
 }
 
@@ -67,4 +67,18 @@ var panvk = &gpu{
 var v3dv = &gpu{
 	name: "v3dv", architecture: "arm64", icd: "broadcom", shim: "v3d", env: []string{"V3D_GPU_ID=71"},
 	instructions: []string{"Instruction Count"}, spills: []string{"TMU Spills"},
+}
+
+// bifrost is a device of Vulkan 1.0.
+var bifrost = &gpu{
+	name: "bifrost", architecture: panvk.architecture, icd: panvk.icd, shim: panvk.shim, offersFMA: true,
+	env:          []string{"PAN_GPU_ID=7212", "PAN_I_WANT_A_BROKEN_VULKAN_DRIVER=1"},
+	instructions: panvk.instructions, spills: panvk.spills,
+}
+
+// powervr has no buffer device addresses.
+var powervr = &gpu{
+	name: "powervr", architecture: "arm64", icd: "powervr_mesa", shim: "powervr",
+	env:          []string{"PVR_SHIM_DEVICE_BVNC=36.53.104.796", "PVR_I_WANT_A_BROKEN_VULKAN_DRIVER=1"},
+	instructions: []string{"?"},
 }

@@ -3,6 +3,7 @@ package probe
 import (
 	"math"
 	"math/big"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,6 +65,9 @@ func TestShadersAreValidAndAssembleAsSPIRVToolsHasThem(t *testing.T) {
 			ours, err := spv.Assemble(trial.assembly)
 			require.NoError(t, err, p.Name)
 			assert.NoError(t, tools.Validate(ours, tools.VulkanFor(version)), p.Name)
+			if !strings.Contains(trial.assembly, "GroupNonUniform") {
+				assert.NoError(t, tools.Validate(spv.AsVersion10(ours), tools.Vulkan10), p.Name)
+			}
 			theirs, err := tools.Assemble(trial.Reproducer("GPU"), version)
 			require.NoError(t, err, p.Name)
 			assert.Equal(t, theirs[spv.HeaderBound:], ours[spv.HeaderBound:], p.Name)

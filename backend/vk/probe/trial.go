@@ -18,6 +18,11 @@ type Trial struct {
 	samples  bool
 	// byAddress is set if the shader is pushed the address of its buffer.
 	byAddress bool
+	// bound is the assembly of the same shader with a descriptor, and boundToo says that the driver must pass both.
+	bound    string
+	boundToo bool
+	// version10 is set for a device that takes only SPIR-V 1.0.
+	version10 bool
 }
 
 // Prepare writes the probe's shader as kernels for a device are written: with the same types and execution modes.
@@ -34,18 +39,21 @@ func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
 	}
 	source = inLanes(source)
 	source.localSize = p.localSize
-	t := &Trial{probe: p, samples: source.samples, byAddress: source.canGoByAddress(device)}
+	t := &Trial{probe: p, samples: source.samples, byAddress: source.canGoByAddress(device), version10: device.SPIRVVersion == spv.Version(1, 0)}
+	t.bound = source.Assembly()
+	t.assembly = t.bound
 	if t.byAddress {
 		t.assembly = source.assemblyByAddress()
-	} else {
-		t.assembly = source.Assembly()
 	}
 	return t, nil
 }
 
+// BindToo makes a trial that goes by address also run with a bound buffer, for a device whose kernels do both.
+func (t *Trial) BindToo() { t.boundToo = t.byAddress }
+
 // Identity changes whenever the shader or its data does.
 func (t *Trial) Identity() []byte {
-	return append([]byte(t.probe.Name+t.assembly), laneBytes(t.probe.Lanes())...)
+	return append(fmt.Append(nil, t.probe.Name, t.boundToo, t.assembly), laneBytes(t.probe.Lanes())...)
 }
 
 func laneBytes(lanes []Lane) []byte {
@@ -61,7 +69,16 @@ func (t *Trial) Run(d backend.Device) Answer {
 	if err := t.execute(d, lanes); err != nil {
 		return Failure(err)
 	}
-	return t.probe.Judge(lanes)
+	answer := t.probe.Judge(lanes)
+	if answer.Verdict != Right || !t.boundToo {
+		return answer
+	}
+	bound := *t
+	bound.assembly, bound.byAddress, bound.boundToo = t.bound, false, false
+	if answer = bound.Run(d); answer.Verdict != Right {
+		answer.Detail += ", with a bound buffer"
+	}
+	return answer
 }
 
 // execute replaces lanes by what the shader makes of them.
@@ -125,6 +142,9 @@ func refusal(err error) error {
 
 func (t *Trial) code() (*layout.Kernel, error) {
 	words, err := spv.Assemble(t.assembly)
+	if err == nil && t.version10 {
+		words = spv.AsVersion10(words)
+	}
 	code := &layout.Kernel{SPIRV: words, Entry: "main", ArgAccess: []layout.Access{layout.ReadWrite}}
 	lanes := layout.Input{Source: layout.ArgMemory}
 	if t.byAddress {

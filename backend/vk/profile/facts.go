@@ -74,8 +74,8 @@ func (f *facts) describe() (*vulkan.Description, error) {
 	switch {
 	case limits == nil || !hasVersion:
 		return nil, errors.New("the report lacks the device's apiVersion or its limits")
-	case d.Version < vulkan.Version11:
-		return nil, fmt.Errorf("the device has Vulkan %v, and Scoria needs 1.1", d.Version)
+	case d.Version < vulkan.Version11 && !d.Serves10():
+		return nil, fmt.Errorf("the device has Vulkan %v, and Scoria needs 1.1 or %s", d.Version, vulkan.RequiredOf10)
 	case len(d.QueueFamilies) == 0:
 		return nil, errors.New("the report lists no queue that can compute")
 	}

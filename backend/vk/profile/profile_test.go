@@ -161,7 +161,7 @@ func FuzzReport(f *testing.F) {
 			require.NotContains(t, err.Error(), "\x1b")
 			return
 		}
-		require.GreaterOrEqual(t, d.Version, vulkan.Version11)
+		require.GreaterOrEqual(t, d.Version, vulkan.Version10)
 		require.Equal(t, printable(d.Name), d.Name)
 		require.NotEmpty(t, d.QueueFamilies)
 	})

@@ -27,17 +27,8 @@ func (p *PhysicalDevice) NewDevice(family QueueFamily, features Features, extens
 		return nil, err
 	}
 	request := new(C.features)
-	var names []*C.char
-	for _, e := range append(features.request(request), extensions...) {
-		if !p.inCore(e) {
-			names = append(names, C.CString(string(e)))
-		}
-	}
-	defer func() {
-		for _, name := range names {
-			C.free(unsafe.Pointer(name))
-		}
-	}()
+	names, free := cNames(p.toEnable(append(features.request(request), extensions...)))
+	defer free()
 	d := &Device{c: (*C.device)(C.malloc(C.sizeof_device)), addressable: features.DeviceAddresses, imitation: imitation}
 	d.c.family = C.uint32_t(family.index)
 	err = try("vkCreateDevice", func() C.VkResult {

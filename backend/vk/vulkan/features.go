@@ -29,7 +29,7 @@ const (
 	extARMCores       Extension = C.VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME
 	extFMA            Extension = C.VK_KHR_SHADER_FMA_EXTENSION_NAME
 	extFloatControls2 Extension = C.VK_KHR_SHADER_FLOAT_CONTROLS_2_EXTENSION_NAME
-	// extCore stands for what every Vulkan 1.1 device has.
+	// extCore stands for what every device has.
 	extCore Extension = ""
 
 	ExtFloatControls   Extension = C.VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME
@@ -42,7 +42,10 @@ const (
 
 // promoted has the version in which an extension became part of the core.
 var promoted = map[Extension]Version{
-	extCore:     Version11,
+	extCore:     Version10,
+	extVulkan11: Version11, extProperties2: Version11, extGroupCreation: Version11, extIdentity: Version11,
+	extStorageClass: Version11, extMaintenance1: Version11, extMaintenance2: Version11, extMaintenance3: Version11,
+	extStorage16: Version11, extVariablePointers: Version11, extDeviceGroup: Version11,
 	extStorage8: Version12, extNarrowTypes: Version12, extAddresses: Version12, extUniformLayout: Version12,
 	extMemoryModel: Version12, extAtomics64: Version12, extSubgroupTypes: Version12, extDriver: Version12,
 	ExtFloatControls: Version12,
@@ -91,10 +94,10 @@ func (f *Features) groups(c *C.features) []featureGroup {
 			&f.ExtendedFormats:  &core.shaderStorageImageExtendedFormats,
 			&f.ReadUnformatted:  &core.shaderStorageImageReadWithoutFormat,
 			&f.WriteUnformatted: &core.shaderStorageImageWriteWithoutFormat}},
-		{link{extCore, &c.storage16.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES}, members{
+		{link{extStorage16, &c.storage16.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES}, members{
 			&f.Storage16: &c.storage16.storageBuffer16BitAccess, &f.Push16: &c.storage16.storagePushConstant16,
 			&f.Uniform16: &c.storage16.uniformAndStorageBuffer16BitAccess}},
-		{link{extCore, &c.pointers.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES}, members{
+		{link{extVariablePointers, &c.pointers.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES}, members{
 			&f.VariablePointers:        &c.pointers.variablePointers,
 			&f.VariableStoragePointers: &c.pointers.variablePointersStorageBuffer}},
 		{link{extExecutables, &c.executables.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR},

@@ -161,7 +161,9 @@ typedef struct {
 } properties;
 
 INTERNAL const char *svk_load(void);
-INTERNAL VkResult svk_create_instance(instance *in, uint32_t version, const char *layer);
+INTERNAL VkResult svk_instance_extensions(uint32_t *count, VkExtensionProperties *list);
+INTERNAL VkResult svk_create_instance(instance *in, uint32_t version, const char *layer, char **extensions,
+                                      uint32_t count, bool core_properties);
 INTERNAL void svk_destroy_instance(instance *in);
 INTERNAL VkResult svk_physical_devices(instance *in, uint32_t *count, VkPhysicalDevice *list);
 INTERNAL VkResult svk_extensions(instance *in, VkPhysicalDevice p, uint32_t *count, VkExtensionProperties *list);

@@ -61,9 +61,14 @@ func (p *PhysicalDevice) Real() *PhysicalDevice { return cmp.Or(p.real, p) }
 
 func (d *Description) hides(name string) bool { return d != nil && d.Offers != nil && !d.Offers[name] }
 
+func (d *Description) is10() bool { return d != nil && Version10 <= d.Version && d.Version < Version11 }
+
 func (d *Description) hidesExtension(e Extension) bool {
 	since, ok := promoted[e]
-	return d.hides(string(e)) && (!ok || d.Version < since)
+	if _, usable := usableOn10[e]; d.is10() && !usable {
+		return true
+	}
+	return d.hides(string(e)) && !slices.Contains(instanceExtensions, e) && (!ok || d.Version < since)
 }
 
 func (d *Description) restrictFormat(f Format, has FormatProperties) FormatProperties {
@@ -112,6 +117,10 @@ func (d *Description) restrict(props *C.properties, feats *C.features) {
 	d.restrictLimits(members(&props.maintenance4))
 	if operations := d.Properties[SubgroupOperations]; len(operations) > 0 {
 		props.subgroup.supportedOperations &= C.VkSubgroupFeatureFlags(operations[0])
+	}
+	if d.is10() {
+		props.subgroup.supportedOperations = 0
+		feats.model.vulkanMemoryModel = C.VK_FALSE
 	}
 	d.restrictIndependence(DenormalIndependence, &props.floats.denormBehaviorIndependence)
 	d.restrictIndependence(RoundingIndependence, &props.floats.roundingModeIndependence)

@@ -19,18 +19,33 @@ const char *svk_load(void) {
   return get_proc ? NULL : dlerror();
 }
 
-VkResult svk_create_instance(instance *in, uint32_t version, const char *layer) {
+VkResult svk_instance_extensions(uint32_t *count, VkExtensionProperties *list) {
+  ENTER(RESULT_EXITING);
+  MAY_LOAD;
+  PFN_vkEnumerateInstanceExtensionProperties enumerate =
+      (PFN_vkEnumerateInstanceExtensionProperties)get_proc(NULL, "vkEnumerateInstanceExtensionProperties");
+  return enumerate ? enumerate(NULL, count, list) : VK_ERROR_INITIALIZATION_FAILED;
+}
+
+VkResult svk_create_instance(instance *in, uint32_t version, const char *layer, char **extensions, uint32_t count,
+                             bool core_properties) {
   ENTER(RESULT_EXITING);
   MAY_LOAD;
   PFN_vkCreateInstance create = (PFN_vkCreateInstance)get_proc(NULL, "vkCreateInstance");
   if (!create) return VK_ERROR_INITIALIZATION_FAILED;
   VkApplicationInfo app = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Scoria", .apiVersion = version};
   VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &app,
-                               .enabledLayerCount = layer != NULL, .ppEnabledLayerNames = &layer};
+                               .enabledLayerCount = layer != NULL, .ppEnabledLayerNames = &layer,
+                               .enabledExtensionCount = count,
+                               .ppEnabledExtensionNames = (const char *const *)extensions};
   VkResult result = create(&info, NULL, &in->handle);
   if (result != VK_SUCCESS) return result;
 #define LOAD(name) in->name = (PFN_vk##name)get_proc(in->handle, "vk" #name);
   INSTANCE_CALLS(LOAD)
+#undef LOAD
+  if (core_properties) return VK_SUCCESS;
+#define LOAD(name) in->name = (PFN_vk##name)get_proc(in->handle, "vk" #name "KHR");
+  LOAD(GetPhysicalDeviceProperties2) LOAD(GetPhysicalDeviceFeatures2)
 #undef LOAD
   return VK_SUCCESS;
 }

@@ -7,9 +7,13 @@ package vulkan
 import "C"
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"unsafe"
+
+	"scoria/internal/log"
 )
 
 // Version is a Vulkan API or driver version.
@@ -17,6 +21,7 @@ type Version uint32
 
 // The API versions.
 const (
+	Version10 Version = 1 << 22
 	Version11 Version = 1<<22 | 1<<12
 	Version12 Version = 1<<22 | 2<<12
 	Version13 Version = 1<<22 | 3<<12
@@ -32,8 +37,12 @@ func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major(), v.Mino
 
 // Instance is a connection to the installed drivers.
 type Instance struct {
-	c       *C.instance
-	version Version
+	c        *C.instance
+	version  Version
+	validate bool
+	// serves10 is set once the instance has the extensions that describe a device of Vulkan 1.0, as far as they exist.
+	serves10   bool
+	extensions []Extension
 }
 
 var load = sync.OnceValue(func() error {
@@ -49,18 +58,46 @@ func NewInstance(version Version, validate bool) (*Instance, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	var layer *C.char
-	if validate {
-		layer = C.CString("VK_LAYER_KHRONOS_validation")
-		defer C.free(unsafe.Pointer(layer))
+	in := &Instance{version: version, validate: validate, serves10: version < Version11}
+	err := in.connect()
+	if !in.serves10 && errors.Is(err, Error(C.VK_ERROR_INCOMPATIBLE_DRIVER)) {
+		// That is how a loader of Vulkan 1.0 refuses any later version.
+		in.version, in.serves10 = Version10, true
+		err = in.connect()
 	}
-	in := &Instance{c: (*C.instance)(C.malloc(C.sizeof_instance)), version: version}
-	err := try("vkCreateInstance", func() C.VkResult { return C.svk_create_instance(in.c, C.uint32_t(version), layer) })
 	if err != nil {
-		C.free(unsafe.Pointer(in.c))
 		return nil, err
 	}
 	return in, nil
+}
+
+func (in *Instance) connect() (err error) {
+	if in.serves10 {
+		if in.extensions, err = findInstanceExtensions(); err != nil {
+			return err
+		}
+	}
+	var layer *C.char
+	if in.validate {
+		layer = C.CString("VK_LAYER_KHRONOS_validation")
+		defer C.free(unsafe.Pointer(layer))
+	}
+	names, free := cNames(in.extensions)
+	defer free()
+	made := (*C.instance)(C.malloc(C.sizeof_instance))
+	coreProperties := !slices.Contains(in.extensions, extProperties2)
+	err = try("vkCreateInstance", func() C.VkResult {
+		return C.svk_create_instance(made, C.uint32_t(in.version), layer, unsafe.SliceData(names), C.uint32_t(len(names)), C.bool(coreProperties))
+	})
+	if err != nil {
+		C.free(unsafe.Pointer(made))
+		return err
+	}
+	if in.c != nil {
+		in.Destroy()
+	}
+	in.c = made
+	return nil
 }
 
 // Destroy ends an instance on which no device was made.
@@ -86,7 +123,7 @@ type PhysicalDevice struct {
 	tolerated uint32
 }
 
-// PhysicalDevices describes the devices that have Vulkan 1.1 and a compute queue.
+// PhysicalDevices describes the devices that have a compute queue, and Vulkan 1.1 or else RequiredOf10.
 func (in *Instance) PhysicalDevices() ([]*PhysicalDevice, error) {
 	handles, err := enumerate("vkEnumeratePhysicalDevices", func(n *C.uint32_t, list *C.VkPhysicalDevice) C.VkResult {
 		return C.svk_physical_devices(in.c, n, list)
@@ -94,16 +131,32 @@ func (in *Instance) PhysicalDevices() ([]*PhysicalDevice, error) {
 	if err != nil {
 		return nil, err
 	}
+	is10 := func(handle C.VkPhysicalDevice) bool { return Version(C.svk_device_version(in.c, handle)) < Version11 }
+	if !in.serves10 && slices.ContainsFunc(handles, is10) {
+		// Only such a machine pays for looking for the instance's extensions.
+		in.serves10 = true
+		if err := in.connect(); err != nil {
+			return nil, err
+		}
+		return in.PhysicalDevices()
+	}
 	var devices []*PhysicalDevice
 	for _, handle := range handles {
 		p := &PhysicalDevice{instance: in.c, handle: handle}
 		p.DeviceVersion = Version(C.svk_device_version(in.c, handle))
 		p.Version = min(p.DeviceVersion, in.version)
-		if p.Version < Version11 || !p.chooseQueueFamily() {
+		if !p.chooseQueueFamily() {
 			continue
 		}
 		if err := p.listExtensions(); err != nil {
 			return nil, err
+		}
+		for _, e := range in.extensions {
+			p.extensions[e] = true
+		}
+		if !p.hasAll(RequiredOf10) {
+			log.Infof("leaving out a device of Vulkan 1.0 that lacks some of %s", RequiredOf10)
+			continue
 		}
 		if err := p.hideFromOldValidation(); err != nil {
 			return nil, err
@@ -142,7 +195,7 @@ func (p *PhysicalDevice) listExtensions() error {
 
 // Has reports whether the device has an extension, as such or in its core version.
 func (p *PhysicalDevice) Has(e Extension) bool {
-	return (p.extensions[e] || p.inCore(e)) && !p.imitated.hidesExtension(e)
+	return (p.extensions[e] || p.inCore(e)) && p.suitsVersion(e) && !p.imitated.hidesExtension(e)
 }
 
 func (p *PhysicalDevice) inCore(e Extension) bool {

@@ -3,7 +3,10 @@ package vulkan
 // #include "glue.h"
 import "C"
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // Properties are the facts about a device that compute work depends on.
 type Properties struct {
@@ -68,9 +71,9 @@ type MemoryType struct {
 func propertyLinks(c *C.properties) []link {
 	return []link{
 		{extCore, &c.core.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2},
-		{extCore, &c.id.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES},
-		{extCore, &c.subgroup.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES},
-		{extCore, &c.maintenance3.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES},
+		{extIdentity, &c.id.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES},
+		{extVulkan11, &c.subgroup.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES},
+		{extMaintenance3, &c.maintenance3.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES},
 		{extMaintenance4, &c.maintenance4.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES},
 		{extDriver, &c.driver.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES},
 		{ExtFloatControls, &c.floats.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES},
@@ -161,7 +164,8 @@ func (p *Properties) readShading(c *C.properties) {
 
 func readLimits(c *C.properties) Limits {
 	l := &c.core.properties.limits
-	allocation := c.maintenance3.maxMemoryAllocationSize
+	const promised = 1 << 30 // for a driver that does not tell
+	allocation := cmp.Or(c.maintenance3.maxMemoryAllocationSize, promised)
 	if c.maintenance4.maxBufferSize != 0 {
 		allocation = min(allocation, c.maintenance4.maxBufferSize)
 	}
