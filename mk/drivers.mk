@@ -23,7 +23,7 @@ drivers-tool-arm64: drivers-tool
 	@scripts/install-packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static
 	GOARCH=arm64 CGO_ENABLED=1 CC=$(ARM64_CC) $(GO) build -o $(DRIVERS)/worker-arm64 ./tools/drivers/worker
 
-test-drivers: drivers-tool-arm64 $(addprefix $(DRIVERS)/,sid-amd64 sid-arm64 applications) ## compile all corpora on six of Mesa's GPU drivers
+test-drivers: drivers-tool-arm64 $(addprefix $(DRIVERS)/,sid-amd64 sid-arm64 applications) ## compile all corpora on Mesa's GPU drivers
 	$(DRIVERS_RUN) $(DRIVERS_FLAGS)
 
 test-drivers-short: drivers-tool $(DRIVERS)/trixie-amd64 ## compile our own kernels on Debian trixie's RADV and NVK

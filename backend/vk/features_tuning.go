@@ -10,8 +10,8 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 	software := p.Type == vulkan.CPU
 	newLavapipe := d.lavapipe() && d.mesa >= 2602
 	return []feature{
-		byName("bound-buffers", &c.PreferBindings, d.gainsByBinding(),
-			"Reaching buffers through descriptors and 32-bit indices where a kernel allows it, else by address. Off on NVIDIA, NVK, Honeykrisp and V3DV").
+		byName("bound-buffers", &c.PreferBindings, !software && d.gainsByBinding(),
+			"Reaching buffers through descriptors and 32-bit indices where a kernel allows it, else by address. Off on software drivers, NVIDIA, NVK, Honeykrisp and V3DV").
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
 		byKind("keep-divisions", &c.KeepDivisions, software,
 			"Leaving integer divisions by constants to a software driver's compiler"),
