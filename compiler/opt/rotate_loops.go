@@ -12,7 +12,8 @@ import (
 const maxRotated = 24
 
 // RotateLoops moves a loop's test to its end. A driver that leaves a loop only
-// there otherwise runs one extra iteration with all lanes inactive.
+// there otherwise runs one extra iteration with all lanes inactive. A loop that work-items start at
+// places of their own, as in a reduction, is left alone: that driver runs it a third more slowly when rotated.
 //
 //	while (c) X;    →   if (c) do X; while (c);
 func RotateLoops(f *ir.Body) bool {
@@ -22,6 +23,9 @@ func RotateLoops(f *ir.Body) bool {
 		return !l.HasOneEntry() || head.Exit != ir.If || !loops.Leaves(l, head) || l.Latch.Exit != ir.Jump ||
 			len(head.Values)-len(head.Phis()) > maxRotated || slices.ContainsFunc(head.Values, (*ir.Value).IsConvergent)
 	})
+	if len(chosen) > 0 {
+		chosen = slices.DeleteFunc(chosen, startsApart(f, loops))
+	}
 	if len(chosen) == 0 {
 		return false
 	}
@@ -48,6 +52,16 @@ func RotateLoops(f *ir.Body) bool {
 	}
 	regs.Promote(f)
 	return true
+}
+
+// startsApart returns a test of whether a loop counts from a value that depends on the work-item's id.
+func startsApart(f *ir.Body, loops *analysis.Loops) func(*analysis.Loop) bool {
+	divergent := analysis.IDDependence(f)
+	invariance := analysis.FindInvariance(f, loops, analysis.Speculatable)
+	return func(l *analysis.Loop) bool {
+		test, counted := invariance.ExitTest(l)
+		return counted && divergent[test.Start.ID] != 0
+	}
 }
 
 // copyHead ends before with a copy of head, in place of its jump there.

@@ -187,3 +187,15 @@ func TestUnrollingMakesFewCopiesOfLoops(t *testing.T) {
 		s.check(t, 100, 0, 0)
 	}
 }
+
+func TestSoftwareDriversGetStridingLoopsAsWritten(t *testing.T) {
+	const source = `kernel void k(global uint *out, global uint *in, int n) {
+		uint sum = 0;
+		for (size_t i = get_global_id(0); i < n; i += get_global_size(0)) sum += in[i];
+		*out = sum;
+	}`
+	_, body, err := lowerSource(t, source, software, layout.Variant{})
+	require.NoError(t, err)
+	assert.Equal(t, 1, count(body, hasOp(ir.OpLoad)), "it is unrolled")
+	assert.Equal(t, 1, count(body, hasOp(ir.OpULt)), "it is rotated")
+}
