@@ -182,10 +182,9 @@ func belowFullProfile(info *backend.Info) bool {
 	i := &info.Images
 	smallImages := i.Max2D < 16384 || i.Max3D < 2048 || i.MaxLayers < 2048 || i.MaxBuffer < 65536 ||
 		i.MaxReadArgs < 128 || i.MaxWriteArgs < 64 || i.MaxSamplerArgs < 16
-	// The specification asks for smaller allocations than Khronos's tests of the full profile do.
-	const constantArgs, allocation = 8, 256 << 20
-	smallBindings := !info.Target.DeviceAddresses && (info.Target.MaxStorageBuffers <= constantArgs || info.MaxAllocation < allocation)
-	return smallBindings || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
+	const constantArgs = 8
+	fewBuffers := !info.Target.DeviceAddresses && info.Target.MaxStorageBuffers <= constantArgs
+	return fewBuffers || info.Target.MaxLocalMemory < 32<<10 || info.Target.Images && smallImages
 }
 
 func (a *adapter) describeSharing() {
