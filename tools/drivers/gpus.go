@@ -69,16 +69,16 @@ var v3dv = &gpu{
 	instructions: []string{"Instruction Count"}, spills: []string{"TMU Spills"},
 }
 
-// bifrost is a device of Vulkan 1.0.
+// bifrost is a device of Vulkan 1.0. It has VK_KHR_shader_fma, but a third load alone costs more than the allowance.
 var bifrost = &gpu{
-	name: "bifrost", architecture: panvk.architecture, icd: panvk.icd, shim: panvk.shim, offersFMA: true,
+	name: "bifrost", architecture: panvk.architecture, icd: panvk.icd, shim: panvk.shim,
 	env:          []string{"PAN_GPU_ID=7212", "PAN_I_WANT_A_BROKEN_VULKAN_DRIVER=1"},
-	instructions: panvk.instructions, spills: panvk.spills,
+	instructions: panvk.instructions, registers: panvk.registers, spills: panvk.spills,
 }
 
 // powervr has no buffer device addresses.
 var powervr = &gpu{
 	name: "powervr", architecture: "arm64", icd: "powervr_mesa", shim: "powervr",
 	env:          []string{"PVR_SHIM_DEVICE_BVNC=36.53.104.796", "PVR_I_WANT_A_BROKEN_VULKAN_DRIVER=1"},
-	instructions: []string{"?"},
+	instructions: []string{"Inst group count"}, registers: []string{"Temp count"}, spills: []string{"Spill count"},
 }
