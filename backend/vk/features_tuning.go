@@ -9,10 +9,16 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 	// A software driver that imitates a GPU is given a GPU's code.
 	software := p.Type == vulkan.CPU
 	newLavapipe := d.lavapipe() && d.mesa >= 2602
+	// The top of a Mali's id is its architecture.
+	const valhall = 9
+	bifrost := d.id == vulkan.DriverPanVK && p.DeviceID>>28 < valhall
 	return []feature{
 		byName("bound-buffers", &c.PreferBindings, !software && d.gainsByBinding(),
 			"Reaching buffers through descriptors and 32-bit indices where a kernel allows it, else by address. Off on software drivers, NVIDIA, NVK, Honeykrisp and V3DV").
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
+		byName("costly-bindings", &c.CostlyBindings, bifrost,
+			"Binding buffers only in kernels that use each several times. On Bifrost, PanVK's shaders load each descriptor themselves").
+			needing(&c.PreferBindings),
 		byKind("keep-divisions", &c.KeepDivisions, software,
 			"Leaving integer divisions by constants to a software driver's compiler"),
 		byKind("keep-addresses", &c.KeepAddresses, software,

@@ -4,6 +4,8 @@ package layout
 type Tuning struct {
 	// PreferBindings is set where a storage buffer and a 32-bit index cost less than a device address.
 	PreferBindings bool
+	// CostlyBindings is set where that holds only of a kernel that uses each buffer several times.
+	CostlyBindings bool
 	// KeepDivisions leaves integer divisions by constants to the driver.
 	KeepDivisions bool
 	// KeepAddresses leaves the strength reduction of addresses in loops to the driver.

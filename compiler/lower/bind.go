@@ -74,6 +74,10 @@ func (k *Kernel) bindableAccesses(traces *pointerTraces) (accesses []*ir.Value) 
 	if len(used) > int(k.Target.MaxStorageBuffers) || max(k.constants.size, k.globals.size) > int(k.Target.MaxStorageRange) {
 		return nil
 	}
+	// Two accesses repay the load of one descriptor.
+	if k.Target.CostlyBindings && len(accesses) <= 2*len(used) {
+		return nil
+	}
 	return accesses
 }
 

@@ -19,8 +19,8 @@ const twoBuffers = "constant int table[] = {1, 2, 3}; kernel void k(global int *
 func isByAddress(v *ir.Value) bool { return v.IsDeviceAccess() && !v.IsBound() }
 
 func TestWhichKernelsAreBound(t *testing.T) {
-	few, short := binding(desktop), binding(desktop)
-	few.MaxStorageBuffers, short.MaxStorageRange = 1, 8
+	few, short, costly := binding(desktop), binding(desktop), binding(desktop)
+	few.MaxStorageBuffers, short.MaxStorageRange, costly.CostlyBindings = 1, 8, true
 	for _, c := range []struct {
 		body    string
 		target  layout.Target
@@ -40,6 +40,8 @@ func TestWhichKernelsAreBound(t *testing.T) {
 		{body: "a[n] = b[n];", target: desktop, addressed: 2},
 		{body: "a[n] = b[n];", target: few, addressed: 2},
 		{body: "a[n] = table[n];", target: short, addressed: 2},
+		{body: "a[n] = b[n];", target: costly, addressed: 2},
+		{body: "a[n] = a[2 * n] + a[3 * n];", target: costly, bindings: 1},
 	} {
 		if c.target.SPIRVVersion == 0 {
 			c.target = binding(desktop)

@@ -23,6 +23,7 @@ const (
 	DriverRADV        DriverID = C.VK_DRIVER_ID_MESA_RADV
 	DriverANV         DriverID = C.VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA
 	DriverTurnip      DriverID = C.VK_DRIVER_ID_MESA_TURNIP
+	DriverPanVK       DriverID = C.VK_DRIVER_ID_MESA_PANVK
 	DriverNVK         DriverID = C.VK_DRIVER_ID_MESA_NVK
 	DriverV3DV        DriverID = C.VK_DRIVER_ID_MESA_V3DV
 	DriverHoneykrisp  DriverID = 26 // newer than Debian 12's headers
