@@ -144,7 +144,7 @@ func TestReducedAddressesSurviveUnusedOverflow(t *testing.T) {
 }
 
 func TestRotatedLoopsEndWithTheirTests(t *testing.T) {
-	s := newSubject(t, `for (int i = 0; i < a; i++) for (int j = i; j < b; j++) out[i] = out[i] * 3 + j;`, software)
+	s := newSubject(t, `for (int i = 0; i < a; i++) for (int j = i; j < b; j++) out[j] = out[j] * 3 + i;`, software)
 	loops := analysis.FindLoops(s.lowered)
 	require.NotEmpty(t, loops.All)
 	for _, l := range loops.All {
