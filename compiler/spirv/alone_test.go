@@ -46,6 +46,12 @@ func TestInvalidModulesAreRefusedWithoutAValidator(t *testing.T) {
 	assert.ErrorContains(t, err, "version 1.7")
 }
 
+func TestTypesNeedCapabilitiesEvenIfUndeclared(t *testing.T) {
+	file, err := spirv.Parse(sample(t, "OpCapability ImageBasic", "", "%bool =", "%double = OpTypeFloat 64 %bool ="))
+	require.NoError(t, err)
+	assert.Subset(t, file.Capabilities(), []spv.Capability{spv.CapabilityFloat64, spv.CapabilityImageBasic})
+}
+
 const hinted = `
 	OpCapability Addresses OpCapability Kernel
 	[OpCapability MemoryAccessAliasingINTEL OpCapability OptNoneINTEL OpCapability FPGALoopControlsINTEL
@@ -116,7 +122,14 @@ func FuzzLowering(f *testing.F) {
 		if err != nil {
 			return
 		}
-		m, err := read(edited(words, edits), spirv.Options{Library: phoneLibrary})
+		// The compiler refuses these for a device that lacks them.
+		optional := func(c spv.Capability) bool {
+			return c == spv.CapabilityFloat16 || c == spv.CapabilityFloat64 || c == spv.CapabilityInt64Atomics
+		}
+		if file, err := spirv.Parse(edited(words, edits)); err != nil || slices.ContainsFunc(file.Capabilities(), optional) {
+			return
+		}
+		m, err := read(words, spirv.Options{Library: phoneLibrary})
 		if err == nil {
 			m, err = ir.Link(m)
 		}

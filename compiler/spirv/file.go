@@ -7,6 +7,7 @@ package spirv
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"scoria/compiler/spirv/spv"
@@ -131,6 +132,12 @@ func (f *File) index(position int, in spv.Inst) {
 		}
 	case spv.OpCapability:
 		f.capabilities = append(f.capabilities, spv.Capability(in[1]))
+	case spv.OpTypeFloat:
+		if in[2] == 64 {
+			f.need(spv.CapabilityFloat64)
+		}
+	case spv.OpTypeImage:
+		f.need(spv.CapabilityImageBasic)
 	case spv.OpExtension:
 		name, _ := in.Text(1)
 		f.extensions = append(f.extensions, name)
@@ -150,6 +157,13 @@ func (f *File) index(position int, in spv.Inst) {
 		}
 		f.functions[n-1].end = position
 	default:
+	}
+}
+
+// need notes a capability that the module uses, in case it has not declared that.
+func (f *File) need(capability spv.Capability) {
+	if !slices.Contains(f.capabilities, capability) {
+		f.capabilities = append(f.capabilities, capability)
 	}
 }
 
@@ -233,7 +247,7 @@ func (f *File) stringAfter(prefix string) string {
 	return ""
 }
 
-// Capabilities returns what the module declares that it needs.
+// Capabilities returns what the module declares that it needs, and what its types do.
 func (f *File) Capabilities() []spv.Capability { return f.capabilities }
 
 // SpecConstantSizes returns the size in bytes of each specialisation constant, by its SpecId.
