@@ -40,7 +40,7 @@ type BufferDesc struct {
 	// Import is Size bytes of host memory to use in place, and becomes Host. The
 	// error is ErrUnsupported if this memory cannot be, or should not be.
 	Import []byte
-	// External is memory of another API.
+	// External is memory of another API. If it is Foreign, a Size of 0 means all of it.
 	External Handle
 }
 

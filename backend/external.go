@@ -9,13 +9,22 @@ const (
 	OpaqueFD
 	DMABuf
 	SyncFD
+	HardwareBuffer
 )
+
+// Foreign reports whether such memory may be shared with other devices, such as cameras.
+// Its content comes with it, and is there only between a Stream.Handover and the next.
+func (k HandleKind) Foreign() bool { return k == DMABuf || k == HardwareBuffer }
 
 // Handle is a file descriptor for a shared object. A successful import takes
 // the descriptor over; after a failure it is still the caller's.
 type Handle struct {
 	Kind HandleKind
 	FD   int
+	// Address is that of an AHardwareBuffer, in place of FD. An import adds a reference.
+	Address uintptr
+	// HostConsistent makes Stream.Handover of a DMABuf buffer maintain the CPU's caches too.
+	HostConsistent bool
 }
 
 // Semaphore is a binary semaphore that streams and other APIs signal and await.

@@ -27,6 +27,8 @@ type ImageDesc struct {
 	Parent Image
 	// External is memory of another API.
 	External Handle
+	// ExternalRows places the pixels in a DMABuf.
+	ExternalRows Pitched
 }
 
 // Origin is a position in an image, counted as ImageDesc.Size is.

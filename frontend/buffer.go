@@ -1,10 +1,8 @@
 package frontend
 
 import (
-	"errors"
+	"cmp"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"scoria/backend"
 	"scoria/internal/log"
@@ -14,13 +12,16 @@ import (
 // NewBuffer makes a buffer.
 func NewBuffer(c *Context, props Properties, flags enum.MemBits, size uint64, host unsafe.Pointer) (*Memory, error) {
 	flags |= when(flags == 0, enum.MemReadWrite)
-	external := importedHandle(props, memoryHandles)
+	external := importedMemory(props)
 	home := c.Home(props, enum.PropMemDeviceHandleListKHR)
 	store, base, err := c.bufferStorage(c.index(home), flags, size, host, external)
+	if external.Kind != backend.NoHandle {
+		err = importError(err, enum.InvalidBufferSize, enum.InvalidOperation)
+	}
 	if err != nil {
 		return nil, err
 	}
-	m := newMemory(c, enum.MemObjectBuffer, flags, size, store)
+	m := newMemory(c, enum.MemObjectBuffer, flags, cmp.Or(size, store.size), store)
 	m.properties, m.base = props, base
 	m.hostPtr = when(flags.Any(enum.MemUseHostPtr), host)
 	m.Home = when(external.Kind != backend.NoHandle, home)
@@ -82,8 +83,8 @@ func (c *Context) newBufferStorage(device int, desc backend.BufferDesc) (*storag
 	if err != nil {
 		return nil, err
 	}
-	s := newStorage(c, desc.Size, device, desc.Init != nil || desc.External.Kind != backend.NoHandle)
-	s.buffers[device] = b
+	s := newStorage(c, b.Size(), device, desc.Init != nil || desc.External.Kind != backend.NoHandle)
+	s.buffers[device], s.foreign = b, desc.External.Kind.Foreign()
 	s.direct = when(len(c.Devices) == 1, b.Host())
 	return s, nil
 }
@@ -98,36 +99,6 @@ func (c *Context) importHost(host []byte) (*storage, error) {
 		log.Debugf("host memory cannot be used in place: %v", err)
 	}
 	return s, err
-}
-
-// ImportHostMemory makes a buffer that is the host's memory itself, for cl_arm_import_memory.
-func ImportHostMemory(c *Context, flags enum.MemBits, host unsafe.Pointer, size uint64) (*Memory, error) {
-	store, err := c.importHost(hostBytes(host, size))
-	if errors.Is(err, backend.ErrUnsupported) {
-		return nil, enum.InvalidOperation.Errorf("this memory cannot be imported: %v", err)
-	}
-	return newImport(c, flags, store, err)
-}
-
-// ImportDMABuf makes a buffer of a dma-buf, for cl_arm_import_memory. The descriptor stays the caller's.
-func ImportDMABuf(c *Context, flags enum.MemBits, fd int, size uint64) (*Memory, error) {
-	own, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		return nil, enum.InvalidOperation.Errorf("file descriptor %d: %v", fd, err)
-	}
-	store, err := c.newBufferStorage(0, backend.BufferDesc{Size: size, External: backend.Handle{Kind: backend.DMABuf, FD: own}})
-	if err != nil {
-		_ = unix.Close(own)
-	}
-	return newImport(c, flags, store, err)
-}
-
-func newImport(c *Context, flags enum.MemBits, store *storage, err error) (*Memory, error) {
-	if err != nil {
-		return nil, err
-	}
-	m := newMemory(c, enum.MemObjectBuffer, flags&^enum.MemUseHostPtr, store.size, store)
-	return published(m, c.handles)
 }
 
 // NewSubBuffer makes a view of a part of a buffer.

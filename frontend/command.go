@@ -31,6 +31,8 @@ type target struct {
 type usage struct {
 	uses  []use
 	holds []*lifetime
+	// foreign has the memory among uses that belongs to other devices.
+	foreign []*storage
 	// host says that the operation touches host memory or a semaphore, and so needs a stream.
 	host bool
 	// prints says that a kernel calls printf.
@@ -51,6 +53,7 @@ func (u *usage) writes(m *Memory) { u.access(m, true) }
 func (u *usage) access(m *Memory, writes bool) {
 	u.keep(&m.lifetime)
 	u.uses = append(u.uses, use{m, writes})
+	u.noteForeign(m.store)
 }
 
 func (u *usage) keep(l *lifetime) {
@@ -65,6 +68,7 @@ func (u *usage) tryAccess(m *Memory, writes bool) bool {
 	}
 	u.holds = append(u.holds, &m.lifetime)
 	u.uses = append(u.uses, use{m, writes})
+	u.noteForeign(m.store)
 	return true
 }
 

@@ -99,11 +99,12 @@ func (d *Device) SVM() enum.SVMBits {
 // Now reads the clock that is both the host timer and the device timer.
 func (d *Device) Now() uint64 { return backend.Now() }
 
-// The properties that carry a file descriptor, by its kind. Their values double as handle types.
+// The properties that carry a handle, by its kind. Their values double as handle types.
 var (
 	memoryHandles = map[backend.HandleKind]enum.Property{
-		backend.OpaqueFD: enum.PropExternalMemoryHandleOpaqueFDKHR,
-		backend.DMABuf:   enum.PropExternalMemoryHandleDMABufKHR,
+		backend.OpaqueFD:       enum.PropExternalMemoryHandleOpaqueFDKHR,
+		backend.DMABuf:         enum.PropExternalMemoryHandleDMABufKHR,
+		backend.HardwareBuffer: enum.PropExternalMemoryHandleAndroidHardwareBufferKHR,
 	}
 	semaphoreHandles = map[backend.HandleKind]enum.Property{
 		backend.OpaqueFD: enum.PropSemaphoreHandleOpaqueFDKHR,

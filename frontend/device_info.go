@@ -241,7 +241,7 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 	},
 	"cl_khr_external_memory": {
 		enum.DeviceExternalMemoryImportHandleTypesKHR:                   func(d *Device) Answer { return u32(d.memoryImports()...) },
-		enum.DeviceExternalMemoryImportAssumeLinearImagesHandleTypesKHR: always(nil),
+		enum.DeviceExternalMemoryImportAssumeLinearImagesHandleTypesKHR: func(d *Device) Answer { return u32(d.linearImports()...) },
 	},
 }
 

@@ -30,17 +30,28 @@ var runtimeExtensions = []Extension{
 		present: (*Device).hasAddresses, version: compiler.Version{Major: 1, Patch: 2},
 	},
 	{
-		Names: "cl_arm_import_memory cl_arm_import_memory_host", Needs: "`VK_EXT_external_memory_host`", version: version1,
-		present: func(d *Device) bool { return d.Limits.ImportsHostMemory },
+		Names: "cl_arm_import_memory", Needs: "one of its three kinds of memory, and on Android hardware buffers", version: version1,
+		present: (*Device).hasARMImports,
 	},
 	{
-		Names: "cl_arm_import_memory_dma_buf", version: version1,
-		Needs:   "`VK_EXT_external_memory_host` and `VK_EXT_external_memory_dma_buf`",
-		present: func(d *Device) bool { return d.Limits.ImportsHostMemory && importsMemory(backend.DMABuf)(d) },
+		Names: "cl_arm_import_memory_host", Needs: "`VK_EXT_external_memory_host`", version: version1,
+		present: func(d *Device) bool { return d.hasARMImports() && d.Limits.ImportsHostMemory },
 	},
 	{
-		Names: "cl_khr_external_memory", Needs: "`VK_KHR_external_memory_fd`", version: compiler.Version{Major: 1, Patch: 1},
+		Names: "cl_arm_import_memory_dma_buf", Needs: "`VK_EXT_external_memory_dma_buf`", version: version1,
+		present: func(d *Device) bool { return d.hasARMImports() && importsMemory(backend.DMABuf)(d) },
+	},
+	{
+		Names: "cl_arm_import_memory_android_hardware_buffer", Needs: "`VK_ANDROID_external_memory_android_hardware_buffer`",
+		present: importsMemory(backend.HardwareBuffer), version: version1,
+	},
+	{
+		Names: "cl_khr_external_memory", Needs: "one of its three kinds of handle", version: compiler.Version{Major: 1, Patch: 1},
 		present: func(d *Device) bool { return len(d.Limits.MemoryImports) > 0 },
+	},
+	{
+		Names: "cl_khr_external_memory_android_hardware_buffer", Needs: "`VK_ANDROID_external_memory_android_hardware_buffer`",
+		present: importsMemory(backend.HardwareBuffer), version: compiler.Version{Minor: 9, Patch: 2},
 	},
 	{
 		Names: "cl_khr_external_memory_opaque_fd", Needs: "`VK_KHR_external_memory_fd`",
@@ -125,8 +136,8 @@ var absentExtensions = []Extension{
 		Absent: "Direct3D exists only on Windows",
 	},
 	{
-		Names:  "cl_intel_va_api_media_sharing cl_img_use_gralloc_ptr cl_khr_external_memory_android_hardware_buffer cl_qcom_android_native_buffer_host_ptr",
-		Absent: "Export the surface as a dma-buf, and use `cl_khr_external_memory_dma_buf`",
+		Names:  "cl_intel_va_api_media_sharing cl_img_use_gralloc_ptr cl_qcom_android_native_buffer_host_ptr",
+		Absent: "Import the surface as a dma-buf or a hardware buffer, with `cl_khr_external_memory`",
 	},
 	{
 		Names:  "cl_qcom_ext_host_ptr cl_qcom_ext_host_ptr_iocoherent cl_qcom_ion_host_ptr cl_amd_bus_addressable_memory",

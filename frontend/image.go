@@ -15,7 +15,7 @@ type ImageDesc struct {
 	Format Format
 	// Extent counts pixels and layers as regions do.
 	Extent backend.Extent
-	// Layout is that of the host's memory or of the parent buffer, and else tight.
+	// Layout is that of the host's memory, a dma-buf or the parent buffer, and else tight.
 	// Its Row steps along the second dimension of Extent, which for a 1D array is the layers.
 	Layout backend.Pitched
 	// Parent is the buffer or image whose memory the image shares, or nil.
@@ -84,7 +84,7 @@ func (d *ImageDesc) pitches() (row, slice uint64) {
 // NewImage makes an image.
 func NewImage(c *Context, props Properties, flags enum.MemBits, desc ImageDesc, host unsafe.Pointer) (*Memory, error) {
 	image := &Image{ImageDesc: desc, on: make([]backend.Image, len(c.Devices))}
-	external := importedHandle(props, memoryHandles)
+	external := importedMemory(props)
 	home := c.imageHome(props, &desc)
 	device := c.index(home)
 	var m *Memory
@@ -92,11 +92,11 @@ func NewImage(c *Context, props Properties, flags enum.MemBits, desc ImageDesc, 
 		m = newView(desc.Parent, desc.Type, flags, 0, desc.Bytes())
 		m.addressed = false
 	} else {
-		if !flags.Any(enum.MemUseHostPtr) {
+		if !flags.Any(enum.MemUseHostPtr) && external.Kind != backend.DMABuf {
 			image.Layout = desc.packed()
 		}
 		store := newStorage(c, image.Bytes(), device, host != nil || external.Kind != backend.NoHandle)
-		store.image = image
+		store.image, store.foreign = image, external.Kind.Foreign()
 		m = newMemory(c, desc.Type, flags|when(flags == 0, enum.MemReadWrite), store.size, store)
 		m.hostPtr = when(flags.Any(enum.MemUseHostPtr), host)
 		m.Home = when(external.Kind != backend.NoHandle, home)
@@ -124,7 +124,7 @@ func (c *Context) imageHome(props Properties, desc *ImageDesc) *Device {
 
 func (m *Memory) placeNewImage(device int, external backend.Handle) error {
 	if external.Kind != backend.NoHandle {
-		return m.placeImage(device, external)
+		return importError(m.placeImage(device, external), enum.InvalidImageSize, enum.ImageFormatNotSupported)
 	}
 	return m.placeOn(device)
 }
@@ -138,6 +138,7 @@ func (m *Memory) placeImage(device int, external backend.Handle) error {
 	desc := backend.ImageDesc{Shape: image.Shape(), Format: image.Format.native(), Size: image.Extent, External: external}
 	switch parent := m.Parent; {
 	case parent == nil:
+		desc.ExternalRows = image.Layout
 	case parent.Image != nil:
 		desc.Parent = parent.Image.on[device]
 	default:

@@ -191,26 +191,6 @@ func (op *Migration) declare(u *usage) {
 
 func (*Migration) run(*target) error { return nil }
 
-// Handover takes external memory from its other users, or gives it back.
-type Handover struct {
-	Migration
-	Acquire bool
-}
-
-func (op *Handover) run(t *target) (err error) {
-	for _, m := range op.Objects {
-		if m.IsBuffer() {
-			err = t.stream.Handover(m.span(t.device, 0, 0).Buffer, nil, op.Acquire)
-		} else {
-			err = t.stream.Handover(nil, m.Image.on[t.device], op.Acquire)
-		}
-		if err != nil {
-			break
-		}
-	}
-	return err
-}
-
 func hostBytes(p unsafe.Pointer, size uint64) []byte { return unsafe.Slice((*byte)(p), size) }
 
 // UsableOn returns the reason why a device of the context cannot use m, if there is one.

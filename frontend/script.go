@@ -37,6 +37,9 @@ func (s *script) addAll(commands []*recorded) error {
 			s.used.keep(l)
 		}
 		s.used.uses = append(s.used.uses, c.uses...)
+	for _, lent := range c.foreign {
+		s.used.noteForeign(lent)
+	}
 		s.used.host, s.used.prints = s.used.host || c.host, s.used.prints || c.prints
 		if err := s.addStep(c); err != nil {
 			return err
@@ -83,7 +86,7 @@ func (s *script) destroy() {
 
 func (s *script) declare(u *usage) {
 	u.keep(&s.lifetime)
-	u.host, u.prints = s.used.host, s.used.prints
+	u.host, u.prints, u.foreign = s.used.host, s.used.prints, s.used.foreign
 	if len(s.queue.Context.Devices) > 1 {
 		u.uses = append(u.uses, s.used.uses...)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"scoria/backend"
 )
@@ -21,6 +22,11 @@ type storage struct {
 	image *Image
 	// shared is set for shared virtual memory.
 	shared bool
+	// foreign is set for memory of another device's, which was imported to home.
+	foreign bool
+	home    int
+	// acquired says whether the last handover that has been recorded was to us.
+	acquired atomic.Bool
 	// direct is the host's view of the only copy, or nil if mapping needs a transfer.
 	direct []byte
 
@@ -45,7 +51,7 @@ const anyDevice = ^uint64(0)
 
 // newStorage returns a storage whose content, if it has any, is on one device.
 func newStorage(c *Context, size uint64, device int, hasContent bool) *storage {
-	s := &storage{context: c, size: size, buffers: make([]backend.Buffer, len(c.Devices))}
+	s := &storage{context: c, size: size, home: device, buffers: make([]backend.Buffer, len(c.Devices))}
 	if len(c.Devices) > 1 {
 		s.segments = []segment{{current: anyDevice}}
 		if hasContent {

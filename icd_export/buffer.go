@@ -28,11 +28,13 @@ func createSubBuffer(parent *frontend.Memory, flags enum.MemBits, kind enum.Buff
 }
 
 func importMemoryARM(c *frontend.Context, flags enum.MemBits, props frontend.Properties, memory unsafe.Pointer, size uint64) (*frontend.Memory, error) {
-	switch kind, err := validation.ImportMemoryARM(c, flags, props, memory, size); {
+	switch asked, err := validation.ImportMemoryARM(c, flags, props, memory, size); {
 	case err != nil:
 		return nil, err
-	case kind == enum.ImportTypeDMABufARM:
-		return frontend.ImportDMABuf(c, flags, int(*(*int32)(memory)), size)
+	case asked.Type == enum.ImportTypeDMABufARM:
+		return frontend.ImportDMABuf(c, flags, int(*(*int32)(memory)), asked.Size, asked.HostConsistent)
+	case asked.Type == enum.ImportTypeAndroidHardwareBufferARM:
+		return frontend.ImportHardwareBuffer(c, flags, uintptr(memory), asked.Size)
 	}
 	return frontend.ImportHostMemory(c, flags, memory, size)
 }

@@ -1261,6 +1261,7 @@ static uintptr_t entry_clImportMemoryARM(uintptr_t context, uint64_t flags, void
 		*errcode_ret = frame.code;
 	return result;
 }
+extern __typeof__(entry_clImportMemoryARM) clImportMemoryARM __attribute__((alias("entry_clImportMemoryARM")));
 
 static uintptr_t entry_clLinkProgram(uintptr_t context, uint32_t num_devices, void *device_list, void *options, uint32_t num_input_programs, void *input_programs, uintptr_t pfn_notify, uintptr_t user_data, int32_t *errcode_ret) {
 	struct scoria_frame frame;

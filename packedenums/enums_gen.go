@@ -1677,6 +1677,9 @@ const (
 	ImportTypeDMABufARM
 	ImportDMABufDataConsistencyWithHostARM
 	ImportTypeHostARM
+	ImportTypeAndroidHardwareBufferARM
+	ImportAndroidHardwareBufferPlaneIndexARM
+	ImportAndroidHardwareBufferLayerIndexARM
 )
 
 var importTypeTable = [...]constant{
@@ -1685,6 +1688,9 @@ var importTypeTable = [...]constant{
 	{"CL_IMPORT_TYPE_DMA_BUF_ARM", 0x40b4},
 	{"CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM", 0x41e3},
 	{"CL_IMPORT_TYPE_HOST_ARM", 0x40b3},
+	{"CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM", 0x41e2},
+	{"CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM", 0x41ef},
+	{"CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM", 0x41f0},
 }
 
 // ImportTypeFromCL packs a raw value. An unknown one gives ImportTypeInvalid.
@@ -1719,6 +1725,7 @@ const (
 	PropMemDeviceHandleListKHR
 	PropExternalMemoryHandleOpaqueFDKHR
 	PropExternalMemoryHandleDMABufKHR
+	PropExternalMemoryHandleAndroidHardwareBufferKHR
 	PropCommandBufferFlagsKHR
 	PropSemaphoreTypeKHR
 	PropSemaphoreDeviceHandleListKHR
@@ -1748,6 +1755,7 @@ var propertyTable = [...]constant{
 	{"CL_MEM_DEVICE_HANDLE_LIST_KHR", 0x2051},
 	{"CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR", 0x2060},
 	{"CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR", 0x2067},
+	{"CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR", 0x2070},
 	{"CL_COMMAND_BUFFER_FLAGS_KHR", 0x1293},
 	{"CL_SEMAPHORE_TYPE_KHR", 0x203d},
 	{"CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR", 0x2053},

@@ -23,8 +23,10 @@ func CreateBuffer(c *frontend.Context, props frontend.Properties, flags enum.Mem
 	if err := Context(c); err != nil {
 		return err
 	}
-	err := first(memoryProperties(c, props, flags, enum.PropMemDevicePrivateAddressEXT),
-		creationFlags(flags, memoryFlags), allocationSize(c, size), hostPointer(flags, host), initialContent(props, flags, false))
+	if err := memoryProperties(c, props, flags, enum.PropMemDevicePrivateAddressEXT); err != nil {
+		return err
+	}
+	err := first(creationFlags(flags, memoryFlags), bufferSize(c, props, size), hostPointer(flags, host), initialContent(props, flags, false))
 	if err != nil {
 		return err
 	}
@@ -64,24 +66,6 @@ func CreateSubBuffer(parent *frontend.Memory, flags enum.MemBits, kind enum.Buff
 		return enum.MisalignedSubBufferOffset.Errorf("the origin %d is not aligned to CL_DEVICE_MEM_BASE_ADDR_ALIGN", region.Origin)
 	}
 	return nil
-}
-
-// ImportMemoryARM checks clImportMemoryARM, and returns the type of the memory.
-func ImportMemoryARM(c *frontend.Context, flags enum.MemBits, props frontend.Properties, memory unsafe.Pointer, size uint64) (enum.ImportType, error) {
-	if err := Context(c); err != nil {
-		return 0, err
-	}
-	kind := enum.ImportTypeFromCL(uint32(props.Value(enum.PropImportTypeARM, uint64(enum.ImportTypeHostARM.ToCL()))))
-	extension := map[enum.ImportType]string{
-		enum.ImportTypeHostARM:   "cl_arm_import_memory_host",
-		enum.ImportTypeDMABufARM: "cl_arm_import_memory_dma_buf",
-	}[kind]
-	if len(c.Devices) > 1 || !c.Devices[0].Has(extension) {
-		return 0, enum.InvalidProperty.Errorf("the context cannot import memory of the type %v", kind)
-	}
-	return kind, first(properties(props, enum.InvalidProperty, enum.PropImportTypeARM, enum.PropImportDMABufDataConsistencyWithHostARM),
-		creationFlags(flags, frontend.KernelAccess|frontend.HostAccess|enum.MemUseHostPtr),
-		Required(memory, "memory"), allocationSize(c, size))
 }
 
 // buffer checks a buffer that a command uses.

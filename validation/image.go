@@ -58,9 +58,13 @@ func CreateImage(c *frontend.Context, props frontend.Properties, flags enum.MemB
 	if err := contextHasImages(c); err != nil {
 		return desc, err
 	}
-	err = first(memoryProperties(c, props, flags), creationFlags(flags, imageFlags),
-		imageFormat(format), imageDesc(d), hostPointer(flags, host))
-	if err != nil {
+	if err := first(memoryProperties(c, props, flags), creationFlags(flags, imageFlags)); err != nil {
+		return desc, err
+	}
+	if format, d, err = importedImage(props, format, d); err != nil {
+		return desc, err
+	}
+	if err := first(imageFormat(format), imageDesc(d), hostPointer(flags, host)); err != nil {
 		return desc, err
 	}
 	desc = frontend.ImageDesc{Type: d.Type, Format: *format, Extent: d.extent(), Parent: d.Parent.Object}

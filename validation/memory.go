@@ -77,7 +77,9 @@ func externalHandles(props frontend.Properties, names ...enum.Property) []fronte
 	return slices.DeleteFunc(slices.Clone(props.Items), func(p frontend.Property) bool { return !slices.Contains(names, p.Name) })
 }
 
-var memoryHandles = []enum.Property{enum.PropExternalMemoryHandleOpaqueFDKHR, enum.PropExternalMemoryHandleDMABufKHR}
+var memoryHandles = []enum.Property{
+	enum.PropExternalMemoryHandleOpaqueFDKHR, enum.PropExternalMemoryHandleDMABufKHR, enum.PropExternalMemoryHandleAndroidHardwareBufferKHR,
+}
 
 // memoryProperties checks the property list of a buffer or an image.
 func memoryProperties(c *frontend.Context, props frontend.Properties, flags enum.MemBits, more ...enum.Property) error {
@@ -99,6 +101,8 @@ func memoryProperties(c *frontend.Context, props frontend.Properties, flags enum
 		return enum.InvalidProperty.Errorf("there is more than one external memory handle")
 	case !c.Home(props, enum.PropMemDeviceHandleListKHR).Imports(handles[0].Name):
 		return enum.InvalidProperty.Errorf("the device cannot import %v", handles[0].Name)
+	case handles[0].Name == enum.PropExternalMemoryHandleAndroidHardwareBufferKHR && handles[0].Value == 0:
+		return enum.InvalidProperty.Errorf("the hardware buffer is null")
 	case flags.Any(frontend.HostPointer):
 		return enum.InvalidValue.Errorf("%v cannot be used with external memory", flags&frontend.HostPointer)
 	}

@@ -189,12 +189,7 @@ func belowFullProfile(info *backend.Info) bool {
 
 func (a *adapter) describeSharing() {
 	p, c, info := a.physical, &a.config, &a.info
-	if c.externalMemory && p.ImportsMemory(vulkan.MemoryOpaqueFD) {
-		info.MemoryImports = append(info.MemoryImports, backend.OpaqueFD)
-	}
-	if c.dmaBuf && p.ImportsMemory(vulkan.MemoryDMABuf) {
-		info.MemoryImports = append(info.MemoryImports, backend.DMABuf)
-	}
+	info.MemoryImports = a.memoryImports()
 	for _, kind := range []backend.HandleKind{backend.OpaqueFD, backend.SyncFD} {
 		if c.externalSemaphores && p.SharesSemaphores(semaphoreHandles[kind]) {
 			info.SemaphoreImports = append(info.SemaphoreImports, kind)

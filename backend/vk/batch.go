@@ -3,6 +3,7 @@ package vk
 import (
 	"scoria/backend"
 	"scoria/backend/vk/vulkan"
+	"scoria/internal/foreign"
 	"scoria/internal/round"
 )
 
@@ -34,6 +35,7 @@ type batch struct {
 
 	readbacks readbacks
 	reports   []report
+	returned  []foreign.DMABuf
 	stamps    stamps
 	meter     meter
 
@@ -97,6 +99,9 @@ func (b *batch) finish() error {
 	if err := b.readbacks.finish(b.dev.vk); err != nil {
 		return err
 	}
+	if err := b.showReturned(); err != nil {
+		return err
+	}
 	for i := range b.reports {
 		if err := b.reports[i].deliver(b.stream); err != nil {
 			return err
@@ -117,6 +122,7 @@ func (b *batch) release() {
 	}
 	b.held, b.heldBytes, b.uploads, b.downloads = emptied(b.held), 0, place{}, place{}
 	b.reports, b.reportBytes, b.stream = emptied(b.reports), 0, nil
+	b.returned = b.returned[:0]
 	b.releasePipelines()
 	b.releaseJobs()
 	b.readbacks.reset()

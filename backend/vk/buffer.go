@@ -24,6 +24,7 @@ type buffer struct {
 	dev      *device
 	setup    pending
 	imported bool
+	loan     loan
 	// shared says that kernels may be given pointers into the middle.
 	shared bool
 	// lent says that the application may have written to the mapping, and never had that flushed.
@@ -39,7 +40,7 @@ func (d *device) NewBuffer(desc backend.BufferDesc) (backend.Buffer, error) {
 	case b.imported:
 		b.place, err = d.importHost(desc.Import)
 	case desc.External.Kind != backend.NoHandle:
-		b.place, err = d.importBuffer(desc.External, desc.Size)
+		err = d.importing(desc.External, func() error { return b.importFrom(desc.External, desc.Size) })
 	case desc.Pinned, desc.OftenMapped && d.mapsByCopying():
 		b.lent.Store(true)
 		b.allocation, err = d.allocate(pinnedPool, desc.Size)
@@ -158,4 +159,5 @@ func (b *buffer) Release() {
 		_ = b.sync(b.dev.vk.Flush)
 	}
 	b.dev.free(b.allocation)
+	b.loan.end()
 }

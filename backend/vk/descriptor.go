@@ -158,7 +158,7 @@ func (l *launch) view(d layout.Descriptor) (uint64, error) {
 	case d.Kind == layout.StorageImage:
 		usage = vulkan.UsageStorage
 	}
-	i, err := l.kernel.bound(i)
+	i, err := l.kernel.bound(i, d.Kind)
 	if err != nil {
 		return 0, err
 	}

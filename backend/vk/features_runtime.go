@@ -3,6 +3,7 @@ package vk
 import (
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
+	"scoria/internal/foreign"
 )
 
 type runtimeConfig struct {
@@ -10,6 +11,7 @@ type runtimeConfig struct {
 	cachedMemory, hostImport                    bool
 	hostAddresses, sharedMemory                 layout.Fact
 	externalMemory, dmaBuf, externalSemaphores  bool
+	foreignFamily, modifiers, hardwareBuffers   bool
 	sharesHostMemory                            bool
 	computeQueue, shortJobs, timestamps         bool
 }
@@ -40,6 +42,12 @@ func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice) []feature {
 			"VK_KHR_external_memory_fd", "Importing memory from file descriptors"),
 		offered("dma-buf", &c.dmaBuf, p.Has(vulkan.ExtDMABuf),
 			"VK_EXT_external_memory_dma_buf", "Importing dma-bufs").needing(&c.externalMemory),
+		offered("dma-buf-modifiers", &c.modifiers, p.Has(vulkan.ExtModifiers) && p.Has(vulkan.ExtFormatList) && p.Version >= vulkan.Version11,
+			"VK_EXT_image_drm_format_modifier", "Kernels use a dma-buf image in place with any row pitch that the driver takes").needing(&c.dmaBuf),
+		offered("foreign-family", &c.foreignFamily, p.Has(vulkan.ExtForeignFamily) && p.Version >= vulkan.Version11,
+			"VK_EXT_queue_family_foreign", "Frames are acquired from other devices, else as if from another process"),
+		offered("hardware-buffers", &c.hardwareBuffers, p.Has(vulkan.ExtHardwareBuffers) && foreign.HasHardwareBuffers(),
+			"VK_ANDROID_external_memory_android_hardware_buffer", "Importing AHardwareBuffers").needing(&c.foreignFamily),
 		offered("external-semaphores", &c.externalSemaphores, p.Has(vulkan.ExtSemaphoreFD),
 			"VK_KHR_external_semaphore_fd", "Sharing semaphores as file descriptors"),
 		offered("compute-queue", &c.computeQueue, p.ComputeFamily != nil, "a queue family that computes and does not draw",

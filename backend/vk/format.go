@@ -211,11 +211,13 @@ func (f *format) readingSwizzle() [4]vulkan.Swizzle {
 func (f *format) swizzled() bool { return f.order.swizzle != [4]vulkan.Swizzle{} }
 
 // usage returns what kernels can do with an image, other than one of texels in a buffer.
-func (f *format) usage() (usage vulkan.ImageUsage) {
-	if f.optimal&vulkan.CanSample != 0 {
+func (f *format) usage() vulkan.ImageUsage { return usageOf(f.optimal) }
+
+func usageOf(features vulkan.FormatFeatures) (usage vulkan.ImageUsage) {
+	if features&vulkan.CanSample != 0 {
 		usage |= vulkan.UsageSampled
 	}
-	if f.optimal&vulkan.CanStore != 0 {
+	if features&vulkan.CanStore != 0 {
 		usage |= vulkan.UsageStorage
 	}
 	return usage

@@ -36,13 +36,19 @@ type image struct {
 	rows   surface
 	shadow bool
 
+	loan loan
+	// foreign is nil unless the Vulkan image is another device's.
+	foreign *foreignImage
+	// backing is the image's own buffer for rows, if a dma-buf could be imported only as that.
+	backing *buffer
+
 	// mu guards what is made on first use.
 	mu               sync.Mutex
 	setup            pending
 	sampled, storage vulkan.ImageView
 	// plain is the copy that kernels reach as memory.
 	plain allocation
-	// exact is the copy of a padded image for kernels that could tell.
+	// exact is the copy for kernels that could tell a padded image, or that need more than a foreign one can do.
 	exact *image
 	// fetchedExactly is their view of a texel buffer.
 	fetchedExactly vulkan.BufferView
@@ -105,7 +111,7 @@ func (d *device) NewImage(desc backend.ImageDesc) (backend.Image, error) {
 	return i, nil
 }
 
-func (i *image) create(desc *backend.ImageDesc) (err error) {
+func (i *image) create(desc *backend.ImageDesc) error {
 	d := i.dev
 	if desc.Shape == layout.Image1DBuffer {
 		return i.createTexelViews()
@@ -114,20 +120,21 @@ func (i *image) create(desc *backend.ImageDesc) (err error) {
 	if parent, ok := desc.Parent.(*image); ok {
 		if i.rows = parent.rows; i.rows.block == nil {
 			i.handle, i.parent, i.padded = parent.handle, parent, parent.padded
+			if parent.foreign != nil {
+				i.foreign, i.info = parent.foreign, parent.info
+			}
 			return nil
 		}
 	}
 	if desc.External.Kind != backend.NoHandle {
-		err = d.importMemory(desc.External, i.createExternal)
-	} else if i.pad(); i.rows.block == nil || i.padded || !i.createLinear() {
+		return d.importing(desc.External, func() error { return i.importFrom(desc) })
+	}
+	if i.pad(); i.rows.block == nil || i.padded || !i.createLinear() {
 		i.shadow = i.rows.block != nil
-		err = i.createOptimal()
+		return i.createOptimal()
 	}
-	// Others may write the memory of a linear or external image, and must come second.
-	if err == nil && (i.info.Linear || i.info.External != 0) {
-		err = i.prepare()
-	}
-	return err
+	// Others may write the memory of a linear image, and must come second.
+	return i.prepare()
 }
 
 func (i *image) createTexelViews() (err error) {
@@ -160,7 +167,11 @@ func (i *image) newFetchedView(texels uint64) (vulkan.BufferView, error) {
 
 func (i *image) FiltersCoarsely() bool {
 	f, features := i.format, i.format.optimal
-	if i.info.Linear {
+	switch {
+	case i.lacks(vulkan.UsageSampled):
+	case i.foreign != nil:
+		features = i.foreign.features
+	case i.info.Linear:
 		features = f.linear
 	}
 	if features&vulkan.CanFilter == 0 {
@@ -206,19 +217,6 @@ func (i *image) createOptimal() error {
 	return d.vk.BindImage(i.handle, i.memory.memory, i.memory.offset)
 }
 
-func (i *image) createExternal(from vulkan.External) error {
-	i.info.External = from.Kind
-	needs, err := i.createHandle()
-	if err != nil {
-		return err
-	}
-	i.memory.block = new(block)
-	if err := i.dev.backBlock(i.memory.block, needs, deviceOnly, from); err != nil {
-		return err
-	}
-	return i.dev.vk.BindImage(i.handle, i.memory.memory, 0)
-}
-
 // createLinear tries to lay the image over its buffer.
 func (i *image) createLinear() bool {
 	const used = vulkan.CanSample | vulkan.CanStore
@@ -243,7 +241,7 @@ func (i *image) createLinear() bool {
 // prepare gives the image its layout before its first use. That takes a
 // submission, which programs that only try out sizes should not pay for.
 func (i *image) prepare() (err error) {
-	if i == nil {
+	if i == nil || i.foreign != nil {
 		return nil
 	}
 	if i.parent != nil {
@@ -303,6 +301,9 @@ func (i *image) Release() {
 	if i.parent == nil {
 		d.vk.Destroy(i.handle)
 		d.free(i.memory)
+	}
+	if i.backing != nil {
+		i.backing.Release()
 	}
 }
 

@@ -102,9 +102,21 @@ func seesImageSizes(code *layout.Kernel) bool {
 	return false
 }
 
+// getsCopy reports whether a kernel is given a copy of an image, for a kind of descriptor.
+func (k *kernel) getsCopy(i *image, kind layout.DescriptorKind) bool {
+	switch kind {
+	case layout.SampledImage:
+		return i.padded && k.seesImageSizes || i.lacks(vulkan.UsageSampled)
+	case layout.StorageImage:
+		return i.padded && k.seesImageSizes || i.lacks(vulkan.UsageStorage)
+	default:
+		return false
+	}
+}
+
 // bound returns the image that a kernel is given for i. A copy is made on first use.
-func (k *kernel) bound(i *image) (*image, error) {
-	if !i.padded || !k.seesImageSizes {
+func (k *kernel) bound(i *image, kind layout.DescriptorKind) (*image, error) {
+	if !k.getsCopy(i, kind) {
 		return i, nil
 	}
 	i.mu.Lock()
@@ -129,18 +141,15 @@ func (k *kernel) boundSize(i *image) backend.Extent {
 	return i.size
 }
 
-// copyExactImages brings the copies of padded images up to date for the launch, or the images after it.
+// copyExactImages brings the copies of padded and foreign images up to date for the launch, or the images after it.
 func (b *batch) copyExactImages(back bool) error {
 	l := &b.launch
-	if !l.kernel.seesImageSizes {
-		return nil
-	}
 	for _, d := range l.kernel.code.Descriptors {
 		i := l.image(d.Input)
-		if i == nil || !i.padded {
+		if i == nil || !l.kernel.getsCopy(i, d.Kind) {
 			continue
 		}
-		exact, err := l.kernel.bound(i)
+		exact, err := l.kernel.bound(i, d.Kind)
 		if err != nil {
 			return err
 		}

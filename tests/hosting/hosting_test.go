@@ -60,6 +60,7 @@ func TestOnlyEntryPointsAreExported(t *testing.T) {
 		}
 	}
 	assert.Equal(t, "OPENCL_1.0", versions["clCreateBuffer"])
+	assert.Contains(t, versions, "clImportMemoryARM")
 	assert.Equal(t, "OPENCL_3.0", versions["clCreateBufferWithProperties"])
 	assert.Equal(t, "OPENCL_3.1", versions["clGetKernelSuggestedLocalWorkSize"])
 }

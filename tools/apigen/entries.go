@@ -41,11 +41,12 @@ var tagged = set("clGetPlatformIDs clUnloadCompiler")
 
 // loaderExports are the extension functions that OpenCL loaders export, by
 // version node. Programs that were linked against a loader may import them.
+// Arm's libOpenCL.so also exports clImportMemoryARM, and programs for Android look it up by dlsym.
 var loaderExports = map[string]map[string]bool{
 	"1.0": set(`clIcdGetPlatformIDsKHR clCreateFromGLBuffer clCreateFromGLRenderbuffer clCreateFromGLTexture2D
 		clCreateFromGLTexture3D clEnqueueAcquireGLObjects clEnqueueReleaseGLObjects clGetGLObjectInfo clGetGLTextureInfo
 		clGetGLContextInfoKHR clCreateEventFromEGLSyncKHR clCreateFromEGLImageKHR clEnqueueAcquireEGLObjectsKHR
-		clEnqueueReleaseEGLObjectsKHR`),
+		clEnqueueReleaseEGLObjectsKHR clImportMemoryARM`),
 	"1.1": set("clCreateEventFromGLsyncKHR clCreateSubDevicesEXT clRetainDeviceEXT clReleaseDeviceEXT"),
 	"1.2": set("clCreateFromGLTexture"),
 	"2.0": set("clGetKernelSubGroupInfoKHR"),

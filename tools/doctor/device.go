@@ -122,6 +122,7 @@ var openCLFeatures = []struct{ name, sign, basis string }{
 	{"Semaphores", "cl_khr_semaphore", onSoftware},
 	{"External semaphores", "cl_khr_external_semaphore", "external-semaphores"},
 	{"External memory", "cl_khr_external_memory", "external-memory"},
+	{"AHardwareBuffer import", "cl_khr_external_memory_android_hardware_buffer", "hardware-buffers"},
 	{"dma-buf import", "cl_khr_external_memory_dma_buf", "dma-buf"},
 	{"Pipes", "__opencl_c_pipes", onSoftware},
 	{"Device-side enqueue", "__opencl_c_device_enqueue", onSoftware},

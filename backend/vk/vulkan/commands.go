@@ -82,8 +82,8 @@ func (c *Commands) Barrier(from, to Stages) {
 }
 
 // Handover transfers the ownership of a buffer or an image from or to users outside the Vulkan instance.
-func (c *Commands) Handover(b Buffer, i Image, acquire bool) {
-	C.svk_handover(c.device, c.handle, C.VkBuffer(b), C.VkImage(i), C.bool(acquire))
+func (c *Commands) Handover(b Buffer, i Image, others Outsiders, acquire bool) {
+	C.svk_handover(c.device, c.handle, C.VkBuffer(b), C.VkImage(i), C.uint32_t(others), C.bool(acquire))
 }
 
 // BindSet binds a descriptor set for later dispatches.

@@ -48,8 +48,8 @@ var promoted = map[Extension]Version{
 	extStorage16: Version11, extVariablePointers: Version11, extDeviceGroup: Version11,
 	extStorage8: Version12, extNarrowTypes: Version12, extAddresses: Version12, extUniformLayout: Version12,
 	extMemoryModel: Version12, extAtomics64: Version12, extSubgroupTypes: Version12, extDriver: Version12,
-	ExtFloatControls: Version12,
-	extDotProduct:    Version13, extSubgroupSize: Version13, extMaintenance4: Version13, ExtNonSemanticInfo: Version13,
+	ExtFloatControls: Version12, ExtFormatList: Version12,
+	extDotProduct: Version13, extSubgroupSize: Version13, extMaintenance4: Version13, ExtNonSemanticInfo: Version13,
 }
 
 // Features are the optional abilities of shaders.

@@ -13,6 +13,8 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <vulkan/vulkan_android.h>
+
 #include "../../../internal/host/host.h"
 
 // These extensions are newer than the oldest headers that we build with. See recent.go.
@@ -36,6 +38,9 @@ typedef struct {
 } VkPhysicalDeviceShaderFmaFeaturesKHR;
 #endif
 
+// This is DRM_FORMAT_MOD_LINEAR.
+#define LINEAR_MODIFIER 0
+
 #define INTERNAL __attribute__((visibility("hidden")))
 
 // RESULT_EXITING stands in for the result of a call that was not made.
@@ -47,6 +52,7 @@ typedef struct {
   X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties)                   \
   X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties)                   \
   X(GetPhysicalDeviceExternalBufferProperties) X(GetPhysicalDeviceExternalSemaphoreProperties)     \
+  X(GetPhysicalDeviceFormatProperties2) X(GetPhysicalDeviceImageFormatProperties2)                 \
   X(CreateDevice) X(GetDeviceProcAddr) X(EnumerateDeviceLayerProperties)
 
 #define DEVICE_CALLS(X)                                                                            \
@@ -69,6 +75,7 @@ typedef struct {
   X(BeginCommandBuffer) X(EndCommandBuffer) X(CmdPipelineBarrier) X(CmdBindPipeline)               \
   X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch) X(CmdCopyBuffer) X(CmdUpdateBuffer)  \
   X(CmdFillBuffer) X(CmdCopyImage) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer)                 \
+  X(GetAndroidHardwareBufferPropertiesANDROID)                                                     \
   X(CmdResetQueryPool) X(CmdWriteTimestamp) X(GetPipelineExecutableStatisticsKHR)
 
 #define DECLARE_CALL(name) PFN_vk##name name;
@@ -190,6 +197,9 @@ typedef struct {
   VkFlags handle_type;
   uintptr_t host;
   int fd;
+  // At most one of these is set, for a dedicated allocation.
+  VkBuffer buffer;
+  VkImage image;
 } memory_request;
 
 typedef struct {
@@ -222,7 +232,7 @@ INTERNAL VkResult svk_bind(device *d, PFN_vkBindBufferMemory bind, uint64_t obje
                            uint64_t offset);
 INTERNAL uint64_t svk_buffer_address(device *d, VkBuffer buffer);
 INTERNAL made svk_create_buffer_view(device *d, VkBuffer buffer, VkFormat format, uint64_t offset, uint64_t size);
-INTERNAL made svk_create_image(device *d, VkImageCreateInfo info, VkFlags handle_type);
+INTERNAL made svk_create_image(device *d, VkImageCreateInfo info, VkFlags handle_type, uint64_t row_pitch);
 INTERNAL VkSubresourceLayout svk_image_layout(device *d, VkImage image);
 INTERNAL made svk_create_image_view(device *d, VkImage image, VkImageViewType type, VkFormat format,
                                     VkComponentMapping swizzle, VkFlags usage);
@@ -260,7 +270,7 @@ INTERNAL VkResult svk_end(device *d, VkCommandBuffer c);
 INTERNAL VkResult svk_submit(device *d, VkCommandBuffer first, VkCommandBuffer second, VkSemaphore wait,
                              VkSemaphore signal, VkFence fence);
 INTERNAL void svk_barrier(device *d, VkCommandBuffer c, VkFlags from, VkFlags written, VkFlags to, VkFlags used);
-INTERNAL void svk_handover(device *d, VkCommandBuffer c, VkBuffer buffer, VkImage image, bool acquire);
+INTERNAL void svk_handover(device *d, VkCommandBuffer c, VkBuffer buffer, VkImage image, uint32_t others, bool acquire);
 INTERNAL void svk_prepare_image(device *d, VkCommandBuffer c, VkImage image, VkImageLayout from);
 INTERNAL void svk_bind_set(device *d, VkCommandBuffer c, VkPipelineLayout layout, uint32_t index, VkDescriptorSet set);
 INTERNAL void svk_dispatch(device *d, VkCommandBuffer c, VkPipeline pipeline, VkPipelineLayout layout,

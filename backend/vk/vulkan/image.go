@@ -12,6 +12,8 @@ type ImageInfo struct {
 	Usage  ImageUsage
 	// Linear images have rows like a buffer's, and keep what their memory holds.
 	Linear bool
+	// RowPitch, if not 0, is given to the driver for a linear and external image. That needs ExtModifiers.
+	RowPitch uint64
 	// Mutable images can be viewed in other formats, and need Usage only of those.
 	Mutable  bool
 	External MemoryHandle
@@ -34,7 +36,13 @@ func (i *ImageInfo) toC() C.VkImageCreateInfo {
 		usage: C.VkFlags(i.Usage) | C.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | C.VK_IMAGE_USAGE_TRANSFER_DST_BIT,
 	}
 	if i.Linear {
-		info.tiling, info.initialLayout = C.VK_IMAGE_TILING_LINEAR, C.VK_IMAGE_LAYOUT_PREINITIALIZED
+		info.tiling = C.VK_IMAGE_TILING_LINEAR
+	}
+	if i.RowPitch != 0 {
+		info.tiling = C.VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT
+	}
+	if i.Linear && i.External == 0 {
+		info.initialLayout = C.VK_IMAGE_LAYOUT_PREINITIALIZED
 	}
 	if i.Mutable {
 		info.flags = C.VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | C.VK_IMAGE_CREATE_EXTENDED_USAGE_BIT
@@ -48,7 +56,7 @@ func (d *Device) NewImage(info *ImageInfo) (Image, error) {
 		return 0, err
 	}
 	image, err := create[Image](d, "vkCreateImage", func() C.made {
-		return C.svk_create_image(d.c, info.toC(), C.VkFlags(info.External))
+		return C.svk_create_image(d.c, info.toC(), C.VkFlags(info.External), C.uint64_t(info.RowPitch))
 	})
 	d.imitation.note(image, record{linearTiling: info.Linear})
 	return image, err

@@ -221,16 +221,12 @@ func (p *PhysicalDevice) FormatProperties(f Format) FormatProperties {
 func (p *PhysicalDevice) SupportsImage(info *ImageInfo) bool {
 	want := info.toC()
 	var most C.VkImageFormatProperties
-	return p.allowsImage(info) && C.svk_image_format(p.instance, p.handle, &want, &most) == C.VK_SUCCESS &&
-		want.extent.width <= most.maxExtent.width && want.extent.height <= most.maxExtent.height &&
-		want.extent.depth <= most.maxExtent.depth && want.arrayLayers <= most.maxArrayLayers
+	return p.allowsImage(info) && C.svk_image_format(p.instance, p.handle, &want, &most) == C.VK_SUCCESS && imageFits(&want, &most)
 }
 
-// ImportsMemory reports whether buffers can use memory from that kind of handle.
-func (p *PhysicalDevice) ImportsMemory(kind MemoryHandle) bool {
-	const wanted = C.VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT
-	const unwanted = C.VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT
-	return C.svk_external_memory(p.instance, p.handle, bufferUsage, C.VkFlags(kind))&(wanted|unwanted) == wanted
+func imageFits(want *C.VkImageCreateInfo, most *C.VkImageFormatProperties) bool {
+	return want.extent.width <= most.maxExtent.width && want.extent.height <= most.maxExtent.height &&
+		want.extent.depth <= most.maxExtent.depth && want.arrayLayers <= most.maxArrayLayers
 }
 
 // SharesSemaphores reports whether semaphores can be both imported and exported as that kind.

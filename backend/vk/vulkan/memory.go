@@ -24,10 +24,13 @@ func (d *Device) requirements(get proc, object uint64) Requirements {
 // External says where memory comes from. The zero value is the device itself.
 type External struct {
 	Kind MemoryHandle
-	// Host is for MemoryHost. FD is for the other kinds, and is negative to
-	// make new memory that can be exported.
+	// Host is the address of MemoryHost or of a MemoryHardwareBuffer. FD is for the
+	// other kinds, and is negative to make new memory that can be exported.
 	Host uintptr
 	FD   int
+	// One of these may be set, to dedicate the memory to it.
+	Buffer Buffer
+	Image  Image
 }
 
 // Allocate allocates or imports memory of a type.
@@ -40,6 +43,7 @@ func (d *Device) Allocate(size uint64, memoryType int, from External) (Memory, e
 		return C.svk_allocate_memory(d.c, C.memory_request{
 			size: C.uint64_t(size), _type: C.uint32_t(realType), addressable: C.bool(d.addressable),
 			handle_type: C.VkFlags(from.Kind), host: C.uintptr_t(from.Host), fd: C.int(from.FD),
+			buffer: C.VkBuffer(from.Buffer), image: C.VkImage(from.Image),
 		})
 	})
 	d.imitation.noteMemory(memory, memoryType)

@@ -20,8 +20,14 @@ made svk_allocate_memory(device *d, memory_request r) {
       .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, .handleType = r.handle_type, .fd = r.fd};
   VkExportMemoryAllocateInfo export = {
       .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, .handleTypes = r.handle_type};
+  VkImportAndroidHardwareBufferInfoANDROID hardware = {
+      .sType = VK_STRUCTURE_TYPE_IMPORT_ANDROID_HARDWARE_BUFFER_INFO_ANDROID, .buffer = (struct AHardwareBuffer *)r.host};
   const void *external = NULL;
-  if (r.handle_type) external = r.host ? (void *)&host : r.fd >= 0 ? (void *)&fd : (void *)&export;
+  if (r.handle_type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_ANDROID_HARDWARE_BUFFER_BIT_ANDROID) external = &hardware;
+  else if (r.handle_type) external = r.host ? (void *)&host : r.fd >= 0 ? (void *)&fd : (void *)&export;
+  VkMemoryDedicatedAllocateInfo dedicated = {
+      .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .pNext = external, .image = r.image, .buffer = r.buffer};
+  if (r.image || r.buffer) external = &dedicated;
   VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, .pNext = external,
                                      .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -108,9 +114,13 @@ made svk_create_buffer_view(device *d, VkBuffer buffer, VkFormat format, uint64_
   CREATE(CreateBufferView, info);
 }
 
-made svk_create_image(device *d, VkImageCreateInfo info, VkFlags handle_type) {
+made svk_create_image(device *d, VkImageCreateInfo info, VkFlags handle_type, uint64_t row_pitch) {
+  VkSubresourceLayout plane = {.rowPitch = row_pitch};
+  VkImageDrmFormatModifierExplicitCreateInfoEXT rows = {
+      .sType = VK_STRUCTURE_TYPE_IMAGE_DRM_FORMAT_MODIFIER_EXPLICIT_CREATE_INFO_EXT,
+      .drmFormatModifier = LINEAR_MODIFIER, .drmFormatModifierPlaneCount = 1, .pPlaneLayouts = &plane};
   VkExternalMemoryImageCreateInfo external = {
-      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, .handleTypes = handle_type};
+      .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, .pNext = row_pitch ? &rows : NULL, .handleTypes = handle_type};
   info.pNext = handle_type ? &external : NULL;
   CREATE(CreateImage, info);
 }

@@ -108,10 +108,10 @@ void svk_prepare_image(device *d, VkCommandBuffer c, VkImage image, VkImageLayou
                         1, &barrier);
 }
 
-void svk_handover(device *d, VkCommandBuffer c, VkBuffer buffer, VkImage image, bool acquire) {
+void svk_handover(device *d, VkCommandBuffer c, VkBuffer buffer, VkImage image, uint32_t others, bool acquire) {
   ENTER();
   VkFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT, all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  uint32_t from = acquire ? VK_QUEUE_FAMILY_EXTERNAL : d->family, to = acquire ? d->family : VK_QUEUE_FAMILY_EXTERNAL;
+  uint32_t from = acquire ? others : d->family, to = acquire ? d->family : others;
   VkBufferMemoryBarrier of_buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, NULL, any, any, from, to, buffer, 0, VK_WHOLE_SIZE};
   VkImageMemoryBarrier of_image = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, NULL, any, any, VK_IMAGE_LAYOUT_GENERAL,
                                    VK_IMAGE_LAYOUT_GENERAL, from, to, image,
