@@ -68,6 +68,10 @@ type Device interface {
 	NewBuffer(BufferDesc) (Buffer, error)
 	// NewShared allocates shared virtual memory. It needs Info.SharedMemory.
 	NewShared(size, align uint64) (SharedBuffer, error)
+	// NewUnified makes a buffer that applications know by a pointer. It needs Target.DeviceAddresses. On the host,
+	// it has a coherent Host slice, and Info.UnifiedAddresses says whether that is at its Address. Otherwise
+	// it has none, and no memory of the process is at its Address, other than the buffer itself.
+	NewUnified(size uint64, onHost bool) (Buffer, error)
 	// NewGlobals makes a buffer holding a program's variables, relocated.
 	NewGlobals(*layout.Data) (Buffer, error)
 	NewImage(ImageDesc) (Image, error)

@@ -30,6 +30,8 @@ type Info struct {
 	ImportsHostMemory bool
 	// SharedMemory may have to open the device, to probe it.
 	SharedMemory func() Sharing
+	// UnifiedAddresses is as Device.NewUnified says, and may probe too.
+	UnifiedAddresses func() bool
 
 	// MaxGroupExtent limits each dimension of a group; Target.MaxGroupSize, their product.
 	MaxGroupExtent [3]uint32

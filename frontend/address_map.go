@@ -54,6 +54,23 @@ func (a *addressMap) add(start uint64, m *Memory) {
 	a.root = below.join(&addressNode{start: start, priority: rand.Uint64(), memory: m}).join(above)
 }
 
+// addIfFree is add for memory that may overlap what is there. It reports whether it does not.
+func (a *addressMap) addIfFree(start uint64, m *Memory) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	below, above := a.root.split(start + m.Size)
+	last := below
+	for last != nil && last.right != nil {
+		last = last.right
+	}
+	free := last == nil || last.start+last.memory.Size <= start
+	if free {
+		below = below.join(&addressNode{start: start, priority: rand.Uint64(), memory: m})
+	}
+	a.root = below.join(above)
+	return free
+}
+
 // remove returns the memory that starts at an address, or nil.
 func (a *addressMap) remove(start uint64) *Memory {
 	a.mu.Lock()

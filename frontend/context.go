@@ -36,8 +36,10 @@ type Context struct {
 	members   []member
 	callbacks dispatcher
 	// extraPrintf is how far CL_PRINTF_BUFFERSIZE_ARM exceeds the usual size.
-	extraPrintf uint32
-	svm         addressMap
+	extraPrintf  uint32
+	svm, unified addressMap
+	// translates is set once there is unified shared memory whose pointer may not be its device address.
+	translates atomic.Bool
 	// closedGates counts the events that the host has yet to complete.
 	closedGates atomic.Int64
 	// allocated counts the bytes since the last look at the released memory.
@@ -88,6 +90,7 @@ func distinct(devices []*Device) []*Device {
 func (c *Context) destroy() {
 	c.unpublish()
 	c.svm.root.each((*Memory).drop)
+	c.unified.root.each((*Memory).drop)
 	c.releaseMembers()
 	c.runDestructors()
 }

@@ -232,6 +232,7 @@ var extensionQueries = map[string]map[enum.DeviceInfo]func(*Device) Answer{
 	"cl_khr_command_buffer_mutable_dispatch": {
 		enum.DeviceMutableDispatchCapabilitiesKHR: always(u64(MutableFields)),
 	},
+	"cl_intel_unified_shared_memory": unifiedDeviceQueries,
 	"cl_khr_semaphore": {
 		enum.DeviceSemaphoreTypesKHR: always(semaphoreTypes),
 	},

@@ -30,6 +30,10 @@ var runtimeExtensions = []Extension{
 		present: (*Device).hasAddresses, version: compiler.Version{Major: 1, Patch: 2},
 	},
 	{
+		Names: "cl_intel_unified_shared_memory", Needs: "`bufferDeviceAddress` and the built-in compiler",
+		present: (*Device).hasAddresses, version: compiler.Version{Major: 1, Minor: 2},
+	},
+	{
 		Names: "cl_arm_import_memory", Needs: "one of its three kinds of memory, and on Android hardware buffers", version: version1,
 		present: (*Device).hasARMImports,
 	},

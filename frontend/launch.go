@@ -84,6 +84,9 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
+	if q.Context.translates.Load() {
+		return l.translatePointers(q, u)
+	}
 	return nil
 }
 

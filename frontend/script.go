@@ -37,9 +37,9 @@ func (s *script) addAll(commands []*recorded) error {
 			s.used.keep(l)
 		}
 		s.used.uses = append(s.used.uses, c.uses...)
-	for _, lent := range c.foreign {
-		s.used.noteForeign(lent)
-	}
+		for _, lent := range c.foreign {
+			s.used.noteForeign(lent)
+		}
 		s.used.host, s.used.prints = s.used.host || c.host, s.used.prints || c.prints
 		if err := s.addStep(c); err != nil {
 			return err

@@ -22,6 +22,8 @@ type storage struct {
 	image *Image
 	// shared is set for shared virtual memory.
 	shared bool
+	// unified is nil but for unified shared memory, which stays on home. Other devices have views of it.
+	unified *Allocation
 	// foreign is set for memory of another device's, which was imported to home.
 	foreign bool
 	home    int
@@ -107,6 +109,9 @@ func (m *Memory) place(device int) error {
 	if s.buffers[device] != nil {
 		return nil
 	}
+	if s.unified != nil {
+		return s.reachFrom(device)
+	}
 	b, err := s.context.members[device].NewBuffer(backend.BufferDesc{Size: s.size})
 	if err == nil {
 		s.buffers[device] = b
@@ -120,7 +125,7 @@ func (m *Memory) moveTo(t *target, writes bool) error {
 	s, device := m.store, t.device
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := m.place(device); err != nil {
+	if err := m.place(device); err != nil || s.unified != nil {
 		return err
 	}
 	first := s.split(m.base)

@@ -551,6 +551,16 @@ static uintptr_t entry_clCreateUserEvent(uintptr_t context, int32_t *errcode_ret
 }
 extern __typeof__(entry_clCreateUserEvent) clCreateUserEvent __attribute__((alias("entry_clCreateUserEvent")));
 
+static uintptr_t entry_clDeviceMemAllocINTEL(uintptr_t context, uintptr_t device, void *properties, uint64_t size, uint32_t alignment, int32_t *errcode_ret) {
+	struct scoria_frame frame;
+	GoUintptr result = 0;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goDeviceMemAllocINTEL(context, device, properties, size, alignment, &result));
+	if (errcode_ret)
+		*errcode_ret = frame.code;
+	return result;
+}
+
 static int32_t entry_clEnqueueAcquireD3D10ObjectsKHR(uintptr_t command_queue, uint32_t num_objects, void *mem_objects, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WORK))
@@ -713,6 +723,42 @@ static int32_t entry_clEnqueueMarkerWithWaitList(uintptr_t command_queue, uint32
 	return frame.code;
 }
 extern __typeof__(entry_clEnqueueMarkerWithWaitList) clEnqueueMarkerWithWaitList __attribute__((alias("entry_clEnqueueMarkerWithWaitList")));
+
+static int32_t entry_clEnqueueMemAdviseINTEL(uintptr_t command_queue, void *ptr, uint64_t size, uint32_t advice, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goEnqueueMemAdviseINTEL(command_queue, ptr, size, advice, num_events_in_wait_list, event_wait_list, event));
+	return frame.code;
+}
+
+static int32_t entry_clEnqueueMemFillINTEL(uintptr_t command_queue, void *dst_ptr, void *pattern, uint64_t pattern_size, uint64_t size, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goEnqueueMemFillINTEL(command_queue, dst_ptr, pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, event));
+	return frame.code;
+}
+
+static int32_t entry_clEnqueueMemcpyINTEL(uintptr_t command_queue, uint32_t blocking, void *dst_ptr, void *src_ptr, uint64_t size, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, blocking ? SCORIA_BLOCKING : SCORIA_WORK)) {
+		SCORIA_CANCELLABLE(scoria_leave(&frame, goEnqueueMemcpyINTEL(command_queue, blocking, dst_ptr, src_ptr, size, num_events_in_wait_list, event_wait_list, event)));
+	}
+	return frame.code;
+}
+
+static int32_t entry_clEnqueueMemsetINTEL(uintptr_t command_queue, void *dst_ptr, int32_t value, uint64_t size, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goEnqueueMemsetINTEL(command_queue, dst_ptr, value, size, num_events_in_wait_list, event_wait_list, event));
+	return frame.code;
+}
+
+static int32_t entry_clEnqueueMigrateMemINTEL(uintptr_t command_queue, void *ptr, uint64_t size, uint64_t flags, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goEnqueueMigrateMemINTEL(command_queue, ptr, size, flags, num_events_in_wait_list, event_wait_list, event));
+	return frame.code;
+}
 
 static int32_t entry_clEnqueueMigrateMemObjectEXT(uintptr_t command_queue, uint32_t num_mem_objects, void *mem_objects, uint64_t flags, uint32_t num_events_in_wait_list, void *event_wait_list, void *event) {
 	struct scoria_frame frame;
@@ -1154,6 +1200,13 @@ static int32_t entry_clGetKernelWorkGroupInfo(uintptr_t kernel, uintptr_t device
 }
 extern __typeof__(entry_clGetKernelWorkGroupInfo) clGetKernelWorkGroupInfo __attribute__((alias("entry_clGetKernelWorkGroupInfo")));
 
+static int32_t entry_clGetMemAllocInfoINTEL(uintptr_t context, void *ptr, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goGetMemAllocInfoINTEL(context, ptr, param_name, param_value_size, param_value, param_value_size_ret));
+	return frame.code;
+}
+
 static int32_t entry_clGetMemObjectInfo(uintptr_t memobj, uint32_t param_name, uint64_t param_value_size, void *param_value, void *param_value_size_ret) {
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WORK))
@@ -1239,6 +1292,16 @@ static int32_t entry_clGetSupportedImageFormats(uintptr_t context, uint64_t flag
 }
 extern __typeof__(entry_clGetSupportedImageFormats) clGetSupportedImageFormats __attribute__((alias("entry_clGetSupportedImageFormats")));
 
+static uintptr_t entry_clHostMemAllocINTEL(uintptr_t context, void *properties, uint64_t size, uint32_t alignment, int32_t *errcode_ret) {
+	struct scoria_frame frame;
+	GoUintptr result = 0;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goHostMemAllocINTEL(context, properties, size, alignment, &result));
+	if (errcode_ret)
+		*errcode_ret = frame.code;
+	return result;
+}
+
 static uintptr_t entry_clIcdGetFunctionAddressForPlatformKHR(uintptr_t platform, void *func_name) {
 	return scoria_clIcdGetFunctionAddressForPlatformKHR(platform, func_name);
 }
@@ -1273,6 +1336,20 @@ static uintptr_t entry_clLinkProgram(uintptr_t context, uint32_t num_devices, vo
 	return result;
 }
 extern __typeof__(entry_clLinkProgram) clLinkProgram __attribute__((alias("entry_clLinkProgram")));
+
+static int32_t entry_clMemBlockingFreeINTEL(uintptr_t context, void *ptr) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_CLEANUP))
+		scoria_leave(&frame, goMemBlockingFreeINTEL(context, ptr));
+	return frame.code;
+}
+
+static int32_t entry_clMemFreeINTEL(uintptr_t context, void *ptr) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_CLEANUP))
+		scoria_leave(&frame, goMemFreeINTEL(context, ptr));
+	return frame.code;
+}
 
 static int32_t entry_clReImportSemaphoreSyncFdKHR(uintptr_t sema_object, void *reimport_props, int32_t fd) {
 	struct scoria_frame frame;
@@ -1520,6 +1597,13 @@ static int32_t entry_clSetKernelArgDevicePointerEXT(uintptr_t kernel, uint32_t a
 	return frame.code;
 }
 
+static int32_t entry_clSetKernelArgMemPointerINTEL(uintptr_t kernel, uint32_t arg_index, void *arg_value) {
+	struct scoria_frame frame;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goSetKernelArgMemPointerINTEL(kernel, arg_index, arg_value));
+	return frame.code;
+}
+
 static int32_t entry_clSetKernelArgSVMPointer(uintptr_t kernel, uint32_t arg_index, void *arg_value) {
 	struct scoria_frame frame;
 	if (scoria_enter(&frame, SCORIA_WORK))
@@ -1574,6 +1658,16 @@ static int32_t entry_clSetUserEventStatus(uintptr_t event, int32_t execution_sta
 	return frame.code;
 }
 extern __typeof__(entry_clSetUserEventStatus) clSetUserEventStatus __attribute__((alias("entry_clSetUserEventStatus")));
+
+static uintptr_t entry_clSharedMemAllocINTEL(uintptr_t context, uintptr_t device, void *properties, uint64_t size, uint32_t alignment, int32_t *errcode_ret) {
+	struct scoria_frame frame;
+	GoUintptr result = 0;
+	if (scoria_enter(&frame, SCORIA_WORK))
+		scoria_leave(&frame, goSharedMemAllocINTEL(context, device, properties, size, alignment, &result));
+	if (errcode_ret)
+		*errcode_ret = frame.code;
+	return result;
+}
 
 static int32_t entry_clUnloadCompiler(void) {
 	return scoria_clUnloadCompiler();
@@ -1811,6 +1905,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clCreateSubDevices", (scoria_function)entry_clCreateSubDevices, false},
 	{"clCreateSubDevicesEXT", (scoria_function)entry_clCreateSubDevicesEXT, true},
 	{"clCreateUserEvent", (scoria_function)entry_clCreateUserEvent, false},
+	{"clDeviceMemAllocINTEL", (scoria_function)entry_clDeviceMemAllocINTEL, true},
 	{"clEnqueueAcquireD3D10ObjectsKHR", (scoria_function)entry_clEnqueueAcquireD3D10ObjectsKHR, false},
 	{"clEnqueueAcquireD3D11ObjectsKHR", (scoria_function)entry_clEnqueueAcquireD3D11ObjectsKHR, false},
 	{"clEnqueueAcquireDX9MediaSurfacesKHR", (scoria_function)entry_clEnqueueAcquireDX9MediaSurfacesKHR, false},
@@ -1831,6 +1926,11 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clEnqueueMapImage", (scoria_function)entry_clEnqueueMapImage, false},
 	{"clEnqueueMarker", (scoria_function)entry_clEnqueueMarker, false},
 	{"clEnqueueMarkerWithWaitList", (scoria_function)entry_clEnqueueMarkerWithWaitList, false},
+	{"clEnqueueMemAdviseINTEL", (scoria_function)entry_clEnqueueMemAdviseINTEL, true},
+	{"clEnqueueMemFillINTEL", (scoria_function)entry_clEnqueueMemFillINTEL, true},
+	{"clEnqueueMemcpyINTEL", (scoria_function)entry_clEnqueueMemcpyINTEL, true},
+	{"clEnqueueMemsetINTEL", (scoria_function)entry_clEnqueueMemsetINTEL, true},
+	{"clEnqueueMigrateMemINTEL", (scoria_function)entry_clEnqueueMigrateMemINTEL, true},
 	{"clEnqueueMigrateMemObjectEXT", (scoria_function)entry_clEnqueueMigrateMemObjectEXT, true},
 	{"clEnqueueMigrateMemObjects", (scoria_function)entry_clEnqueueMigrateMemObjects, false},
 	{"clEnqueueNDRangeKernel", (scoria_function)entry_clEnqueueNDRangeKernel, false},
@@ -1887,6 +1987,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clGetKernelSuggestedLocalWorkSize", (scoria_function)entry_clGetKernelSuggestedLocalWorkSize, false},
 	{"clGetKernelSuggestedLocalWorkSizeKHR", (scoria_function)entry_clGetKernelSuggestedLocalWorkSizeKHR, true},
 	{"clGetKernelWorkGroupInfo", (scoria_function)entry_clGetKernelWorkGroupInfo, false},
+	{"clGetMemAllocInfoINTEL", (scoria_function)entry_clGetMemAllocInfoINTEL, true},
 	{"clGetMemObjectInfo", (scoria_function)entry_clGetMemObjectInfo, false},
 	{"clGetMutableCommandInfoKHR", (scoria_function)entry_clGetMutableCommandInfoKHR, true},
 	{"clGetPipeInfo", (scoria_function)entry_clGetPipeInfo, false},
@@ -1898,11 +1999,14 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clGetSemaphoreHandleForTypeKHR", (scoria_function)entry_clGetSemaphoreHandleForTypeKHR, true},
 	{"clGetSemaphoreInfoKHR", (scoria_function)entry_clGetSemaphoreInfoKHR, true},
 	{"clGetSupportedImageFormats", (scoria_function)entry_clGetSupportedImageFormats, false},
+	{"clHostMemAllocINTEL", (scoria_function)entry_clHostMemAllocINTEL, true},
 	{"clIcdGetFunctionAddressForPlatformKHR", (scoria_function)entry_clIcdGetFunctionAddressForPlatformKHR, true},
 	{"clIcdGetPlatformIDsKHR", (scoria_function)entry_clIcdGetPlatformIDsKHR, true},
 	{"clIcdSetPlatformDispatchDataKHR", (scoria_function)entry_clIcdSetPlatformDispatchDataKHR, true},
 	{"clImportMemoryARM", (scoria_function)entry_clImportMemoryARM, true},
 	{"clLinkProgram", (scoria_function)entry_clLinkProgram, false},
+	{"clMemBlockingFreeINTEL", (scoria_function)entry_clMemBlockingFreeINTEL, true},
+	{"clMemFreeINTEL", (scoria_function)entry_clMemFreeINTEL, true},
 	{"clReImportSemaphoreSyncFdKHR", (scoria_function)entry_clReImportSemaphoreSyncFdKHR, true},
 	{"clReleaseCommandBufferKHR", (scoria_function)entry_clReleaseCommandBufferKHR, true},
 	{"clReleaseCommandQueue", (scoria_function)entry_clReleaseCommandQueue, false},
@@ -1934,6 +2038,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clSetEventCallback", (scoria_function)entry_clSetEventCallback, false},
 	{"clSetKernelArg", (scoria_function)entry_clSetKernelArg, false},
 	{"clSetKernelArgDevicePointerEXT", (scoria_function)entry_clSetKernelArgDevicePointerEXT, true},
+	{"clSetKernelArgMemPointerINTEL", (scoria_function)entry_clSetKernelArgMemPointerINTEL, true},
 	{"clSetKernelArgSVMPointer", (scoria_function)entry_clSetKernelArgSVMPointer, false},
 	{"clSetKernelExecInfo", (scoria_function)entry_clSetKernelExecInfo, false},
 	{"clSetMemObjectDestructorAPPLE", (scoria_function)entry_clSetMemObjectDestructorAPPLE, true},
@@ -1941,6 +2046,7 @@ const struct scoria_named_function scoria_functions[] = {
 	{"clSetProgramReleaseCallback", (scoria_function)entry_clSetProgramReleaseCallback, false},
 	{"clSetProgramSpecializationConstant", (scoria_function)entry_clSetProgramSpecializationConstant, false},
 	{"clSetUserEventStatus", (scoria_function)entry_clSetUserEventStatus, false},
+	{"clSharedMemAllocINTEL", (scoria_function)entry_clSharedMemAllocINTEL, true},
 	{"clUnloadCompiler", (scoria_function)entry_clUnloadCompiler, false},
 	{"clUnloadPlatformCompiler", (scoria_function)entry_clUnloadPlatformCompiler, false},
 	{"clUpdateMutableCommandsKHR", (scoria_function)entry_clUpdateMutableCommandsKHR, true},

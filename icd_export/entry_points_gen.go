@@ -484,6 +484,18 @@ func goCreateUserEvent(context uintptr, result *uintptr) (code int32) {
 	return c.status(err)
 }
 
+//export goDeviceMemAllocINTEL
+func goDeviceMemAllocINTEL(context uintptr, device uintptr, properties unsafe.Pointer, size uint64, alignment uint32, result *uintptr) (code int32) {
+	c := begin("clDeviceMemAllocINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, device=%#x, properties=%v, size=%v, alignment=%v", context, device, properties, size, alignment)
+	}
+	address, err := deviceMemAllocINTEL(lookup[frontend.Context](context), lookup[frontend.Device](device), readProperties(properties), size, alignment)
+	*result = uintptr(address)
+	return c.status(err)
+}
+
 //export goEnqueueAcquireExternalMemObjectsKHR
 func goEnqueueAcquireExternalMemObjectsKHR(commandQueue uintptr, numMemObjects uint32, memObjects unsafe.Pointer, numEventsInWaitList uint32, eventWaitList unsafe.Pointer, event unsafe.Pointer) (code int32) {
 	c := begin("clEnqueueAcquireExternalMemObjectsKHR")
@@ -649,6 +661,61 @@ func goEnqueueMarkerWithWaitList(commandQueue uintptr, numEventsInWaitList uint3
 	}
 	var scratch [8]*frontend.Event
 	return c.status(enqueueMarkerWithWaitList(lookup[frontend.Queue](commandQueue), order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+}
+
+//export goEnqueueMemAdviseINTEL
+func goEnqueueMemAdviseINTEL(commandQueue uintptr, ptr unsafe.Pointer, size uint64, advice uint32, numEventsInWaitList uint32, eventWaitList unsafe.Pointer, event unsafe.Pointer) (code int32) {
+	c := begin("clEnqueueMemAdviseINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command_queue=%#x, ptr=%v, size=%v, advice=%v, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, ptr, size, advice, numEventsInWaitList, eventWaitList, event)
+	}
+	var scratch [8]*frontend.Event
+	return c.status(enqueueMemAdviseINTEL(lookup[frontend.Queue](commandQueue), uintptr(ptr), size, advice, order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+}
+
+//export goEnqueueMemFillINTEL
+func goEnqueueMemFillINTEL(commandQueue uintptr, dstPtr unsafe.Pointer, pattern unsafe.Pointer, patternSize uint64, size uint64, numEventsInWaitList uint32, eventWaitList unsafe.Pointer, event unsafe.Pointer) (code int32) {
+	c := begin("clEnqueueMemFillINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command_queue=%#x, dst_ptr=%v, pattern=%v, pattern_size=%v, size=%v, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, dstPtr, pattern, patternSize, size, numEventsInWaitList, eventWaitList, event)
+	}
+	var scratch [8]*frontend.Event
+	return c.status(enqueueMemFillINTEL(lookup[frontend.Queue](commandQueue), uintptr(dstPtr), pattern, patternSize, size, order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+}
+
+//export goEnqueueMemcpyINTEL
+func goEnqueueMemcpyINTEL(commandQueue uintptr, blocking uint32, dstPtr unsafe.Pointer, srcPtr unsafe.Pointer, size uint64, numEventsInWaitList uint32, eventWaitList unsafe.Pointer, event unsafe.Pointer) (code int32) {
+	c := begin("clEnqueueMemcpyINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command_queue=%#x, blocking=%v, dst_ptr=%v, src_ptr=%v, size=%v, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, blocking, dstPtr, srcPtr, size, numEventsInWaitList, eventWaitList, event)
+	}
+	var scratch [8]*frontend.Event
+	return c.status(enqueueMemcpyINTEL(lookup[frontend.Queue](commandQueue), blocking != 0, uintptr(dstPtr), uintptr(srcPtr), size, order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+}
+
+//export goEnqueueMemsetINTEL
+func goEnqueueMemsetINTEL(commandQueue uintptr, dstPtr unsafe.Pointer, value int32, size uint64, numEventsInWaitList uint32, eventWaitList unsafe.Pointer, event unsafe.Pointer) (code int32) {
+	c := begin("clEnqueueMemsetINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command_queue=%#x, dst_ptr=%v, value=%v, size=%v, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, dstPtr, value, size, numEventsInWaitList, eventWaitList, event)
+	}
+	var scratch [8]*frontend.Event
+	return c.status(enqueueMemsetINTEL(lookup[frontend.Queue](commandQueue), uintptr(dstPtr), value, size, order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
+}
+
+//export goEnqueueMigrateMemINTEL
+func goEnqueueMigrateMemINTEL(commandQueue uintptr, ptr unsafe.Pointer, size uint64, flags uint64, numEventsInWaitList uint32, eventWaitList unsafe.Pointer, event unsafe.Pointer) (code int32) {
+	c := begin("clEnqueueMigrateMemINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("command_queue=%#x, ptr=%v, size=%v, flags=%v, num_events_in_wait_list=%v, event_wait_list=%v, event=%v", commandQueue, ptr, size, enum.MigrationBits(flags), numEventsInWaitList, eventWaitList, event)
+	}
+	var scratch [8]*frontend.Event
+	return c.status(enqueueMigrateMemINTEL(lookup[frontend.Queue](commandQueue), uintptr(ptr), size, enum.MigrationBits(flags), order(numEventsInWaitList, eventWaitList, event, scratch[:0])))
 }
 
 //export goEnqueueMigrateMemObjectEXT
@@ -1082,6 +1149,16 @@ func goGetKernelWorkGroupInfo(kernel uintptr, device uintptr, paramName uint32, 
 	return c.status(getKernelWorkGroupInfo(lookupKernel(kernel), optional[frontend.Device](device), enum.KernelWorkGroupInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
 }
 
+//export goGetMemAllocInfoINTEL
+func goGetMemAllocInfoINTEL(context uintptr, ptr unsafe.Pointer, paramName uint32, paramValueSize uint64, paramValue unsafe.Pointer, paramValueSizeRet unsafe.Pointer) (code int32) {
+	c := begin("clGetMemAllocInfoINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, ptr=%v, param_name=%v, param_value_size=%v, param_value=%v, param_value_size_ret=%v", context, ptr, decoded(enum.AllocationInfoFromCL(paramName), uint32(paramName)), paramValueSize, paramValue, paramValueSizeRet)
+	}
+	return c.status(getMemAllocInfoINTEL(lookup[frontend.Context](context), uintptr(ptr), enum.AllocationInfoFromCL(paramName), query{paramValueSize, paramValue, (*uint64)(paramValueSizeRet)}))
+}
+
 //export goGetMemObjectInfo
 func goGetMemObjectInfo(memobj uintptr, paramName uint32, paramValueSize uint64, paramValue unsafe.Pointer, paramValueSizeRet unsafe.Pointer) (code int32) {
 	c := begin("clGetMemObjectInfo")
@@ -1182,6 +1259,18 @@ func goGetSupportedImageFormats(context uintptr, flags uint64, imageType uint32,
 	return c.status(getSupportedImageFormats(lookup[frontend.Context](context), enum.MemBits(flags), enum.MemObjectTypeFromCL(imageType), outList{numEntries, imageFormats, (*uint32)(numImageFormats)}))
 }
 
+//export goHostMemAllocINTEL
+func goHostMemAllocINTEL(context uintptr, properties unsafe.Pointer, size uint64, alignment uint32, result *uintptr) (code int32) {
+	c := begin("clHostMemAllocINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, properties=%v, size=%v, alignment=%v", context, properties, size, alignment)
+	}
+	address, err := hostMemAllocINTEL(lookup[frontend.Context](context), readProperties(properties), size, alignment)
+	*result = uintptr(address)
+	return c.status(err)
+}
+
 //export goImportMemoryARM
 func goImportMemoryARM(context uintptr, flags uint64, properties unsafe.Pointer, memory unsafe.Pointer, size uint64, result *uintptr) (code int32) {
 	c := begin("clImportMemoryARM")
@@ -1208,6 +1297,26 @@ func goLinkProgram(context uintptr, numDevices uint32, deviceList unsafe.Pointer
 		*result = made.Handle()
 	}
 	return c.status(err)
+}
+
+//export goMemBlockingFreeINTEL
+func goMemBlockingFreeINTEL(context uintptr, ptr unsafe.Pointer) (code int32) {
+	c := begin("clMemBlockingFreeINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, ptr=%v", context, ptr)
+	}
+	return c.status(memBlockingFreeINTEL(lookup[frontend.Context](context), uintptr(ptr)))
+}
+
+//export goMemFreeINTEL
+func goMemFreeINTEL(context uintptr, ptr unsafe.Pointer) (code int32) {
+	c := begin("clMemFreeINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, ptr=%v", context, ptr)
+	}
+	return c.status(memFreeINTEL(lookup[frontend.Context](context), uintptr(ptr)))
 }
 
 //export goReImportSemaphoreSyncFdKHR
@@ -1502,6 +1611,16 @@ func goSetKernelArgDevicePointerEXT(kernel uintptr, argIndex uint32, argValue ui
 	return c.status(setKernelArgDevicePointerEXT(lookupKernel(kernel), argIndex, argValue))
 }
 
+//export goSetKernelArgMemPointerINTEL
+func goSetKernelArgMemPointerINTEL(kernel uintptr, argIndex uint32, argValue unsafe.Pointer) (code int32) {
+	c := begin("clSetKernelArgMemPointerINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("kernel=%#x, arg_index=%v, arg_value=%v", kernel, argIndex, argValue)
+	}
+	return c.status(setKernelArgMemPointerINTEL(lookupKernel(kernel), argIndex, uintptr(argValue)))
+}
+
 //export goSetKernelArgSVMPointer
 func goSetKernelArgSVMPointer(kernel uintptr, argIndex uint32, argValue unsafe.Pointer) (code int32) {
 	c := begin("clSetKernelArgSVMPointer")
@@ -1560,6 +1679,18 @@ func goSetUserEventStatus(event uintptr, executionStatus int32) (code int32) {
 		c.args = fmt.Sprintf("event=%#x, execution_status=%v", event, executionStatus)
 	}
 	return c.status(setUserEventStatus(lookup[frontend.Event](event), executionStatus))
+}
+
+//export goSharedMemAllocINTEL
+func goSharedMemAllocINTEL(context uintptr, device uintptr, properties unsafe.Pointer, size uint64, alignment uint32, result *uintptr) (code int32) {
+	c := begin("clSharedMemAllocINTEL")
+	defer c.end(&code)
+	if c.observed {
+		c.args = fmt.Sprintf("context=%#x, device=%#x, properties=%v, size=%v, alignment=%v", context, device, properties, size, alignment)
+	}
+	address, err := sharedMemAllocINTEL(lookup[frontend.Context](context), optional[frontend.Device](device), readProperties(properties), size, alignment)
+	*result = uintptr(address)
+	return c.status(err)
 }
 
 //export goUpdateMutableCommandsKHR

@@ -190,6 +190,52 @@ func (b MigrationBits) Any(mask MigrationBits) bool { return b&mask != 0 }
 // String joins the CL_ names of the bits.
 func (b MigrationBits) String() string { return bitNames(namesOfMigrationBits[:], uint64(b)) }
 
+// UnifiedBits is a cl_unified_shared_memory_capabilities_intel.
+type UnifiedBits uint64
+
+// The bits of UnifiedBits.
+const (
+	UnifiedSharedMemoryAccessIntel                 UnifiedBits = 0x1
+	UnifiedSharedMemoryAtomicAccessIntel           UnifiedBits = 0x2
+	UnifiedSharedMemoryConcurrentAccessIntel       UnifiedBits = 0x4
+	UnifiedSharedMemoryConcurrentAtomicAccessIntel UnifiedBits = 0x8
+)
+
+var namesOfUnifiedBits = [...]constant{
+	{"CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL", 0x1},
+	{"CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL", 0x2},
+	{"CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL", 0x4},
+	{"CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL", 0x8},
+}
+
+// Any reports whether b has any bit of mask.
+func (b UnifiedBits) Any(mask UnifiedBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b UnifiedBits) String() string { return bitNames(namesOfUnifiedBits[:], uint64(b)) }
+
+// AllocationBits is a cl_mem_alloc_flags_intel.
+type AllocationBits uint64
+
+// The bits of AllocationBits.
+const (
+	MemAllocWriteCombinedIntel          AllocationBits = 0x1
+	MemAllocInitialPlacementDeviceIntel AllocationBits = 0x2
+	MemAllocInitialPlacementHostIntel   AllocationBits = 0x4
+)
+
+var namesOfAllocationBits = [...]constant{
+	{"CL_MEM_ALLOC_WRITE_COMBINED_INTEL", 0x1},
+	{"CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL", 0x2},
+	{"CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL", 0x4},
+}
+
+// Any reports whether b has any bit of mask.
+func (b AllocationBits) Any(mask AllocationBits) bool { return b&mask != 0 }
+
+// String joins the CL_ names of the bits.
+func (b AllocationBits) String() string { return bitNames(namesOfAllocationBits[:], uint64(b)) }
+
 // SVMBits is a cl_device_svm_capabilities.
 type SVMBits uint64
 

@@ -178,6 +178,11 @@ const (
 	DeviceSPIRVCapabilities
 	DeviceHalfFPConfig
 	DeviceSubGroupSizesIntel
+	DeviceHostMemCapabilitiesIntel
+	DeviceDeviceMemCapabilitiesIntel
+	DeviceSingleDeviceSharedMemCapabilitiesIntel
+	DeviceCrossDeviceSharedMemCapabilitiesIntel
+	DeviceSharedSystemMemCapabilitiesIntel
 	DeviceOpenCLCNumericVersionKHR
 	DevicePCIBusInfoKHR
 	DeviceSemaphoreTypesKHR
@@ -318,6 +323,11 @@ var deviceInfoTable = [...]constant{
 	{"CL_DEVICE_SPIRV_CAPABILITIES", 0x12bb},
 	{"CL_DEVICE_HALF_FP_CONFIG", 0x1033},
 	{"CL_DEVICE_SUB_GROUP_SIZES_INTEL", 0x4108},
+	{"CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL", 0x4190},
+	{"CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL", 0x4191},
+	{"CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", 0x4192},
+	{"CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", 0x4193},
+	{"CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL", 0x4194},
 	{"CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", 0x105f},
 	{"CL_DEVICE_PCI_BUS_INFO_KHR", 0x410f},
 	{"CL_DEVICE_SEMAPHORE_TYPES_KHR", 0x204c},
@@ -916,6 +926,10 @@ const (
 	KernelExecInfoInvalid KernelExecInfo = iota
 	KernelExecInfoSVMPtrs
 	KernelExecInfoSVMFineGrainSystem
+	KernelExecInfoIndirectHostAccessIntel
+	KernelExecInfoIndirectDeviceAccessIntel
+	KernelExecInfoIndirectSharedAccessIntel
+	KernelExecInfoUsmPtrsIntel
 	KernelExecInfoDevicePtrsEXT
 )
 
@@ -923,6 +937,10 @@ var kernelExecInfoTable = [...]constant{
 	{"invalid KernelExecInfo", invalid},
 	{"CL_KERNEL_EXEC_INFO_SVM_PTRS", 0x11b6},
 	{"CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM", 0x11b7},
+	{"CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL", 0x4200},
+	{"CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL", 0x4201},
+	{"CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL", 0x4202},
+	{"CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL", 0x4203},
 	{"CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT", 0x5002},
 }
 
@@ -1039,6 +1057,10 @@ const (
 	CommandSVMUnmap
 	CommandSVMMigrateMem
 	CommandMigrateMemObjectEXT
+	CommandMemfillIntel
+	CommandMemcpyIntel
+	CommandMigratememIntel
+	CommandMemadviseIntel
 	CommandSemaphoreWaitKHR
 	CommandSemaphoreSignalKHR
 	CommandAcquireExternalMemObjectsKHR
@@ -1080,6 +1102,10 @@ var commandTypeTable = [...]constant{
 	{"CL_COMMAND_SVM_UNMAP", 0x120d},
 	{"CL_COMMAND_SVM_MIGRATE_MEM", 0x120e},
 	{"CL_COMMAND_MIGRATE_MEM_OBJECT_EXT", 0x4040},
+	{"CL_COMMAND_MEMFILL_INTEL", 0x4204},
+	{"CL_COMMAND_MEMCPY_INTEL", 0x4205},
+	{"CL_COMMAND_MIGRATEMEM_INTEL", 0x4206},
+	{"CL_COMMAND_MEMADVISE_INTEL", 0x4207},
 	{"CL_COMMAND_SEMAPHORE_WAIT_KHR", 0x2042},
 	{"CL_COMMAND_SEMAPHORE_SIGNAL_KHR", 0x2043},
 	{"CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR", 0x2047},
@@ -1667,6 +1693,70 @@ func (e SemaphoreHandleType) ToCL() uint32 { return at(semaphoreHandleTypeTable[
 // String returns the CL_ name.
 func (e SemaphoreHandleType) String() string { return at(semaphoreHandleTypeTable[:], uint8(e)).name }
 
+// AllocationType is a packed cl_unified_shared_memory_type_intel.
+type AllocationType uint8
+
+// The values of AllocationType.
+const (
+	AllocationTypeInvalid AllocationType = iota
+	MemTypeUnknownIntel
+	MemTypeHostIntel
+	MemTypeDeviceIntel
+	MemTypeSharedIntel
+)
+
+var allocationTypeTable = [...]constant{
+	{"invalid AllocationType", invalid},
+	{"CL_MEM_TYPE_UNKNOWN_INTEL", 0x4196},
+	{"CL_MEM_TYPE_HOST_INTEL", 0x4197},
+	{"CL_MEM_TYPE_DEVICE_INTEL", 0x4198},
+	{"CL_MEM_TYPE_SHARED_INTEL", 0x4199},
+}
+
+// AllocationTypeFromCL packs a raw value. An unknown one gives AllocationTypeInvalid.
+func AllocationTypeFromCL(raw uint32) AllocationType {
+	return AllocationType(find(allocationTypeTable[:], raw))
+}
+
+// ToCL returns the raw value.
+func (e AllocationType) ToCL() uint32 { return at(allocationTypeTable[:], uint8(e)).raw }
+
+// String returns the CL_ name.
+func (e AllocationType) String() string { return at(allocationTypeTable[:], uint8(e)).name }
+
+// AllocationInfo is a packed cl_mem_alloc_info_intel.
+type AllocationInfo uint8
+
+// The values of AllocationInfo.
+const (
+	AllocationInfoInvalid AllocationInfo = iota
+	MemAllocTypeIntel
+	MemAllocBasePtrIntel
+	MemAllocSizeIntel
+	MemAllocDeviceIntel
+	MemAllocFlagsIntel
+)
+
+var allocationInfoTable = [...]constant{
+	{"invalid AllocationInfo", invalid},
+	{"CL_MEM_ALLOC_TYPE_INTEL", 0x419a},
+	{"CL_MEM_ALLOC_BASE_PTR_INTEL", 0x419b},
+	{"CL_MEM_ALLOC_SIZE_INTEL", 0x419c},
+	{"CL_MEM_ALLOC_DEVICE_INTEL", 0x419d},
+	{"CL_MEM_ALLOC_FLAGS_INTEL", 0x4195},
+}
+
+// AllocationInfoFromCL packs a raw value. An unknown one gives AllocationInfoInvalid.
+func AllocationInfoFromCL(raw uint32) AllocationInfo {
+	return AllocationInfo(find(allocationInfoTable[:], raw))
+}
+
+// ToCL returns the raw value.
+func (e AllocationInfo) ToCL() uint32 { return at(allocationInfoTable[:], uint8(e)).raw }
+
+// String returns the CL_ name.
+func (e AllocationInfo) String() string { return at(allocationInfoTable[:], uint8(e)).name }
+
 // ImportType is a packed cl_import_properties_arm.
 type ImportType uint8
 
@@ -1732,6 +1822,7 @@ const (
 	PropSemaphoreExportHandleTypesKHR
 	PropSemaphoreHandleOpaqueFDKHR
 	PropSemaphoreHandleSyncFDKHR
+	PropMemAllocFlagsIntel
 	PropImportTypeARM
 	PropImportDMABufDataConsistencyWithHostARM
 )
@@ -1762,6 +1853,7 @@ var propertyTable = [...]constant{
 	{"CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR", 0x203f},
 	{"CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR", 0x2055},
 	{"CL_SEMAPHORE_HANDLE_SYNC_FD_KHR", 0x2058},
+	{"CL_MEM_ALLOC_FLAGS_INTEL", 0x4195},
 	{"CL_IMPORT_TYPE_ARM", 0x40b2},
 	{"CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM", 0x41e3},
 }

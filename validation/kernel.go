@@ -164,7 +164,7 @@ func SetKernelExecInfo(k *frontend.Kernel, name enum.KernelExecInfo, size uint64
 	case enum.KernelExecInfoSVMFineGrainSystem:
 		return nil, first(contextHasSVM(c), fineGrainSystem(size, (*uint32)(value)))
 	default:
-		return nil, enum.InvalidValue.Errorf("param_name is not supported")
+		return unifiedExecInfo(c, name, size, value)
 	}
 }
 

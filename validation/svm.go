@@ -79,6 +79,15 @@ func SVMMemcpy(s Site, dst, src unsafe.Pointer, size uint64) (frontend.Op, error
 		return nil, err
 	case overlap(uint64(uintptr(dst)), uint64(uintptr(src)), size):
 		return nil, errOverlap
+	}
+	return copyBetween(s, frontend.CopyEnd{Memory: to.Memory, Offset: to.Offset, Host: dst},
+		frontend.CopyEnd{Memory: from.Memory, Offset: from.Offset, Host: src}, size)
+}
+
+// copyBetween returns the copy between two ends that the queue's device or the host can reach.
+func copyBetween(s Site, to, from frontend.CopyEnd, size uint64) (frontend.Op, error) {
+	dst, src := to.Host, from.Host
+	switch {
 	case to.Memory != nil && from.Memory != nil:
 		return CopyBuffer(s, from.Memory, to.Memory, from.Offset, to.Offset, size)
 	case to.Memory != nil:

@@ -154,7 +154,7 @@ func (a *adapter) describeMemory() {
 		info.MemorySize = min(info.MemorySize, 4*info.MaxAllocation)
 	}
 	info.UnifiedMemory, info.ImportsHostMemory, info.BufferAlignment = c.unifiedMemory, c.hostImport, granule
-	info.SharedMemory = sync.OnceValue(a.sharing)
+	info.SharedMemory, info.UnifiedAddresses = sync.OnceValue(a.sharing), sync.OnceValue(a.unifiesAddresses)
 }
 
 func (a *adapter) describeImages() {

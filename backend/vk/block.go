@@ -90,6 +90,8 @@ type block struct {
 	kind     poolKind
 	// mirror is host memory at the block's device address.
 	mirror []byte
+	// pages is host memory of the block's own, which it has imported.
+	pages []byte
 }
 
 // blockDesc describes a block for buffers.
@@ -151,8 +153,9 @@ func (d *device) freeBlock(b *block) {
 	if b.exposed && b.coherent {
 		d.exposed.remove(b)
 	}
-	unmapMirror(b)
+	unmap(b.mirror)
 	d.vk.Destroy(b.buffer, b.memory)
+	unmap(b.pages)
 }
 
 // place is a range of a block. With no block it is the null pointer.

@@ -12,6 +12,8 @@ type runtimeConfig struct {
 	hostAddresses, sharedMemory                 layout.Fact
 	externalMemory, dmaBuf, externalSemaphores  bool
 	foreignFamily, modifiers, hardwareBuffers   bool
+	hostPages                                   bool
+	aliasedAddresses                            layout.Fact
 	sharesHostMemory                            bool
 	computeQueue, shortJobs, timestamps         bool
 }
@@ -38,6 +40,10 @@ func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice) []feature {
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
 		trusted("svm", &c.sharedMemory, "Shared virtual memory. Device addresses must be valid in the process", "shared-addresses").
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),
+		offered("host-pages", &c.hostPages, p.Has(vulkan.ExtHostMemory) && !isSoftware(p.Real()), "VK_EXT_external_memory_host on a GPU",
+			"Unified shared memory may be made of the host's own pages").needing(&c.DeviceAddresses),
+		trusted("aliased-addresses", &c.aliasedAddresses,
+			"Those pages are mapped at their device addresses, which gives shared allocations", "aliased-addresses").needing(&c.hostPages),
 		offered("external-memory", &c.externalMemory, p.Has(vulkan.ExtMemoryFD),
 			"VK_KHR_external_memory_fd", "Importing memory from file descriptors"),
 		offered("dma-buf", &c.dmaBuf, p.Has(vulkan.ExtDMABuf),

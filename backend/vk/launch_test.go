@@ -189,7 +189,7 @@ func TestSharedMemoryAvoidsTakenAddresses(t *testing.T) {
 	first.Release()
 	taken, err := mapAt(address, largestBlock)
 	require.NoError(t, err)
-	defer unmapMirror(&block{mirror: taken})
+	defer unmap(taken)
 
 	b := owned(d.NewShared(largestBlock, 0))(t)
 	assert.NotEqual(t, address, b.Address())

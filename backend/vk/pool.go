@@ -16,13 +16,15 @@ import (
 type poolKind int
 
 const (
-	localPool   poolKind = iota // buffers
-	windowPool                  // device memory that the host writes and never reads
-	pinnedPool                  // host memory that applications see
-	stagingPool                 // host memory that they do not
-	sharedPool                  // shared virtual memory
-	imagePool                   // the first of one pool for each memory type
-	poolKinds   = imagePool + 32
+	localPool         poolKind = iota // buffers
+	windowPool                        // device memory that the host writes and never reads
+	pinnedPool                        // host memory that applications see
+	stagingPool                       // host memory that they do not
+	sharedPool                        // shared virtual memory
+	devicePointerPool                 // unified shared memory
+	hostPointerPool                   // that of it which the host reaches
+	imagePool                         // the first of one pool for each memory type
+	poolKinds         = imagePool + 32
 )
 
 // Blocks double in size. What would fill most of the largest has a block to itself.
@@ -107,7 +109,7 @@ func (d *device) largeBlock(kind poolKind, size uint64) (*block, error) {
 		return nil, err
 	}
 	// Shared memory would hold on to the process's addresses too.
-	b.reusable = kind != sharedPool
+	b.reusable = kind != sharedPool && kind != hostPointerPool
 	return b, nil
 }
 
@@ -162,6 +164,10 @@ func (d *device) newBlock(kind poolKind, size uint64) (b *block, err error) {
 		err = d.backBlock(b, vulkan.Requirements{Size: size, Types: 1 << (kind - imagePool)}, deviceOnly, vulkan.External{})
 	case kind == sharedPool:
 		b, err = d.newSharedBlock(size)
+	case kind == devicePointerPool:
+		b, err = d.newDevicePointerBlock(size)
+	case kind == hostPointerPool:
+		b, err = d.newHostPointerBlock(size)
 	default:
 		wishes := [...]memoryWish{localPool: d.localWish(), windowPool: mappableLocal, pinnedPool: hostCached, stagingPool: hostCached}
 		b, err = d.newBufferBlock(blockDesc{size: size, wish: wishes[kind]})
@@ -170,7 +176,8 @@ func (d *device) newBlock(kind poolKind, size uint64) (b *block, err error) {
 		return nil, err
 	}
 	b.kind = kind
-	b.exposed = b.mapped != nil && (kind == pinnedPool || kind == sharedPool || kind == localPool && !d.mapsByCopying())
+	forHost := kind == pinnedPool || kind == sharedPool || kind == hostPointerPool
+	b.exposed = b.mapped != nil && (forHost || kind == localPool && !d.mapsByCopying())
 	if b.exposed && b.coherent {
 		d.exposed.add(b)
 	}

@@ -28,7 +28,7 @@ func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Ex
 	var extensions []vulkan.Extension
 	for extension, on := range map[vulkan.Extension]bool{
 		vulkan.ExtFloatControls: c.floatControls, vulkan.ExtNonSemanticInfo: c.NonSemanticInfo,
-		vulkan.ExtHostMemory: c.hostImport, vulkan.ExtMemoryFD: c.externalMemory, vulkan.ExtDMABuf: c.dmaBuf,
+		vulkan.ExtHostMemory: c.hostImport || c.hostPages, vulkan.ExtMemoryFD: c.externalMemory, vulkan.ExtDMABuf: c.dmaBuf,
 		vulkan.ExtSemaphoreFD: c.externalSemaphores, vulkan.ExtForeignFamily: c.foreignFamily,
 		vulkan.ExtModifiers: c.modifiers, vulkan.ExtFormatList: c.modifiers, vulkan.ExtHardwareBuffers: c.hardwareBuffers,
 	} {

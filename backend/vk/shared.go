@@ -67,10 +67,15 @@ func (d *device) newIdentityBlock(size uint64) (*block, error) {
 }
 
 // newMirroredBlock makes a block of device memory, and host memory at the same
-// address. Where the process has something else there, it holds on to the block
-// so that the next one lands elsewhere, with ever larger gaps between them.
+// address.
 func (d *device) newMirroredBlock(size uint64, attempts int) (*block, error) {
 	size = round.Up(size, uint64(os.Getpagesize()))
+	return d.withMirror(size, attempts, func() (*block, error) { return d.newBufferBlock(blockDesc{size: size, wish: deviceOnly}) })
+}
+
+// withMirror makes a block of whole pages, and gives it a mirror. Where the process has something else at its
+// address, it holds on to the block so that the next one lands elsewhere, with ever larger gaps between them.
+func (d *device) withMirror(size uint64, attempts int, newBlock func() (*block, error)) (*block, error) {
 	var held []*block
 	defer func() {
 		for _, b := range held {
@@ -80,7 +85,7 @@ func (d *device) newMirroredBlock(size uint64, attempts int) (*block, error) {
 	// Gaps are real memory, and on most devices the host's.
 	room := d.info.MemorySize / 4
 	for attempt := range attempts {
-		b, err := d.newBufferBlock(blockDesc{size: size, wish: deviceOnly})
+		b, err := newBlock()
 		if err != nil {
 			return nil, err
 		}
@@ -125,12 +130,15 @@ func (d *device) AddressesAreMappings() (bool, error) {
 
 // AddressesAreFree is part of probe.AddressSpace. An address that is merely taken gives no verdict.
 func (d *device) AddressesAreFree() (bool, error) {
-	attempts := mirrorAttempts
+	return d.canMake(d.newMirroredBlock(firstBlock, d.probingAttempts()))
+}
+
+func (d *device) probingAttempts() int {
 	if d.info.UnifiedMemory {
 		// The gaps are the host's memory, and a query must not take much of that.
-		attempts = 4
+		return 4
 	}
-	return d.canMake(d.newMirroredBlock(firstBlock, attempts))
+	return mirrorAttempts
 }
 
 func (d *device) canMake(b *block, err error) (bool, error) {
@@ -144,8 +152,8 @@ func (d *device) canMake(b *block, err error) (bool, error) {
 	return false, err
 }
 
-func unmapMirror(b *block) {
-	if b.mirror != nil {
-		_ = unix.MunmapPtr(unsafe.Pointer(&b.mirror[0]), uintptr(len(b.mirror)))
+func unmap(memory []byte) {
+	if memory != nil {
+		_ = unix.MunmapPtr(unsafe.Pointer(&memory[0]), uintptr(len(memory)))
 	}
 }

@@ -56,6 +56,8 @@ var packedGroups = []group{
 	{name: "SemaphoreInfo", heading: "cl_semaphore_info_khr", extra: "CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"},
 	{name: "SemaphoreType", heading: "cl_semaphore_type"},
 	{name: "SemaphoreHandleType", heading: "cl_external_semaphore_handle_type_khr"},
+	{name: "AllocationType", heading: "cl_unified_shared_memory_type_intel"},
+	{name: "AllocationInfo", heading: "cl_mem_alloc_info_intel", extra: "CL_MEM_ALLOC_FLAGS_INTEL"},
 	{name: "ImportType", heading: "cl_import_properties_arm"},
 	{name: "Property", heading: "cl_context_properties", prefix: "Prop", extra: `
 		CL_QUEUE_PROPERTIES CL_QUEUE_SIZE CL_QUEUE_PRIORITY_KHR
@@ -65,7 +67,7 @@ var packedGroups = []group{
 		CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR
 		CL_COMMAND_BUFFER_FLAGS_KHR CL_SEMAPHORE_TYPE_KHR CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
 		CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR CL_SEMAPHORE_HANDLE_SYNC_FD_KHR
-		CL_IMPORT_TYPE_ARM CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`},
+		CL_MEM_ALLOC_FLAGS_INTEL CL_IMPORT_TYPE_ARM CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`},
 }
 
 var bitGroups = []group{
@@ -76,6 +78,8 @@ var bitGroups = []group{
 	{name: "MemBits", heading: "cl_mem_flags"},
 	{name: "MapBits", heading: "cl_map_flags"},
 	{name: "MigrationBits", heading: "cl_mem_migration_flags"},
+	{name: "UnifiedBits", heading: "cl_unified_shared_memory_capabilities_intel"},
+	{name: "AllocationBits", heading: "cl_mem_alloc_flags_intel"},
 	{name: "SVMBits", heading: "cl_device_svm_capabilities"},
 	{name: "AtomicBits", heading: "cl_device_atomic_capabilities"},
 	{name: "FPAtomicBits", heading: "cl_device_fp_atomic_capabilities_ext"},

@@ -16,6 +16,7 @@ var objects = map[string]string{
 // typeAliases are C types that are packed as another is.
 var typeAliases = map[string]string{
 	"cl_svm_mem_flags": "cl_mem_flags", "cl_mem_migration_flags_ext": "cl_mem_migration_flags",
+	"cl_mem_info_intel": "cl_mem_alloc_info_intel",
 }
 
 // mayBeNull reports whether a null handle means something, so that it must be told from a bad one.
@@ -24,7 +25,8 @@ func mayBeNull(function string, p param) bool {
 	case "cl_platform_id":
 		return function == "clGetPlatformInfo" || function == "clGetDeviceIDs"
 	case "cl_device_id":
-		return strings.HasPrefix(function, "clGetKernel") || strings.HasPrefix(function, "clGetSemaphore")
+		return strings.HasPrefix(function, "clGetKernel") || strings.HasPrefix(function, "clGetSemaphore") ||
+			function == "clSharedMemAllocINTEL"
 	}
 	return p.Type == "cl_command_queue" && strings.HasPrefix(function, "clCommand")
 }
@@ -81,6 +83,10 @@ func (g *prologue) group(ps []param) int {
 
 // conversion returns the format of the expression that converts one parameter.
 func (g *prologue) conversion(p param) string {
+	// Unified shared memory need not be in the process, so its pointers are numbers.
+	if strings.HasSuffix(g.function, "INTEL") && (strings.HasSuffix(p.Name, "ptr") || p.Name == "arg_value") {
+		return "uintptr(%s)"
+	}
 	if p.stars() > 0 {
 		return pointerConversion(p)
 	}

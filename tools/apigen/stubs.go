@@ -15,7 +15,8 @@ func callKind(e entry) string {
 		return "SCORIA_FINISH"
 	case name == "clWaitForEvents":
 		return "SCORIA_WAIT"
-	case strings.HasPrefix(name, "clRelease"), strings.HasPrefix(name, "clRetain"), name == "clFlush", name == "clSVMFree":
+	case strings.HasPrefix(name, "clRelease"), strings.HasPrefix(name, "clRetain"), name == "clFlush", name == "clSVMFree",
+		strings.HasSuffix(name, "FreeINTEL"):
 		return "SCORIA_CLEANUP"
 	case blockingFlag(e) != "":
 		return blockingFlag(e) + " ? SCORIA_BLOCKING : SCORIA_WORK"
@@ -25,7 +26,7 @@ func callKind(e entry) string {
 
 // blockingFlag returns the name of the parameter that makes a command block, if there is one.
 func blockingFlag(e entry) string {
-	if i := slices.IndexFunc(e.Params, func(p param) bool { return strings.HasPrefix(p.Name, "blocking_") }); i >= 0 {
+	if i := slices.IndexFunc(e.Params, func(p param) bool { return strings.HasPrefix(p.Name, "blocking") }); i >= 0 {
 		return e.Params[i].Name
 	}
 	return ""
@@ -135,7 +136,7 @@ func (r *registry) stubs(entries []entry, slots []string) []byte {
 }
 
 func isExtension(name string) bool {
-	return slices.ContainsFunc([]string{"KHR", "EXT", "ARM", "APPLE"}, func(s string) bool { return strings.HasSuffix(name, s) })
+	return slices.ContainsFunc([]string{"KHR", "EXT", "ARM", "INTEL", "APPLE"}, func(s string) bool { return strings.HasSuffix(name, s) })
 }
 
 func versionScript(entries []entry) []byte {

@@ -14,6 +14,8 @@ type AddressSpace interface {
 	AddressesAreMappings() (bool, error)
 	// AddressesAreFree reports whether the process can map memory of its own at the device's addresses.
 	AddressesAreFree() (bool, error)
+	// AddressesCanBeAliased reports whether the process can map memory that the device has imported at the address that it got.
+	AddressesCanBeAliased() (bool, error)
 }
 
 var addressProbes = []*Probe{
@@ -31,6 +33,11 @@ var addressProbes = []*Probe{
 			}
 			return d.AddressesAreFree()
 		},
+	},
+	{
+		Name: "aliased-addresses", Title: "Can imported memory be mapped at its device address",
+		Workaround: "Unified shared memory has shared allocations only with host-addresses.",
+		inspect:    AddressSpace.AddressesCanBeAliased,
 	},
 }
 

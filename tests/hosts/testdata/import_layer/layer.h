@@ -13,6 +13,7 @@
 //	no-linear-tiling     dma-bufs cannot have VK_IMAGE_TILING_LINEAR
 //	no-linear-storage    shaders cannot write images with the linear modifier
 //	dedicated-buffers    an imported buffer needs an allocation of its own
+//	shifted-mappings     a software driver's memory is mapped elsewhere than at its device address, as a GPU's is
 
 #ifndef LAYER_H
 #define LAYER_H
@@ -49,7 +50,7 @@
 #define CHANGED_DEVICE_CALLS(X) \
 	X(CreateBuffer) X(DestroyBuffer) X(BindBufferMemory) X(CreateImage) X(DestroyImage) X(BindImageMemory) \
 	X(GetImageMemoryRequirements) X(GetImageSubresourceLayout) X(AllocateMemory) X(FreeMemory) \
-	X(GetMemoryFdPropertiesKHR) X(BeginCommandBuffer) X(CmdPipelineBarrier) X(QueueSubmit) \
+	X(MapMemory) X(GetMemoryFdPropertiesKHR) X(BeginCommandBuffer) X(CmdPipelineBarrier) X(QueueSubmit) \
 	X(CmdCopyBuffer) X(CmdCopyImage) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer)
 #define ADDED_DEVICE_CALLS(X) X(GetAndroidHardwareBufferPropertiesANDROID) X(GetImageDrmFormatModifierPropertiesEXT)
 #define USED_DEVICE_CALLS(X) \

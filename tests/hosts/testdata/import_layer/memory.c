@@ -9,7 +9,7 @@
 enum { OWN_ROW_ALIGNMENT = 256, GIVEN_ROW_ALIGNMENT = 64 };
 
 static resource *resources;
-static import *imports;
+static import *imports, *shifted;
 
 #define SEEK(link, list, wanted) \
 	__typeof__(list) *link = &list; \
@@ -164,12 +164,47 @@ static void open_window(VkDevice handle, import *m, int fd) {
 	     "the real driver cannot reach the frame");
 }
 
+// Makes memory that the driver knows by one mapping. The application gets a second, which follows it.
+static VkResult allocate_twice(VkDevice handle, const VkMemoryAllocateInfo *info, VkDeviceMemory *out) {
+	size_t size = (info->allocationSize + getpagesize() - 1) / getpagesize() * getpagesize();
+	char *first = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	RULE(mremap(first, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, first + size) != MAP_FAILED, "memory cannot be mapped twice");
+	VkImportMemoryHostPointerInfoEXT from = {
+		VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, info->pNext, VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT, first};
+	VkResult result = device_of(handle)->AllocateMemory(handle, &(VkMemoryAllocateInfo){info->sType, &from, size, info->memoryTypeIndex}, NULL, out);
+	LOCKED;
+	import m = {shifted, *out, .frame = first, .frame_size = size};
+	shifted = memcpy(malloc(sizeof m), &m, sizeof m);
+	return result;
+}
+
+VkResult MapMemory(VkDevice handle, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkFlags flags, void **out) {
+	LOCKED;
+	SEEK(link, shifted, memory);
+	if (!*link)
+		return device_of(handle)->MapMemory(handle, memory, offset, size, flags, out);
+	*out = (char *)(*link)->frame + (*link)->frame_size + offset;
+	return VK_SUCCESS;
+}
+
+static void forget_shifted(VkDeviceMemory memory) {
+	SEEK(link, shifted, memory);
+	import *m = *link;
+	if (m) {
+		*link = m->next;
+		munmap(m->frame, 2 * m->frame_size);
+		free(m);
+	}
+}
+
 VkResult AllocateMemory(VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *allocator,
 			VkDeviceMemory *out) {
 	device *d = device_of(handle);
 	VkImportMemoryFdInfoKHR *file = FIND(info, IMPORT_MEMORY_FD_INFO_KHR);
 	VkImportAndroidHardwareBufferInfoANDROID *hardware = FIND(info, IMPORT_ANDROID_HARDWARE_BUFFER_INFO_ANDROID);
 	import m = {.type = own_type(d, hardware ? HARDWARE_BUFFER : file ? file->handleType : 0)};
+	if (!m.type && option("shifted-mappings") && !FIND(info, IMPORT_MEMORY_HOST_POINTER_INFO_EXT))
+		return allocate_twice(handle, info, out);
 	if (!m.type)
 		return d->AllocateMemory(handle, info, allocator, out);
 	LOCKED;
@@ -221,6 +256,7 @@ void FreeMemory(VkDevice handle, VkDeviceMemory memory, const VkAllocationCallba
 	SEEK(link, imports, memory);
 	import *m = *link;
 	d->FreeMemory(handle, memory, allocator);
+	forget_shifted(memory);
 	if (!m)
 		return;
 	*link = m->next;
