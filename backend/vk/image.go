@@ -305,6 +305,7 @@ func (i *image) Release() {
 	if i.backing != nil {
 		i.backing.Release()
 	}
+	i.loan.end()
 }
 
 // surfaceOf returns a position in an image for transfers.

@@ -157,14 +157,23 @@ func (b *buffer) importHardwareBuffer(from foreign.HardwareBuffer, size uint64) 
 		return b.bindImport(vulkan.External{Kind: vulkan.MemoryHardwareBuffer, Host: uintptr(from)}, size, has.Needs.Size, &has.Needs)
 	}
 	// Vulkan takes no other hardware buffer as a buffer, but may take the dma-buf behind it.
-	pixels, found := from.DMABuf()
-	if !found || !slices.Contains(d.info.MemoryImports, backend.DMABuf) {
+	pixels, found := d.dmaBufOf(from, &b.loan)
+	if !found {
 		return fmt.Errorf("a hardware buffer that is not a BLOB with the usage GPU_DATA_BUFFER must be one dma-buf, "+
 			"on a device that imports those: %w", backend.ErrUnsupported)
 	}
+	return b.importDMABuf(pixels, size)
+}
+
+// dmaBufOf returns the dma-buf behind a hardware buffer if the device can import that, and then adds the buffer to a loan.
+func (d *device) dmaBufOf(from foreign.HardwareBuffer, l *loan) (fd int, found bool) {
+	pixels, found := from.DMABuf()
+	if !found || !slices.Contains(d.info.MemoryImports, backend.DMABuf) {
+		return 0, false
+	}
 	from.Acquire()
-	b.loan.held = from
-	return b.importDMABuf(int(pixels), size)
+	l.held = from
+	return int(pixels), true
 }
 
 func tooSmall(room, size uint64) error {

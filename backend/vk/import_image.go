@@ -50,12 +50,19 @@ func (i *image) lacks(usage vulkan.ImageUsage) bool {
 }
 
 func (i *image) importHardwareBuffer(from foreign.HardwareBuffer) error {
-	usage := from.Describe().Usage
-	switch {
-	case usage&(foreign.Sampled|foreign.Framebuffer|foreign.DataBuffer) == 0:
-		return fmt.Errorf("the hardware buffer was not allocated for any use by the GPU: %w", backend.ErrUnsupported)
-	case usage&(foreign.Protected|foreign.Mipmapped|foreign.CubeMap) != 0:
+	desc := from.Describe()
+	usage := desc.Usage
+	if usage&(foreign.Protected|foreign.Mipmapped|foreign.CubeMap) != 0 {
 		return fmt.Errorf("the hardware buffer is protected, mipmapped or a cube map: %w", backend.ErrUnsupported)
+	}
+	if usage&(foreign.Sampled|foreign.Framebuffer|foreign.DataBuffer) == 0 {
+		// Vulkan does not take what is only for the CPU. That has rows, though where its layers are is the allocator's secret.
+		pixels, found := i.dev.dmaBufOf(from, &i.loan)
+		if !found || desc.Layers > 1 {
+			return fmt.Errorf("the hardware buffer was not allocated for any use by the GPU: %w", backend.ErrUnsupported)
+		}
+		row := desc.Stride * i.format.unit
+		return i.importDMABuf(pixels, backend.Pitched{Row: row, Slice: row * desc.Height})
 	}
 	has, err := i.dev.vk.DescribeHardwareBuffer(from)
 	if err != nil {

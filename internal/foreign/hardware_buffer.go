@@ -100,14 +100,16 @@ const (
 // Description is what a hardware buffer was allocated as. A Blob has Width bytes.
 type Description struct {
 	Width, Height, Layers uint64
-	Format                Format
-	Usage                 Usage
+	// Stride is the pixels from one row to the next, for the CPU.
+	Stride uint64
+	Format Format
+	Usage  Usage
 }
 
 // Describe asks Android about the buffer.
 func (b HardwareBuffer) Describe() Description {
 	d := C.describe(C.uintptr_t(b))
-	return Description{uint64(d.width), uint64(d.height), uint64(d.layers), Format(d.format), Usage(d.usage)}
+	return Description{uint64(d.width), uint64(d.height), uint64(d.layers), uint64(d.stride), Format(d.format), Usage(d.usage)}
 }
 
 // Acquire adds a reference.

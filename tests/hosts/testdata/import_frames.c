@@ -432,6 +432,7 @@ int main(int argc, char **argv) {
 		check_lists(true, true);
 		use_blobs(0);
 		use_frames_as_buffers();
+		use_hardware_image(0, "reads-at-least");
 	}
 	// Every descriptor and every reference has been given back.
 	OK(clFinish(queue));
