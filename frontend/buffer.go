@@ -83,7 +83,10 @@ func (c *Context) newBufferStorage(device int, desc backend.BufferDesc) (*storag
 	if err != nil {
 		return nil, err
 	}
-	s := newStorage(c, b.Size(), device, desc.Init != nil || desc.External.Kind != backend.NoHandle)
+	if desc.Size == 0 {
+		desc.Size = b.Size()
+	}
+	s := newStorage(c, desc.Size, device, desc.Init != nil || desc.External.Kind != backend.NoHandle)
 	s.buffers[device], s.foreign = b, desc.External.Kind.Foreign()
 	s.direct = when(len(c.Devices) == 1, b.Host())
 	return s, nil
