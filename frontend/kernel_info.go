@@ -68,14 +68,21 @@ func (k *Kernel) signatureFor(d *Device) *layout.Signature {
 	return k.Signature
 }
 
-func (k *Kernel) subgroupsOn(d *Device) layout.Subgroups {
-	return d.Limits.Target.SubgroupsOf(k.signatureFor(d))
+// subgroupsOn returns the sub-groups of groups whose rows have some length, or 0 for any.
+func (k *Kernel) subgroupsOn(d *Device, row uint64) layout.Subgroups {
+	target, signature := &d.Limits.Target, k.signatureFor(d)
+	return target.SubgroupsOf(signature, target.RowSubgroupSize(signature, row))
+}
+
+// narrowestSubgroups are those of the shortest row, which limit a group most.
+func (k *Kernel) narrowestSubgroups(d *Device) layout.Subgroups {
+	return k.subgroupsOn(d, layout.ShortestRow)
 }
 
 // groupLimit returns the most work-items that a group of the kernel can have.
 func (k *Kernel) groupLimit(d *Device) uint64 {
 	target := &d.Limits.Target
-	limit := uint64(k.subgroupsOn(d).GroupLimit)
+	limit := uint64(k.narrowestSubgroups(d).GroupLimit)
 	// Only on such a device is the answer worth lowering the kernel for. If that fails, a launch says why.
 	if f := k.functionOn(d); f != nil && (target.SharedBranchStack || !target.DeviceAddresses) {
 		if code, err := f.lower(layout.Variant{}); err == nil {
@@ -126,14 +133,14 @@ func (k *Kernel) memoryUse(d *Device, name enum.KernelWorkGroupInfo) (Answer, er
 // SubgroupInfo answers clGetKernelSubGroupInfo. The input is a local size or a
 // number of sub-groups; dims is the number of sizes that the caller has room for.
 func (k *Kernel) SubgroupInfo(d *Device, name enum.KernelSubGroupInfo, input [3]uint64, dims int) (Answer, error) {
-	size := uint64(k.subgroupsOn(d).Size)
+	size := uint64(k.subgroupsOn(d, input[0]).Size)
 	switch name {
 	case enum.KernelMaxSubGroupSizeForNDRange:
 		return u64(size), nil
 	case enum.KernelSubGroupCountForNDRange:
 		return u64(ceilDiv(volume(input), size)), nil
 	case enum.KernelMaxNumSubGroups:
-		return u64(ceilDiv(k.groupLimit(d), size)), nil
+		return u64(ceilDiv(k.groupLimit(d), uint64(min(k.narrowestSubgroups(d).Size, k.subgroupsOn(d, 0).Size)))), nil
 	case enum.KernelCompileNumSubGroups:
 		return u64(k.signatureFor(d).RequiredSubgroupCount), nil
 	case enum.KernelCompileSubGroupSizeIntel:
@@ -148,10 +155,11 @@ func (k *Kernel) SubgroupInfo(d *Device, name enum.KernelSubGroupInfo, input [3]
 
 // localSizeFor returns a local size that makes a number of sub-groups, or zeros if there is none.
 func (k *Kernel) localSizeFor(d *Device, subgroups uint64) [3]uint64 {
-	size := uint64(k.subgroupsOn(d).Size)
-	if required := widen(k.signatureFor(d).RequiredGroupSize); volume(required) != 0 {
-		return when(ceilDiv(volume(required), size) == subgroups, required)
+	local := widen(k.signatureFor(d).RequiredGroupSize)
+	if volume(local) == 0 {
+		size := uint64(k.subgroupsOn(d, 0).Size)
+		most := min(k.groupLimit(d), uint64(d.Limits.MaxGroupExtent[0])) / size
+		local = when(subgroups > 0 && subgroups <= most, [3]uint64{subgroups * size, 1, 1})
 	}
-	most := min(k.groupLimit(d), uint64(d.Limits.MaxGroupExtent[0])) / size
-	return when(subgroups > 0 && subgroups <= most, [3]uint64{subgroups * size, 1, 1})
+	return when(ceilDiv(volume(local), uint64(k.subgroupsOn(d, local[0]).Size)) == subgroups, local)
 }

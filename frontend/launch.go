@@ -53,7 +53,7 @@ func (k *Kernel) localSizeWithin(d *Device, global [3]uint64, limit uint32) [3]u
 		return required
 	}
 	if count := k.signatureFor(d).RequiredSubgroupCount; count != 0 {
-		return [3]uint64{uint64(count) * uint64(k.subgroupsOn(d).Size), 1, 1}
+		return [3]uint64{uint64(count) * uint64(k.subgroupsOn(d, 0).Size), 1, 1}
 	}
 	if global[0] == 0 || global[1] == 0 || global[2] == 0 {
 		return [3]uint64{1, 1, 1}
@@ -103,6 +103,12 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	if kernel.IgnoresGroups && volume(r.Global) > 0 {
 		r.Local = regroup(q.Device.Limits, kernel, r)
 		which.GuardRange = !kernel.AlwaysGuardsRange && !divides(r.Local, r.Global)
+	}
+	if target := &q.Device.Limits.Target; target.SubgroupsAreRows && !kernel.IgnoresGroups {
+		if r.Local[0] == 0 {
+			r.Local = k.localSizeWithin(q.Device, r.Global, uint32(k.groupLimit(q.Device)))
+		}
+		which.SubgroupSize = target.RowSubgroupSize(l.function.signature, r.Local[0])
 	}
 	v, err := l.function.variant(which)
 	if err != nil {

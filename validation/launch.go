@@ -87,7 +87,7 @@ func localSize(d *frontend.Device, s *layout.Signature, r *backend.NDRange) erro
 	if limit := d.Limits.Target.MaxGroupSize; items > uint64(limit) {
 		return enum.InvalidWorkGroupSize.Errorf("the local size %d has more than %d work-items", r.Local, limit)
 	}
-	if count, size := uint64(s.RequiredSubgroupCount), uint64(d.Limits.Target.SubgroupsOf(s).Size); count != 0 && round.Up(items, size) != count*size {
+	if count, size := uint64(s.RequiredSubgroupCount), uint64(d.Limits.Target.SubgroupsOf(s, 0).Size); count != 0 && round.Up(items, size) != count*size {
 		return enum.InvalidWorkGroupSize.Errorf("the local size %d does not make the %d sub-groups of %d that the kernel requires", r.Local, count, size)
 	}
 	for i, size := range r.Local {

@@ -19,7 +19,9 @@ func (a *adapter) describeSubgroups() {
 	if c.fixedSubgroups {
 		c.SubgroupControl = layout.SubgroupControl{MinSize: p.MinSubgroupSize, MaxSize: p.MaxSubgroupSize, MaxCount: p.MaxFixedSubgroups}
 	}
-	if size, err := strconv.ParseUint(log.Choice(settings.SubgroupSize), 10, 32); err == nil {
+	choice := log.Choice(settings.SubgroupSize)
+	c.SubgroupsAreRows = choice == "row"
+	if size, err := strconv.ParseUint(choice, 10, 32); err == nil {
 		c.ChosenSubgroupSize = uint32(size)
 	}
 	c.Adreno = strings.Contains(cmp.Or(settings.DeviceName.Get(), p.Name), "Adreno")

@@ -21,6 +21,8 @@ type Variant struct {
 	// CoarseFiltering is needed when an image that may be sampled has a format
 	// that samplers cannot filter, or filter less exactly than OpenCL allows.
 	CoarseFiltering bool
+	// SubgroupSize, unless 0, takes the place of the usual size of sub-group.
+	SubgroupSize uint32
 	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.
 	ExtraPrintf uint32
 }

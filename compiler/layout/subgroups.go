@@ -69,9 +69,21 @@ type Subgroups struct {
 // IsNative reports whether the kernel's sub-groups are the hardware's.
 func (s Subgroups) IsNative() bool { return s.Size == s.Hardware }
 
-// SubgroupsOf returns a kernel's sub-groups, on those of the hardware that are nearest in size.
-func (t *Target) SubgroupsOf(kernel *Signature) Subgroups {
-	s := Subgroups{Size: cmp.Or(kernel.RequiredSubgroupSize, t.UsualSubgroupSize()), GroupLimit: t.MaxGroupSize}
+// ShortestRow is the least length at which the row of a group can be its sub-group.
+const ShortestRow = 8
+
+// RowSubgroupSize returns Variant.SubgroupSize for a launch whose groups have rows of some length.
+func (t *Target) RowSubgroupSize(kernel *Signature, row uint64) uint32 {
+	requires := kernel.RequiredSubgroupSize != 0 || kernel.RequiredSubgroupCount != 0
+	if !t.SubgroupsAreRows || requires || row < ShortestRow || row > LargestSubgroup || !IsSubgroupSize(uint32(row)) {
+		return 0
+	}
+	return uint32(row)
+}
+
+// SubgroupsOf returns a kernel's sub-groups, on those of the hardware that are nearest in size. ofVariant is Variant.SubgroupSize.
+func (t *Target) SubgroupsOf(kernel *Signature, ofVariant uint32) Subgroups {
+	s := Subgroups{Size: cmp.Or(kernel.RequiredSubgroupSize, ofVariant, t.UsualSubgroupSize()), GroupLimit: t.MaxGroupSize}
 	if !t.HasSubgroups() || s.Size == 1 {
 		return s
 	}

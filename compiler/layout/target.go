@@ -20,6 +20,8 @@ type Target struct {
 	Provisional Fact
 	// ChosenSubgroupSize, unless 0, is the user's size of sub-group for kernels that require none.
 	ChosenSubgroupSize uint32
+	// SubgroupsAreRows is set if the user wants those of such kernels to be the rows of their groups, where they can be.
+	SubgroupsAreRows bool
 	// Adreno is set where the device goes by that name, from which programs expect Qualcomm's extensions.
 	Adreno bool
 	// MisalignedPointers makes accesses of global memory right whatever their address.

@@ -76,7 +76,7 @@ func (p *Program) NewKernel(function *ir.Body, variant layout.Variant) *Kernel {
 	return &Kernel{
 		Program: p, Body: body, Variant: variant,
 		Out:       &layout.Kernel{Entry: emit.EntryPoint, ArgAccess: make([]layout.Access, len(signature.Args))},
-		subgroups: p.Target.SubgroupsOf(signature),
+		subgroups: p.Target.SubgroupsOf(signature, variant.SubgroupSize),
 		function:  function, signature: signature, inputs: newInputTable(), constants: newSegment(p.module),
 		buffers: map[layout.Input]*ir.Buffer{},
 	}

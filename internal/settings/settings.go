@@ -52,7 +52,7 @@ var (
 	Extensions      = declare("EXTENSIONS",
 		"Extensions to add or hide, as in +cl_khr_subgroups,-cl_khr_fp16", "those that are safe to list")
 	SubgroupSize = declare("SUB_GROUP_SIZE",
-		"The sub-group size of kernels that require none", "the device's", "1", "8", "16", "32", "64", "128")
+		"The sub-group size of kernels that require none", "the device's", "1", "8", "16", "32", "64", "128", "row")
 	Compiler = declare("COMPILER",
 		"The compiler of OpenCL C", "builtin, where the device can use it", "builtin", "clspv")
 	Clspv = declare("CLSPV",

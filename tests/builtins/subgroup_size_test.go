@@ -131,6 +131,22 @@ func TestTheUserChoosesTheUsualSubgroups(t *testing.T) {
 	})
 }
 
+func TestSubgroupsAreRowsOnRequest(t *testing.T) {
+	harness.InChild(t, []string{"SCORIA_SUB_GROUP_SIZE=row"}, func() {
+		s := harness.Open(t)
+		kernel := s.Kernel("kernel void k(global int *out) { out[get_local_linear_id()] = sub_group_reduce_add((int)get_local_id(1) + 1); }", "-cl-std=CL3.0")
+		for _, row := range []int{16, 64} {
+			out := harness.Zeros[int32](s, 2*row)
+			s.Launch(kernel, cl.Global(row, 2).In(row, 2), out)
+			want := slices.Concat(slices.Repeat([]int32{int32(row)}, row), slices.Repeat([]int32{int32(2 * row)}, row))
+			assert.Equal(t, want, harness.Read[int32](s, out))
+			size, err := kernel.SubGroupInfo(s.Device, cl.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, []int{row, 2}, 1)
+			require.NoError(t, err)
+			assert.Equal(t, []int{row}, size)
+		}
+	})
+}
+
 func TestMasksSpanTheLargestSubgroup(t *testing.T) {
 	s := harness.Open(t)
 	out := harness.Zeros[[4]uint32](s, 2)

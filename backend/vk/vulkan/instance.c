@@ -99,7 +99,7 @@ static void chain_features(features *f, bool link) {
 
 static void chain_properties(properties *p, bool link) {
   chain((void *[]){&p->core, &p->id, &p->subgroup, &p->maintenance3, &p->maintenance4, &p->driver, &p->floats,
-                   &p->subgroup_size, &p->host, &p->pci, &p->nvidia, &p->amd, &p->arm, NULL},
+                   &p->subgroup_size, &p->host, &p->pci, &p->dot, &p->nvidia, &p->amd, &p->arm, NULL},
         link);
 }
 
