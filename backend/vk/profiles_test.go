@@ -87,7 +87,7 @@ func TestImagesAreOfferedOnlyWithOpenCLsMinima(t *testing.T) {
 func TestLimitsWithoutAddressesAreThoseOfBindings(t *testing.T) {
 	info := imitating(t, open(t, "").physical, "powervr-rogue", "-device-addresses").info
 	assert.EqualValues(t, 1<<27, info.MaxAllocation)
-	assert.EqualValues(t, 4*info.MaxAllocation, info.MemorySize)
+	assert.Equal(t, 4*info.MaxAllocation, info.MemorySize)
 }
 
 // shaderText returns a module whose groups have a width, and an array of words in local memory.

@@ -113,8 +113,8 @@ func TestWhatNeedsAddressesIsNamed(t *testing.T) {
 		fmt.Fprintf(&sum, "+ *p%d", i)
 	}
 	for want, source := range map[string]string{
-		"test.cl:2:":                         "kernel void k(ulong address) {\n*(global int *)address = 1; }",
-		"uses more than the 8 buffers that ": "kernel void k(" + params.String() + "int n) { *p0 = n" + sum.String() + "; }",
+		"test.cl:2:":                   "kernel void k(ulong address) {\n*(global int *)address = 1; }",
+		"uses more than the 8 buffers": "kernel void k(" + params.String() + "int n) { *p0 = n" + sum.String() + "; }",
 	} {
 		_, _, err := lowerSource(t, source, withoutAddresses(phone), layout.Variant{})
 		require.ErrorIs(t, err, lower.ErrNeedsAddresses)
