@@ -32,7 +32,7 @@ func (d driver) honeykrisp() bool { return d.id == vulkan.DriverHoneykrisp }
 
 func (d driver) loadsWhenIdle() bool { return d.lavapipe() && d.mesa >= 2400 }
 
-// gainsByBinding is false of the drivers whose code was no shorter with bound buffers, and of NVIDIA's own.
+// gainsByBinding is false of the drivers whose code is hardly shorter with bound buffers, and at times much longer, and of NVIDIA's own.
 func (d driver) gainsByBinding() bool {
 	return !d.nvidia() && !d.honeykrisp() && d.id != vulkan.DriverNVK && d.id != vulkan.DriverV3DV
 }
