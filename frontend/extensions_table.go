@@ -172,7 +172,7 @@ var absentExtensions = []Extension{
 	{Names: "cl_khr_device_enqueue_local_arg_types", Absent: "A Vulkan shader cannot enqueue another"},
 	{Names: "cl_khr_command_buffer_multi_device", Absent: "A command buffer is for one queue; join several with events"},
 	{Names: "cl_khr_unified_svm", Absent: "Its specification is still being written; use the core functions for shared virtual memory"},
-	{Names: "cl_intel_spirv_subgroups", Absent: "The SPIR-V reader does not take Intel's sub-group instructions"},
+	{Names: "cl_intel_spirv_subgroups", Absent: "Programs take Intel's names for its hardware. The SPIR-V reader takes its instructions all the same"},
 	{
 		Names:  "cl_ext_cxx_for_opencl",
 		Absent: "C++ is not compiled at run time; compile it with clang and use `clCreateProgramWithIL`",
