@@ -68,6 +68,6 @@ func (c *config) meetsImageMinima(p *vulkan.PhysicalDevice) bool {
 			return false
 		}
 	}
-	// Without addresses, each image that a kernel has as plain memory takes the binding of a buffer.
-	return c.DeviceAddresses || max(p.StorageImages, p.StorageBuffers) >= leastWritableImages
+	// Without addresses, each image that a kernel has as plain memory takes the binding of a buffer, and as many must be left.
+	return c.DeviceAddresses || p.StorageImages >= leastWritableImages || p.StorageBuffers >= 2*leastWritableImages
 }

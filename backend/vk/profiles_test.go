@@ -80,7 +80,8 @@ func TestProfilesNameOnlyFeaturesThatExist(t *testing.T) {
 func TestImagesAreOfferedOnlyWithOpenCLsMinima(t *testing.T) {
 	p := open(t, "").physical
 	assert.EqualValues(t, 8, imitating(t, p, "raspberry-pi5", "").info.Images.MaxWriteArgs)
-	assert.EqualValues(t, 8, imitating(t, p, "raspberry-pi5", "-device-addresses").info.Images.MaxWriteArgs, "they are bound as buffers")
+	assert.False(t, imitating(t, p, "raspberry-pi5", "-device-addresses").info.Target.Images, "it binds only four, and eight buffers")
+	assert.True(t, imitating(t, p, "powervr-rogue", "-device-addresses").info.Target.ImagesInMemory, "those are bound as buffers")
 	assert.False(t, imitating(t, p, "profile/testdata/viewer.json", "").info.Target.Images, "it has only two formats")
 }
 
