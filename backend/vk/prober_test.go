@@ -93,7 +93,7 @@ func TestAProbeRunsOnceAndOnlyWhenAsked(t *testing.T) {
 }
 
 func TestSpareProcessorsRunTheNextProbes(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	store, pipelines := newMemoryStore(), onPipelines(t, 0)
 	a := adapterWith(t, store, "")
 	a.prober.anticipates = true

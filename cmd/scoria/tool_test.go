@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -92,7 +93,8 @@ func TestBench(t *testing.T) {
 	require.Len(t, report.Platforms, 2, "Scoria and bare Vulkan")
 	for _, row := range report.Rows {
 		assert.Len(t, row.Cells[0].Samples, 1, "%s: %s", row.Name, row.Cells[0].Error)
-		assert.Equal(t, row.Name == "startup" || row.Name == "launch-wait", row.Cells[1].Ratio != nil, row.Name)
+		hasFloor := slices.Contains([]string{"startup", "launch-wait", "kernel-triad", "kernel-reduce", "kernel-spmv"}, row.Name)
+		assert.Equal(t, hasFloor, row.Cells[1].Ratio != nil, row.Name)
 	}
 	assert.NoError(t, result.Err)
 	assert.FileExists(t, chart)

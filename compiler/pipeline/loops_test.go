@@ -54,7 +54,7 @@ func hasOp(op ir.Op) func(*ir.Value) bool { return func(v *ir.Value) bool { retu
 
 // Each loop runs from near a limit of its types, or towards one, for every small count.
 func TestPartlyUnrolledLoopsKeepTheirCounts(t *testing.T) {
-	const visit = "{ s = s * 31 + i; out[1] = s; }"
+	const visit = "{ s = s * 31 + i; out[1 + (s & 1)] = s; }"
 	for _, c := range []struct {
 		loop string
 		// direction is the sign of limit less start.
