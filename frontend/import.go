@@ -130,15 +130,17 @@ func (u *usage) noteForeign(s *storage) {
 
 // runAcquiring runs an operation, and for its duration acquires the foreign memory that the application has not.
 // cl_arm_import_memory has no command for that, and Vulkan promises nothing of memory that another queue family owns.
-func (c *command) runAcquiring(t *target) (err error) {
-	for _, s := range c.foreign {
-		if s.home != t.device || s.acquired.Load() {
-			continue
-		}
-		if err := s.handOver(t, true); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, s.handOver(t, false)) }()
+func (c *command) runAcquiring(t *target, foreign []*storage) error {
+	if len(foreign) == 0 {
+		return c.op.run(t)
 	}
-	return c.op.run(t)
+	s, rest := foreign[0], foreign[1:]
+	if s.home != t.device || s.acquired.Load() {
+		return c.runAcquiring(t, rest)
+	}
+	if err := s.handOver(t, true); err != nil {
+		return err
+	}
+	err := c.runAcquiring(t, rest)
+	return errors.Join(err, s.handOver(t, false))
 }

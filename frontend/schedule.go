@@ -343,7 +343,7 @@ func (q *Queue) record(c *command, patient bool) (err error) {
 		err = q.stream.Stamp(&e.started)
 	}
 	if err == nil && c.op != nil {
-		err = c.runAcquiring(&q.target)
+		err = c.runAcquiring(&q.target, c.foreign)
 	}
 	if err == nil && timed {
 		err = q.stream.Stamp(&e.ended)
