@@ -114,7 +114,7 @@ func TestKernelWalksAListInSharedAllocations(t *testing.T) {
 	w := newWorld(t)
 	w.Need(unifiedMemory)
 	if harness.Info[uint64](w.Session, w.Device, sharedCapabilities) == 0 {
-		t.Skip("the device lacks shared allocations")
+		t.Skip("the device lacks this kind of shared virtual memory: shared allocations")
 	}
 	var head uintptr
 	for i := range uint64(3) {
