@@ -33,7 +33,7 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 		byKind("quick-double-roots", &c.QuickDoubleRoots, software,
 			"Using the driver's double square root. On a GPU, refining a float estimate is quicker"),
 		byKind("arrays-in-scratch", &c.ArraysInScratch, isSoftware(p),
-			"Keeping private arrays in a buffer from 1,024 elements on, not 16,384. A software driver's time to compile one grows with the square of its length"),
+			"Keeping private arrays in a buffer from 1,024 elements on, not 2,048. A software driver's time to compile one grows with the square of its length"),
 		byKind("square-groups", &c.squareGroups, software,
 			"Choosing square work-groups, which suit a processor's caches, else long rows"),
 		byName("derive-ids", &c.DerivedIDs, newLavapipe,

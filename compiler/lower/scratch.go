@@ -16,8 +16,8 @@ import (
 const (
 	// fewElements is for a driver whose time to compile an array grows with the square of its length.
 	fewElements = 1 << 10
-	// manyElements is for the others. Vulkan states no limit, and NVIDIA's driver refuses twice as many.
-	manyElements = 1 << 14
+	// manyElements is for the others. Vulkan states no limit, and NVIDIA's driver refuses some kernels with twice as many.
+	manyElements = 1 << 11
 )
 
 // Scratch moves the longest private arrays to a buffer of the runtime's, in which each work-item of a dispatch
