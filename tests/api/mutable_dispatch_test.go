@@ -18,10 +18,10 @@ const (
 
 // A dispatchConfig is a cl_mutable_dispatch_config_khr.
 type dispatchConfig struct {
-	command                        uintptr
-	args, svmArgs, execInfos, dims uint32
-	argList, svmArgList, infoList  uintptr
-	offset, global, local          uintptr
+	command                       uintptr
+	args, svmArgs, _, dims        uint32
+	argList, svmArgList, infoList uintptr
+	offset, global, local         uintptr
 }
 
 func (w *world) newCommandBuffer(flags int) commandBuffer {

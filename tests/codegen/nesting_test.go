@@ -49,7 +49,7 @@ func TestDeepLoopsAreRightOrRefused(t *testing.T) {
 		kernel := s.Kernel(source+"out[id]++; }", "")
 		require.NoError(t, kernel.SetArgs(out))
 		if err := s.Queue.Launch(kernel, cl.Global(1)); err != nil && depth > 77 {
-			assert.EqualValues(t, cl.OUT_OF_RESOURCES, cl.CodeOf(err))
+			assert.Equal(t, cl.OUT_OF_RESOURCES, cl.CodeOf(err))
 			continue
 		}
 		assert.Equal(t, []int32{5, 1, 5}, harness.Read[int32](s, out), depth)

@@ -76,7 +76,7 @@ func (d *Device) enabled(name string) bool { return d.lookup(name).On }
 // In place of a switch, a feature may rest on one of these.
 const (
 	onCore     = "Vulkan" // native everywhere
-	onSoftware = ""           // Vulkan has no counterpart
+	onSoftware = ""       // Vulkan has no counterpart
 )
 
 // openCLFeatures says what makes each feature native. One with a sign is absent unless the device lists

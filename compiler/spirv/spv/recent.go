@@ -26,6 +26,6 @@ const (
 
 	CapabilityRegisterLimitsINTEL           Capability    = 6460
 	ExecutionModeMaximumRegistersINTEL      ExecutionMode = 6461
-	ExecutionModeMaximumRegistersIdINTEL    ExecutionMode = 6462 //nolint:staticcheck // The specification's name.
+	ExecutionModeMaximumRegistersIdINTEL    ExecutionMode = 6462
 	ExecutionModeNamedMaximumRegistersINTEL ExecutionMode = 6463
 )
