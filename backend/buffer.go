@@ -37,6 +37,8 @@ type BufferDesc struct {
 	Pinned bool
 	// OftenMapped asks a device with unified memory for a Host slice, even at some cost to kernels.
 	OftenMapped bool
+	// Unified says that Import is another device's unified shared memory, to which memory may hold pointers.
+	Unified bool
 	// Import is Size bytes of host memory to use in place, and becomes Host. The
 	// error is ErrUnsupported if this memory cannot be, or should not be.
 	Import []byte

@@ -107,6 +107,8 @@ func (b *CommandBuffer) captureLaunch(k, arguments *Kernel, r backend.NDRange) (
 		c.release()
 		return nil, err
 	}
+	// A recording would not know the allocations that are made later.
+	c.host = c.host || l.code.MapsPointers()
 	return c, nil
 }
 

@@ -84,7 +84,7 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
-	if q.Context.translates.Load() {
+	if v.which.HostPointers {
 		return l.translatePointers(q, u)
 	}
 	return nil
@@ -99,6 +99,7 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	}
 	which := l.chooseVariant(&q.Device.Limits.Target)
 	which.ExtraPrintf = when(kernel.Prints, q.Context.extraPrintf)
+	which.HostPointers = q.Context.translates.Load() && q.Device.hasAddresses()
 	which.CoarseFiltering = l.filtersCoarsely(kernel)
 	if kernel.IgnoresGroups && volume(r.Global) > 0 {
 		r.Local = regroup(q.Device.Limits, kernel, r)

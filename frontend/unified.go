@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"encoding/binary"
 	"slices"
 	"unsafe"
 
@@ -84,6 +83,10 @@ func (c *Context) AllocateUnified(a *Allocation, size uint64) (uintptr, error) {
 	}
 	if a.pointer != b.Address() || onHost && len(c.Devices) > 1 {
 		c.translates.Store(true)
+		for other := range c.Devices {
+			// Any kernel may find the pointer in memory. One that gets it as an argument is told of a failure.
+			_ = m.placeOn(other)
+		}
 	}
 	return uintptr(a.pointer), nil
 }
@@ -142,7 +145,7 @@ func (s *storage) reachFrom(device int) error {
 	if host == nil {
 		return enum.InvalidOperation.Errorf("the allocation is on another device")
 	}
-	b, err := s.context.members[device].NewBuffer(backend.BufferDesc{Size: s.size, Import: host})
+	b, err := s.context.members[device].NewBuffer(backend.BufferDesc{Size: s.size, Import: host, Unified: true})
 	if err != nil {
 		return enum.InvalidOperation.Errorf("the allocation was made for another device, and this one cannot import it: %v", err)
 	}
@@ -150,21 +153,12 @@ func (s *storage) reachFrom(device int) error {
 	return nil
 }
 
-// translatePointers mends the arguments that point into host allocations which the device knows by other addresses,
-// and that were not bound as such: pointers just past the end, and those that the kernel takes out of values.
+// translatePointers mends the arguments that point just past the end of a host allocation, and so were not bound to it.
 func (l *launch) translatePointers(q *Queue, u *usage) (err error) {
-	const pointerSize = 8
 	for i := range l.Args {
 		arg := &l.Args[i]
 		if arg.Address, err = q.deviceAddress(arg.Address, u); err != nil {
 			return err
-		}
-		for rest := arg.Bytes; l.code.Untraceable && len(rest) >= pointerSize; rest = rest[pointerSize:] {
-			address, err := q.deviceAddress(binary.NativeEndian.Uint64(rest), u)
-			if err != nil {
-				return err
-			}
-			binary.NativeEndian.PutUint64(rest, address)
 		}
 	}
 	return nil

@@ -153,6 +153,7 @@ func (d *device) freeBlock(b *block) {
 	if b.exposed && b.coherent {
 		d.exposed.remove(b)
 	}
+	d.pointers.remove(b)
 	unmap(b.mirror)
 	d.vk.Destroy(b.buffer, b.memory)
 	unmap(b.pages)

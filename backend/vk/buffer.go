@@ -38,7 +38,9 @@ func (d *device) NewBuffer(desc backend.BufferDesc) (backend.Buffer, error) {
 	var err error
 	switch {
 	case b.imported:
-		b.place, err = d.importHost(desc.Import)
+		if b.place, err = d.importHost(desc.Import); err == nil && desc.Unified {
+			d.pointers.add(b.place)
+		}
 	case desc.External.Kind != backend.NoHandle:
 		err = d.importing(desc.External, func() error { return b.importFrom(desc.External, desc.Size) })
 	case desc.Pinned, desc.OftenMapped && d.mapsByCopying():

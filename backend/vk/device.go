@@ -25,6 +25,7 @@ type device struct {
 	pools    pools
 	exposed  exposedBlocks
 	imports  importFilter
+	pointers pointerMap
 	queue    queue
 
 	// setup initialises new objects. Its batches precede any that use them.

@@ -121,6 +121,8 @@ func (l *launch) memory(in layout.Input) place {
 		return l.failure
 	case in.Source == layout.Scratch:
 		return l.scratch
+	case in.Source == layout.PointerMap:
+		return l.pointerMap
 	}
 	return place{}
 }

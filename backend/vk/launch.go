@@ -21,6 +21,7 @@ type launch struct {
 	region [3]segment
 
 	printf, bounds, failure, scratch place
+	pointerMap                       place
 	blocks                           []place
 
 	accesses    []access
@@ -73,6 +74,9 @@ func (b *batch) recordLaunch() error {
 	b.launches++
 	l.scratch = place{}
 	if err := b.openReports(); err != nil {
+		return err
+	}
+	if err := b.uploadPointerMap(); err != nil {
 		return err
 	}
 	if err := b.copyShadows(false); err != nil {

@@ -59,7 +59,12 @@ func (d *device) newHostPointerBlock(size uint64) (*block, error) {
 	case d.config.aliasedAddresses.Holds():
 		return d.newAliasedBlock(size, mirrorAttempts)
 	}
-	return d.newBufferBlock(blockDesc{size: size, wish: hostCoherent})
+	// The spare end keeps a pointer just past the last allocation out of any block that follows.
+	b, err := d.newBufferBlock(blockDesc{size: min(size+granule, max(size, d.info.MaxAllocation)), wish: hostCoherent})
+	if err == nil {
+		d.pointers.add(place{block: b, size: size})
+	}
+	return b, err
 }
 
 // newAliasedBlock imports host memory, and maps it a second time at the address that the device gives it.

@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 // Variant selects one lowering of a kernel. The zero value serves most launches.
 type Variant struct {
 	// WideIndex is needed when a global offset plus the global size reaches 1<<31.
@@ -21,6 +23,8 @@ type Variant struct {
 	// CoarseFiltering is needed when an image that may be sampled has a format
 	// that samplers cannot filter, or filter less exactly than OpenCL allows.
 	CoarseFiltering bool
+	// HostPointers is needed once the context has a host allocation whose pointer is not its device address.
+	HostPointers bool
 	// SubgroupSize, unless 0, takes the place of the usual size of sub-group.
 	SubgroupSize uint32
 	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.
@@ -139,6 +143,11 @@ type Kernel struct {
 	Warnings []string
 }
 
+// MapsPointers reports whether the kernel reads the input PointerMap.
+func (k *Kernel) MapsPointers() bool {
+	return slices.ContainsFunc(k.Fields, func(f Field) bool { return f.Source == PointerMap })
+}
+
 // GroupLimit returns the most work-items that a group of a kernel can have.
 func (t *Target) GroupLimit(k *Kernel) uint32 {
 	if k.MaxGroupSize != 0 {
@@ -190,7 +199,7 @@ func (s Source) Indexing() Indexing {
 // IsMemory reports whether such an input is a buffer or an image.
 func (s Source) IsMemory() bool {
 	switch s {
-	case ArgMemory, BlockData, ConstantData, GlobalData, PrintfBuffer, BoundsReport, FailureReport, Scratch:
+	case ArgMemory, BlockData, ConstantData, GlobalData, PrintfBuffer, BoundsReport, FailureReport, Scratch, PointerMap:
 		return true
 	default:
 		return false
@@ -251,6 +260,7 @@ const (
 	// Index is unused.
 	FailureReport // see Kernel.Failures
 	Scratch       // Kernel.ScratchSize bytes for each work-item of the region
+	PointerMap    // see PointerTree
 
 	sourceCount
 )

@@ -84,7 +84,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	}
 	target.LoopBudget, target.ArraysInScratch = yes, true
 	program := lower.NewProgram(module, plainLibrary{}, &target)
-	kernel := program.NewKernel(body, layout.Variant{})
+	kernel := program.NewKernel(body, layout.Variant{HostPointers: p.name == "host-pointers"})
 	kernel.Inlined = (*ir.Func).Generate
 	if p.name != "arguments" {
 		kernel.Body = body

@@ -69,6 +69,7 @@ var kernelStages = []stage{
 		{name: "hoist", run: onBody(opt.Hoist), optional: true},
 		{name: "accumulators", run: onKernel(accumulators), optional: true, tidy: always},
 		{name: "forward-stores", run: onKernel(forwardStores), optional: true},
+		{name: "host-pointers", run: onKernel(lower.HostPointers), tidy: always},
 		{name: "bounds", run: onKernel(lower.Bounds), when: func(t *layout.Target) bool { return t.BoundsCheck }},
 		{name: "combine", run: onKernel(combine), optional: true},
 		{name: "realign", run: onKernel(lower.Realign), when: func(t *layout.Target) bool { return t.MisalignedPointers }},

@@ -87,11 +87,43 @@ func checkUnifiedMemory(w *world) {
 	w.do("clMemFreeINTEL context pointer", w.Context, onHost)
 }
 
+// checkStoredHostPointers has a kernel reverse a list that spans several blocks of host allocations, which the host then walks.
+func checkStoredHostPointers(w *world) {
+	var nodes []uintptr
+	var head uint64
+	for i, size := range []int{16, 3 << 20, 16, 5 << 20, 16} {
+		node := w.hostAllocation(size) + uintptr(size) - 16
+		at[listNode](node, 1)[0] = listNode{head, 1 << i}
+		nodes, head = append(nodes, node), uint64(node)
+	}
+	root := w.hostAllocation(32)
+	at[uint64](root, 1)[0] = head
+	k := w.Kernel(`typedef struct node { global struct node *next; ulong value; } node;
+		kernel void k(global ulong *root) {
+			global node *done = 0;
+			root[1] = 0;
+			for (global node *n = (global node *)root[0], *next; n; done = n, n = next) {
+				next = n->next, n->next = done;
+				root[1] += n->value;
+			}
+			root[0] = (ulong)done, root[2] = (ulong)(done + 1), root[3] = (ulong)root;
+		}`, "")
+	w.pointAt(k, root)
+	w.do("clSetKernelExecInfo kernel param size value", k, indirectHostAccess, 4, []uint32{1})
+	require.NoError(w.t, w.Queue.Launch(k, cl.Global(1)))
+	require.NoError(w.t, w.Queue.Finish())
+	assert.Equal(w.t, []uintptr{nodes[0], 31, nodes[0] + 16, root}, at[uintptr](root, 4))
+	for i, next := range append(nodes[1:], 0) {
+		assert.Equal(w.t, next, at[uintptr](nodes[i], 1)[0])
+	}
+}
+
 func TestUnifiedMemoryReachesKernels(t *testing.T) {
 	onEachKindOfMemory(t, func(t *testing.T, _ *harness.Session) {
 		w := newWorld(t)
 		w.Need(unifiedMemory)
 		checkUnifiedMemory(w)
+		checkStoredHostPointers(w)
 	})
 }
 
@@ -107,6 +139,7 @@ func TestHostAllocationsWithOtherDeviceAddresses(t *testing.T) {
 		w.call("clSharedMemAllocINTEL context device list size alignment ERR", w.Context, nil, nil, 4, 0).always(cl.INVALID_OPERATION)
 		w.do("clSetKernelExecInfo kernel param size value", w.Kernel(appendDigit, ""), indirectSharedAccess, 4, []uint32{1})
 		checkUnifiedMemory(w)
+		checkStoredHostPointers(w)
 	})
 }
 
