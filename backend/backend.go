@@ -82,6 +82,8 @@ type Device interface {
 	NewStream(StreamOptions) (Stream, error)
 	NewRecorder() (Recorder, error)
 	NewSemaphore(SemaphoreDesc) (Semaphore, error)
+	// Retain makes one more Release due.
+	Retain()
 	Release()
 }
 

@@ -41,6 +41,8 @@ type Info struct {
 	QuickDots struct{ Signed, Unsigned, Mixed bool }
 	// SquareGroups is set where caches favour square tiles of work-items over long rows.
 	SquareGroups bool
+	// CompileEarly allows compiling kernels in the background, before they are launched.
+	CompileEarly bool
 	// Images is zero without Target.Images.
 	Images ImageLimits
 	// TimerResolution is the step of timestamps in nanoseconds, at least 1.

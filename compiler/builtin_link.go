@@ -45,7 +45,7 @@ func (t *builtinToolchain) makeExecutable(p *Program) error {
 	e := &builtinExecutable{program: p, linked: sync.OnceValues(func() (*linked, error) { return t.linkIR(p) })}
 	p.executable = e
 	entry := t.entry("summary", p.id())
-	if entry.load(&p.summary) {
+	if p.builtBefore = entry.load(&p.summary); p.builtBefore {
 		return nil
 	}
 	l, err := e.linked()

@@ -28,8 +28,9 @@ type Program struct {
 	binary   func() []byte
 
 	// The rest is for executables.
-	summary    summary
-	executable executable
+	summary     summary
+	executable  executable
+	builtBefore bool
 
 	mu      sync.Mutex
 	lowered map[lowering]func() (*layout.Kernel, error)

@@ -30,12 +30,13 @@ type executable struct {
 type function struct {
 	executable *executable
 	signature  *layout.Signature
-	// usage is nil until the first launch.
+	// usage is nil until it is first needed.
 	usage atomic.Pointer[layout.Usage]
 	// variants is replaced when it grows, so that launches search it without a lock.
 	variants atomic.Pointer[[]*variant]
 	// mu is held while a variant is made.
-	mu sync.Mutex
+	mu    sync.Mutex
+	early early
 }
 
 // A variant is one lowering of a function, ready to launch.

@@ -18,6 +18,8 @@ const (
 	largeLaunch = 1 << 14
 	// hugeKernelGroup is the one local size of a kernel that is slow to compile.
 	hugeKernelGroup = 128
+	// fairGroup is the least local size that keeps any GPU busy.
+	fairGroup = 64
 )
 
 // regroup returns the local size for a kernel that ignores groups. r.Local is the application's, or zeros.
@@ -44,6 +46,24 @@ func regroup(info *backend.Info, kernel *layout.Usage, r *backend.NDRange) [3]ui
 		rounded[d] = round.Up(size, min(uint64(1)<<bits.Len64(size-1), widest))
 	}
 	return info.SuggestLocalSize(rounded, info.Target.MaxGroupSize)
+}
+
+// standInSize returns a local size that does fairly well for any launch of a kernel that ignores groups.
+func standInSize(info *backend.Info, kernel *layout.Usage) [3]uint64 {
+	const tile, tileWidth = 128, 32
+	if kernel.AsksBeyondRows {
+		return [3]uint64{tileWidth, tile / tileWidth, 1}
+	}
+	return [3]uint64{min(max(fairGroup, uint64(info.GroupMultiple)), tile), 1, 1}
+}
+
+// fillsGroups reports whether a launch is small, or has groups of a fair size with few idle work-items.
+func fillsGroups(global, local [3]uint64) bool {
+	var rounded [3]uint64
+	for d := range rounded {
+		rounded[d] = round.Up(global[d], local[d])
+	}
+	return volume(rounded) < largeLaunch || volume(local) >= fairGroup && volume(rounded)-volume(global) <= volume(global)/4
 }
 
 func divides(local, global [3]uint64) bool {

@@ -19,6 +19,8 @@ type launch struct {
 	bytes []byte
 	// hasRawPointers is set if a pointer argument may be used to reach memory before it.
 	hasRawPointers bool
+	// runsOnce is set unless the launch is being recorded.
+	runsOnce bool
 }
 
 func (l *launch) reset() {
@@ -34,7 +36,7 @@ func (l *launch) run(t *target) error { return t.Launch(&l.Launch) }
 // Launch enqueues a kernel. A local size of zeros leaves the choice to the driver.
 func (q *Queue) Launch(kind enum.CommandType, k *Kernel, r backend.NDRange, order Order) error {
 	c := q.newCommand(kind)
-	c.op = &c.launch
+	c.op, c.launch.runsOnce = &c.launch, true
 	if err := c.launch.capture(q, k, r, &c.usage); err != nil {
 		c.dispose()
 		return err
@@ -82,6 +84,7 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 	if err := v.kernel.Prepare(&l.Launch); err != nil {
 		return coded(err)
 	}
+	l.noteLaunch(q.Device, v)
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
 	if v.which.HostPointers {
@@ -99,11 +102,16 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	}
 	which := l.chooseVariant(&q.Device.Limits.Target)
 	which.ExtraPrintf = when(kernel.Prints, q.Context.extraPrintf)
-	which.HostPointers = q.Context.translates.Load() && q.Device.hasAddresses()
+	which.HostPointers = q.Context.translatesFor(q.Device)
 	which.CoarseFiltering = l.filtersCoarsely(kernel)
 	if kernel.IgnoresGroups && volume(r.Global) > 0 {
 		r.Local = regroup(q.Device.Limits, kernel, r)
 		which.GuardRange = !kernel.AlwaysGuardsRange && !divides(r.Local, r.Global)
+		if l.runsOnce {
+			if v := l.takeStandIn(q.Device, which); v != nil {
+				return v, nil
+			}
+		}
 	}
 	if target := &q.Device.Limits.Target; target.SubgroupsAreRows && !kernel.IgnoresGroups {
 		if r.Local[0] == 0 {

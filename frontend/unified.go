@@ -153,6 +153,8 @@ func (s *storage) reachFrom(device int) error {
 	return nil
 }
 
+func (c *Context) translatesFor(d *Device) bool { return c.translates.Load() && d.hasAddresses() }
+
 // translatePointers mends the arguments that point just past the end of a host allocation, and so were not bound to it.
 func (l *launch) translatePointers(q *Queue, u *usage) (err error) {
 	for i := range l.Args {

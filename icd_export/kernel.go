@@ -14,7 +14,11 @@ func createKernel(p *frontend.Program, name cString) (*frontend.Kernel, error) {
 	if err := validation.CreateKernel(p, name.pointer); err != nil {
 		return nil, err
 	}
-	return frontend.NewKernel(p, name.String())
+	k, err := frontend.NewKernel(p, name.String())
+	if err == nil {
+		frontend.CompileEarly(k)
+	}
+	return k, err
 }
 
 func createKernelsInProgram(p *frontend.Program, out outList) error {
@@ -28,6 +32,7 @@ func createKernelsInProgram(p *frontend.Program, out outList) error {
 	}
 	kernels, err := frontend.NewKernels(p, names)
 	putList(out, kernels, (*frontend.Kernel).Handle)
+	frontend.CompileEarly(kernels...)
 	return err
 }
 

@@ -133,7 +133,7 @@ func (a *adapter) describeHardware() {
 	if a.config.IntegerDotProduct {
 		info.QuickDots = p.QuickDots
 	}
-	info.SquareGroups = a.config.squareGroups
+	info.SquareGroups, info.CompileEarly = a.config.squareGroups, a.config.compileEarly
 	info.TimerResolution = uint32(max(math.Ceil(p.TimestampPeriod), 1))
 }
 

@@ -2,7 +2,7 @@ package vk
 
 import "scoria/backend/vk/vulkan"
 
-type tuningConfig struct{ squareGroups, pipelineCache, copyKernel, spin bool }
+type tuningConfig struct{ squareGroups, pipelineCache, compileEarly, copyKernel, spin bool }
 
 // tuning has the rows that change only speed.
 func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
@@ -45,6 +45,8 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Reading texels through a sampler, which on lavapipe 26.2 is twice as fast as fetching them"),
 		byKind("pipeline-cache", &c.pipelineCache, !software,
 			"Keeping the driver's machine code in the program cache. Software drivers return none"),
+		byKind("compile-early", &c.compileEarly, true,
+			"Compiling a new kernel's likely pipeline in the background, else at its first launch"),
 		byName("copy-kernel", &c.copyKernel, d.nvidia(),
 			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
 			requiring(p.Version >= vulkan.Version11, "bufferDeviceAddress").needing(&c.DeviceAddresses),

@@ -73,6 +73,8 @@ func (a *adapter) Available() bool {
 
 func (d *device) isLost() bool { return errors.Is(d.queue.err(), backend.ErrDeviceLost) }
 
+func (d *device) Retain() { d.users.Add(1) }
+
 func (d *device) Release() {
 	d.opening.Lock()
 	defer d.opening.Unlock()

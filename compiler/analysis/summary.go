@@ -37,7 +37,11 @@ func Summarize(f *ir.Body) layout.Usage {
 	signature := f.Func.Kernel
 	usage := layout.Usage{IgnoresGroups: signature.RequiredGroupSize[0] == 0 && !f.Contains(observesGroups)}
 	usage.AlwaysGuardsRange = usage.IgnoresGroups && f.NumValues() >= HugeKernel
+	usage.Large = f.NumValues() >= HugeKernel/4
 	for v := range f.Values {
+		if v.Op == ir.OpWorkItem && ir.Query(v.Int) == ir.GlobalID && !v.Args[0].Is(0) {
+			usage.AsksBeyondRows = true
+		}
 		usage.Prints = usage.Prints || v.Op == ir.OpPrintf
 		if v.Op == ir.OpImageSample && MayFilter(v.Args[1]) {
 			noteFiltering(&usage, signature, v.Args[0], v.Args[1])

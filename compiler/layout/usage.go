@@ -8,6 +8,10 @@ type Usage struct {
 	IgnoresGroups bool
 	// AlwaysGuardsRange is set if, besides, it is so large that every variant has Kernel.GuardsRange.
 	AlwaysGuardsRange bool
+	// Large is set if a driver is likely to take a good part of a second for each pipeline.
+	Large bool
+	// AsksBeyondRows is set if it asks for a global id in another dimension than the first.
+	AsksBeyondRows bool
 	// FilteredImages are the arguments that may go through a sampler's linear filter. They do
 	// if FiltersAlways is set, or if one of the arguments in Samplers is linear.
 	FilteredImages, Samplers []int

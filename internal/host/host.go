@@ -52,6 +52,24 @@ func Await(done <-chan struct{}) {
 	}
 }
 
+// AwaitWithin is [Await] with a limit.
+func AwaitWithin(done <-chan struct{}, limit time.Duration) {
+	select {
+	case <-done:
+		return
+	default:
+	}
+	over := make(chan struct{})
+	go func() {
+		select {
+		case <-done:
+		case <-time.After(limit):
+		}
+		close(over)
+	}()
+	Await(over)
+}
+
 // Nap is time.Sleep, in the manner of [Await].
 func Nap(d time.Duration) {
 	over := make(chan struct{})

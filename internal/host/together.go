@@ -18,9 +18,7 @@ func Together(first func(), others []func()) {
 			}
 			group.Go(func() {
 				defer releaseThread()
-				// Nobody asked for this work, so nobody is told that it failed.
-				defer func() { _ = recover() }()
-				work()
+				unasked(work)
 			})
 		}
 	}
