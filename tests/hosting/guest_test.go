@@ -121,13 +121,17 @@ func TestPlatformListsOnlyWhatItsDevicesHave(t *testing.T) {
 	hosts.Run(t, []string{"SCORIA_PROFILE=minimal"}, program)
 }
 
+// compilingLate leaves the compilation of a kernel to its launch.
+const compilingLate = "SCORIA_FEATURES=-compile-early"
+
 func TestHostEndsAWait(t *testing.T) {
 	onlyByDefault(t)
 	unruly, program := hosts.StandInLoader(t, "unruly_loader"), hosts.Build(t, "interrupted", "-fexceptions", "-lOpenCL")
 	runCases(t, unruly, program,
-		"event,return", "gated-read,return", "device,return", "full-queue,return", "large-read,return", "compile,return",
-		"event,exit", "device,exit", "full-queue,exit", "large-read,exit", "compile,exit",
+		"event,return", "gated-read,return", "device,return", "full-queue,return", "large-read,return",
+		"event,exit", "device,exit", "full-queue,exit", "large-read,exit",
 		"event,cancel", "gated-read,cancel", "device,cancel", "event,jump", "device,jump")
+	runCases(t, append(unruly, compilingLate), program, "compile,return", "compile,exit")
 	t.Run("beside PoCL", func(t *testing.T) {
 		runCases(t, slices.Concat(unruly, besidePoCL(t)), program, "device,exit", "device,cancel")
 	})
@@ -136,7 +140,8 @@ func TestHostEndsAWait(t *testing.T) {
 func TestHostOutlivesTheVulkanDriver(t *testing.T) {
 	onlyByDefault(t)
 	unruly := hosts.StandInLoader(t, "unruly_loader")
-	runCases(t, unruly, hosts.Build(t, "driver_exits"), "submit,exit", "compile,exit", "submit,exit on a thread")
+	runCases(t, unruly, hosts.Build(t, "early_compile"), "exit", "stall")
+	runCases(t, append(unruly, compilingLate), hosts.Build(t, "driver_exits"), "submit,exit", "compile,exit", "submit,exit on a thread")
 	runCases(t, unruly, hosts.Build(t, "late_calls"), "main", "thread")
 }
 

@@ -1,0 +1,10 @@
+// The Vulkan driver exits or stalls while it compiles a kernel in the background. The host does not wait for it.
+int main(int argc, char **argv) {
+	open_device();
+	check_that_it_works();
+	unruly("compile", argv[1]);
+	cl_kernel kernel = build("kernel void k(global int *p) { *p = 5; }");
+	while (strcmp(argv[1], "exit") == 0)
+		pause();
+	OK(clReleaseKernel(kernel));
+}
