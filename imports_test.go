@@ -51,6 +51,8 @@ var layers = []struct {
 	// The client and the harness see the driver only from outside, as an application does.
 	{"tools/cl/...", []string{"C"}},
 	{"tests/...", []string{"tests/harness", "tools/cl", "tools/icd"}},
+	// The exporter needs the launch that the library would make, and no run of it.
+	{"tools/export", []string{"tools/...", "validation", "frontend", "packedenums", "compiler/...", "backend/...", "internal/..."}},
 	{"tools/...", []string{"tools/...", "compiler/...", "backend/...", "internal/..."}},
 	{"cmd/...", []string{"tools/...", "conformance/...", "compiler/...", "backend/...", "internal/..."}},
 	{"examples/...", nil},

@@ -110,11 +110,7 @@ func (l *launch) descriptor(d layout.Descriptor) (vulkan.Descriptor, error) {
 		}
 		return out, err
 	case layout.SamplerState:
-		bits := layout.SamplerBits(l.value(d.Input))
-		if l.kernel.code.NearestSamplers {
-			bits &^= layout.FilterLinear
-		}
-		sampler, err := l.kernel.dev.sampler(bits)
+		sampler, err := l.kernel.dev.sampler(l.samplerBits(d))
 		out.Object = uint64(sampler)
 		return out, err
 	default:
@@ -126,21 +122,34 @@ func (l *launch) descriptor(d layout.Descriptor) (vulkan.Descriptor, error) {
 	}
 }
 
+func (l *launch) samplerBits(d layout.Descriptor) layout.SamplerBits {
+	bits := layout.SamplerBits(l.value(d.Input))
+	if l.kernel.code.NearestSamplers {
+		bits &^= layout.FilterLinear
+	}
+	return bits
+}
+
+// bindingLimit returns the most bytes that a descriptor of a buffer can have.
+func (d *device) bindingLimit(kind layout.DescriptorKind) uint64 {
+	if kind == layout.UniformBuffer {
+		return uint64(d.physical.UniformRange)
+	}
+	return uint64(d.physical.StorageRange)
+}
+
 func (l *launch) boundBuffer(d layout.Descriptor) (place, error) {
 	dev, p := l.kernel.dev, l.memory(d.Input)
 	if p.block == nil || p.size == 0 {
 		return dev.nullPlace()
 	}
-	limit := dev.physical.StorageRange
-	if d.Kind == layout.UniformBuffer {
-		limit = dev.physical.UniformRange
-	}
-	if p.size > uint64(limit) || p.offset%dev.physical.OffsetAlignment != 0 {
+	limit := dev.bindingLimit(d.Kind)
+	if p.size > limit || p.offset%dev.physical.OffsetAlignment != 0 {
 		return p, fmt.Errorf("kernel %s binds %d bytes at offset %d to a descriptor; the device allows %d, at multiples of %d",
 			l.kernel.name, p.size, p.offset, limit, dev.physical.OffsetAlignment)
 	}
 	// Code without narrow types reaches the last bytes through a whole word, and three lanes through an element of four.
-	p.size = min(round.Up(p.size, layout.PointerAlignment), p.length-p.offset, uint64(limit))
+	p.size = min(round.Up(p.size, layout.PointerAlignment), p.length-p.offset, limit)
 	return p, nil
 }
 

@@ -208,6 +208,14 @@ func (f *format) readingSwizzle() [4]vulkan.Swizzle {
 	return f.order.swizzle
 }
 
+// fetchedAs returns the format in which a texel buffer is read, since that has no swizzle.
+func (f *format) fetchedAs() vulkan.Format {
+	if f.swapped {
+		return specialStorage[f.ImageFormat]
+	}
+	return f.vk
+}
+
 func (f *format) swizzled() bool { return f.order.swizzle != [4]vulkan.Swizzle{} }
 
 // usage returns what kernels can do with an image, other than one of texels in a buffer.

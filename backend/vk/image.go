@@ -157,12 +157,7 @@ func (i *image) newFetchedView(texels uint64) (vulkan.BufferView, error) {
 	if f.texels&vulkan.CanFetchTexels == 0 {
 		return 0, nil
 	}
-	// Texel buffers have no swizzle.
-	as := f.vk
-	if f.swapped {
-		as = specialStorage[f.ImageFormat]
-	}
-	return i.dev.vk.NewBufferView(i.rows.block.buffer, as, i.rows.at.Offset, texels*f.unit)
+	return i.dev.vk.NewBufferView(i.rows.block.buffer, f.fetchedAs(), i.rows.at.Offset, texels*f.unit)
 }
 
 func (i *image) FiltersCoarsely() bool {
@@ -338,17 +333,21 @@ var addressModes = map[layout.SamplerBits]vulkan.AddressMode{
 	layout.AddressMirroredRepeat: vulkan.MirroredRepeat,
 }
 
+func samplerState(bits layout.SamplerBits) (mode vulkan.AddressMode, linear, normalised bool) {
+	mode, normalised = addressModes[bits&layout.AddressMask], bits&layout.NormalizedCoords != 0
+	// Repeating needs normalised coordinates in both APIs, but only Vulkan forbids the rest.
+	if !normalised && mode != vulkan.ClampToBorder {
+		mode = vulkan.ClampToEdge
+	}
+	return mode, bits&layout.FilterLinear != 0, normalised
+}
+
 func (d *device) sampler(bits layout.SamplerBits) (_ vulkan.Sampler, err error) {
 	d.samplers.mu.Lock()
 	defer d.samplers.mu.Unlock()
 	s := &d.samplers.byBits[bits%(2*layout.FilterLinear)]
 	if *s == 0 {
-		mode, normalised := addressModes[bits&layout.AddressMask], bits&layout.NormalizedCoords != 0
-		// Repeating needs normalised coordinates in both APIs, but only Vulkan forbids the rest.
-		if !normalised && mode != vulkan.ClampToBorder {
-			mode = vulkan.ClampToEdge
-		}
-		*s, err = d.vk.NewSampler(mode, bits&layout.FilterLinear != 0, normalised)
+		*s, err = d.vk.NewSampler(samplerState(bits))
 	}
 	return *s, err
 }

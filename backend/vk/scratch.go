@@ -11,13 +11,9 @@ const scratchBudget = 32 << 20
 // dispatchWithScratch runs as many groups at a time as the scratch buffer has room for.
 func (b *batch) dispatchWithScratch(first backend.Origin, count backend.Extent) (err error) {
 	l := &b.launch
-	perGroup := volume(l.Range.Local) * uint64(l.kernel.code.ScratchSize)
-	groups := volume(count)
-	if l.kernel.code.Divisible {
-		groups = min(groups, max(scratchBudget/perGroup, 1))
-	}
-	if l.scratch.size < groups*perGroup {
-		if l.scratch, err = b.borrow(localPool, groups*perGroup); err != nil {
+	groups, bytes := l.scratchFor(volume(count))
+	if l.scratch.size < bytes {
+		if l.scratch, err = b.borrow(localPool, bytes); err != nil {
 			return err
 		}
 	}
@@ -30,6 +26,16 @@ func (b *batch) dispatchWithScratch(first backend.Origin, count backend.Extent) 
 		}
 	}
 	return nil
+}
+
+// scratchFor returns how many of some groups run at a time, and the bytes that those need.
+func (l *launch) scratchFor(all uint64) (groups, bytes uint64) {
+	perGroup := volume(l.Range.Local) * uint64(l.kernel.code.ScratchSize)
+	groups = all
+	if l.kernel.code.Divisible {
+		groups = min(all, max(scratchBudget/perGroup, 1))
+	}
+	return groups, groups * perGroup
 }
 
 // claimScratch makes a dispatch wait for the last one that used the scratch buffer.

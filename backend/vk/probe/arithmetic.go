@@ -141,6 +141,7 @@ func fmaProbe(f *format, name, title, feature string) *Probe {
 	return &Probe{
 		Name: name, Title: title, Workaround: "Scoria computes it in software (" + feature + " is off).",
 		groups: 2, input: input, want: each(nearest), accepts: accepts, shader: f.shader(body), Kernel: kernel,
+		flagsTruncation: f != doubleFormat,
 	}
 }
 

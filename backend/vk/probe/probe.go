@@ -39,6 +39,8 @@ type Probe struct {
 	want func(all []Lane, lane int) uint64
 	// accepts judges a result other than the wanted one.
 	accepts func(in Inputs, got uint64) bool
+	// flagsTruncation is set if a result may have the truncatedFlag.
+	flagsTruncation bool
 	// shader is nil if the probe has only a kernel.
 	shader func(*layout.Capabilities) (Source, error)
 	// inspect stands in for all of the above in a probe that runs nothing on the device.
@@ -132,6 +134,9 @@ func Find(name string) (*Probe, error) {
 	}
 	return All[i], nil
 }
+
+// HasShader reports whether the probe has a shader of its own, and not only a kernel.
+func (p *Probe) HasShader() bool { return p.shader != nil }
 
 // LocalSize returns the size of the probe's work-groups.
 func (p *Probe) LocalSize() int { return cmp.Or(p.localSize, GroupSize) }

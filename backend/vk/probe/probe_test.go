@@ -3,6 +3,7 @@ package probe
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 	"testing"
 
@@ -139,6 +140,28 @@ func TestHardCasesLieNextToTies(t *testing.T) {
 			x := f.hardRadicand(lane)
 			assert.Equal(t, x, f.value(f.bits(x)))
 			assert.Less(t, distance(wide(x).Sqrt(wide(x))), math.Ldexp(1, 12-f.precision), "the root of %x", x)
+		}
+	}
+}
+
+func TestAllowedIsWhatJudgeAccepts(t *testing.T) {
+	for _, p := range All {
+		wanted := p.Wanted()
+		for i := 0; i < len(wanted); i += 1 + len(wanted)/64 {
+			lane, allowed := wanted[i], p.Allowed(wanted[i])
+			tries := []uint64{lane.Result ^ 1<<29, lane.Result ^ 1<<31, 0, 0x7fc00000}
+			for step := range uint64(17) {
+				tries = append(tries, lane.Result+step-min(8, lane.Result))
+			}
+			for _, got := range tries {
+				if strings.HasSuffix(p.Name, "-half") {
+					// The shader sets no other bits.
+					got &= 0xffff
+				}
+				within := slices.ContainsFunc(allowed, func(a Interval) bool { return a.Low <= got && got <= a.High })
+				passes := got == lane.Result || p.accepts != nil && p.accepts(lane.Inputs, got)
+				require.Equal(t, passes, within, "%s, lane %d: %#x for %#x", p.Name, i, got, lane.Result)
+			}
 		}
 	}
 }

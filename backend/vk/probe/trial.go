@@ -66,7 +66,7 @@ func (t *Trial) Run(d backend.Device) Answer {
 		return t.probe.runInspection(d)
 	}
 	lanes := t.probe.Lanes()
-	if err := t.execute(d, lanes); err != nil {
+	if err := t.WithLaunch(d, func(l *backend.Launch) error { return t.execute(d, l, lanes) }); err != nil {
 		return Failure(err)
 	}
 	answer := t.probe.Judge(lanes)
@@ -81,8 +81,8 @@ func (t *Trial) Run(d backend.Device) Answer {
 	return answer
 }
 
-// execute replaces lanes by what the shader makes of them.
-func (t *Trial) execute(d backend.Device, lanes []Lane) error {
+// WithLaunch lends use the shader's launch. Its first argument holds the lanes. A second is an image that is yet to be given [Pixels].
+func (t *Trial) WithLaunch(d backend.Device, use func(*backend.Launch) error) error {
 	code, err := t.code()
 	if err != nil {
 		return err
@@ -92,6 +92,7 @@ func (t *Trial) execute(d backend.Device, lanes []Lane) error {
 		return refusal(err)
 	}
 	defer kernel.Release()
+	lanes := t.probe.Lanes()
 	data := laneBytes(lanes)
 	buffer, err := d.NewBuffer(backend.BufferDesc{Size: uint64(len(data)), Init: data})
 	if err != nil {
@@ -107,7 +108,12 @@ func (t *Trial) execute(d backend.Device, lanes []Lane) error {
 		defer image.Release()
 		args = append(args, backend.Arg{Image: image})
 	}
+	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
+	return use(&backend.Launch{Kernel: kernel, Args: args, Range: size})
+}
 
+// execute replaces lanes by what the launch makes of them.
+func (t *Trial) execute(d backend.Device, launch *backend.Launch, lanes []Lane) error {
 	stream, err := d.NewStream(backend.StreamOptions{})
 	if err != nil {
 		return err
@@ -116,15 +122,14 @@ func (t *Trial) execute(d backend.Device, lanes []Lane) error {
 	if t.samples {
 		pixels := Pixels()
 		rows := backend.Pitched{Row: uint64(len(pixels)), Slice: uint64(len(pixels))}
-		if err := stream.WriteImage(args[1].Image, pixels, backend.Origin{}, rows, imageSize); err != nil {
+		if err := stream.WriteImage(launch.Args[1].Image, pixels, backend.Origin{}, rows, imageSize); err != nil {
 			return err
 		}
 	}
-	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
-	if err := stream.Launch(&backend.Launch{Kernel: kernel, Args: args, Range: size}); err != nil {
+	if err := stream.Launch(launch); err != nil {
 		return refusal(err)
 	}
-	if err := stream.Read(data, buffer, 0); err != nil {
+	if err := stream.Read(laneBytes(lanes), launch.Args[0].Memory.Buffer, 0); err != nil {
 		return err
 	}
 	return stream.Wait(stream.Ticket())

@@ -68,6 +68,25 @@ func (p *PhysicalDevice) toEnable(wanted []Extension) []Extension {
 	return slices.DeleteFunc(slices.Compact(all), func(e Extension) bool { return p.inCore(e) || slices.Contains(instanceExtensions, e) })
 }
 
+// OldestWay returns the oldest version, from least on, in which the real device has some extensions,
+// with what its instance and it must then enable.
+func (p *PhysicalDevice) OldestWay(least Version, wanted []Extension) (version Version, ofInstance, ofDevice []Extension) {
+	const minorStep = Version11 - Version10
+	older := *p.Real()
+	for older.Version = least &^ (minorStep - 1); ; older.Version += minorStep {
+		if ofDevice = older.toEnable(wanted); older.hasAll(ofDevice) || older.Version+minorStep > p.Real().Version {
+			break
+		}
+	}
+	if older.Version < Version11 {
+		ofInstance = []Extension{extProperties2}
+	}
+	if slices.Contains(ofDevice, extDeviceGroup) {
+		ofInstance = append(ofInstance, extGroupCreation)
+	}
+	return older.Version, ofInstance, ofDevice
+}
+
 // findInstanceExtensions returns those of instanceExtensions that the loader has. Asking makes it load every driver once more.
 func findInstanceExtensions() ([]Extension, error) {
 	list, err := enumerate("vkEnumerateInstanceExtensionProperties", func(n *C.uint32_t, list *C.VkExtensionProperties) C.VkResult {
