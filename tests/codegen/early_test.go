@@ -55,7 +55,7 @@ func TestFirstLaunchUsesThePipelineThatWasGuessed(t *testing.T) {
 		const width, height = 210, 91
 		k, out := s.Kernel(countCells, ""), harness.Zeros[int32](s, width*height+1)
 		spansUntil(t, pipelineOf("cells"))
-		s.Launch(k, cl.Global(width, height).In(30, 7), out, cl.Value(int32(width)))
+		s.Launch(k, cl.Global(width, height).In(15, 7), out, cl.Value(int32(width)))
 		assert.Equal(t, append(slices.Repeat([]int32{1}, width*height), 0), harness.Read[int32](s, out))
 		assert.Equal(t, 1, pipelinesSoFar(s, "cells"))
 	})
@@ -70,7 +70,7 @@ func TestKernelThatIsLaunchedAgainGetsItsOwnPipeline(t *testing.T) {
 			if i == launches/2 {
 				requireLowerings(t, map[string]int{"cells": 2})
 			}
-			s.Launch(k, cl.Global(width, height).In(16, 16), out, cl.Value(int32(width)))
+			s.Launch(k, cl.Global(width, height).In(16, 8), out, cl.Value(int32(width)))
 		}
 		assert.Equal(t, slices.Repeat([]int32{launches}, width*height), harness.Read[int32](s, out))
 	})
