@@ -31,7 +31,7 @@ type BufferDesc struct {
 	Size uint64
 	// Init is the initial content of the first bytes, or of all.
 	Init []byte
-	// Pinned asks for host memory that the device can reach, so Host is not nil.
+	// Pinned asks for host memory, so Host is not nil. The device can reach it unless it is huge.
 	// It is cached if any is, and if it is coherent, transfers to and from that slice need
 	// no staging. That suits the host copy of a mapped buffer or image. Kernels may be slow to use it.
 	Pinned bool

@@ -141,6 +141,9 @@ func (a *adapter) describeMemory() {
 	p, c, info := a.physical, &a.config, &a.info
 	info.MemorySize = p.MemoryTypes[findMemoryType(p, anyType, a.localWish())].HeapSize
 	info.MaxAllocation = min(p.AllocationSize, info.MemorySize)
+	if c.sparseBuffers && !c.unifiedMemory {
+		info.MaxAllocation = max(info.MaxAllocation, min(p.SparseSize, info.MemorySize/4))
+	}
 	if c.sharesHostMemory {
 		total, largest := spareHostMemory(p, info.MemorySize, hostMemorySize())
 		info.MemorySize, info.MaxAllocation = total, min(info.MaxAllocation, largest)

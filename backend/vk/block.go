@@ -71,10 +71,11 @@ func (a *adapter) mapsByCopying() bool {
 	return a.config.unifiedMemory && a.config.cachedMemory && !a.getsCached(cachedLocal) && a.getsCached(hostCached)
 }
 
-// block is one allocation of Vulkan memory. Unless it holds images, one buffer
+// block is one allocation of Vulkan memory, or the parts of a sparse buffer. Unless it holds images, one buffer
 // covers it, so that making an OpenCL buffer needs no Vulkan call.
 type block struct {
 	memory     vulkan.Memory
+	parts      []vulkan.Memory
 	memoryType int
 	length     uint64
 	external   bool
@@ -102,6 +103,9 @@ type blockDesc struct {
 }
 
 func (d *device) newBufferBlock(desc blockDesc) (_ *block, err error) {
+	if d.config.sparseBuffers && desc.size > d.physical.AllocationSize && desc.wish == deviceOnly && desc.from.Kind == 0 {
+		return d.newSparseBlock(desc.size)
+	}
 	b := new(block)
 	defer func() {
 		if err != nil {
@@ -156,6 +160,9 @@ func (d *device) freeBlock(b *block) {
 	d.pointers.remove(b)
 	unmap(b.mirror)
 	d.vk.Destroy(b.buffer, b.memory)
+	for _, part := range b.parts {
+		d.vk.Destroy(part)
+	}
 	unmap(b.pages)
 }
 

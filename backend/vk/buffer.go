@@ -43,6 +43,8 @@ func (d *device) NewBuffer(desc backend.BufferDesc) (backend.Buffer, error) {
 		}
 	case desc.External.Kind != backend.NoHandle:
 		err = d.importing(desc.External, func() error { return b.importFrom(desc.External, desc.Size) })
+	case desc.Pinned && round.Up(desc.Size, granule) > d.physical.AllocationSize:
+		b.place, err = newHostOnly(desc.Size)
 	case desc.Pinned, desc.OftenMapped && d.mapsByCopying():
 		b.lent.Store(true)
 		b.allocation, err = d.allocate(pinnedPool, desc.Size)

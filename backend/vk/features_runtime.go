@@ -14,13 +14,14 @@ type runtimeConfig struct {
 	foreignFamily, modifiers, hardwareBuffers   bool
 	hostPages                                   bool
 	aliasedAddresses                            layout.Fact
-	sharesHostMemory                            bool
+	sharesHostMemory, sparseBuffers             bool
 	computeQueue, shortJobs, timestamps         bool
 }
 
 // runtimeFeatures are about memory and queues.
 func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice) []feature {
 	mappable := findMemoryType(p, anyType, mappableLocal) >= 0
+	binds := p.Features.SparseBinding && p.FirstFamily.Binds && (p.ComputeFamily == nil || p.ComputeFamily.Binds)
 	return []feature{
 		offered("coherent-memory", &c.coherentMemory, true,
 			"", "Trusting memory that says it is coherent, else it is flushed and invalidated"),
@@ -35,6 +36,9 @@ func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice) []feature {
 			"VK_EXT_external_memory_host", "CL_MEM_USE_HOST_PTR without a copy").needing(&c.unifiedMemory),
 		byKind("spare-host-memory", &c.sharesHostMemory, p.Type != vulkan.DiscreteGPU,
 			"Reporting only a part of a heap that is the host's memory"),
+		byKind("sparse-buffers", &c.sparseBuffers, p.Type == vulkan.DiscreteGPU && p.SparseSize > p.AllocationSize,
+			"A buffer may span several allocations, and have up to a quarter of a discrete GPU's memory").
+			requiring(binds, "sparseBinding").needing(&c.DeviceAddresses),
 		trusted("host-addresses", &c.hostAddresses,
 			"Device addresses are those of mappings, which gives fine-grain shared virtual memory", "host-addresses").
 			requiring(true, "bufferDeviceAddress").needing(&c.DeviceAddresses),

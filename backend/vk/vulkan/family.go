@@ -9,6 +9,8 @@ import "slices"
 type QueueFamily struct {
 	// TimestampBits is 0 if it has no timestamps.
 	TimestampBits uint32
+	// Binds says that it can bind sparse memory.
+	Binds bool
 
 	index uint32
 	draws bool
@@ -21,6 +23,7 @@ func describeFamilies(all []C.VkQueueFamilyProperties) (families []QueueFamily) 
 		if f.queueFlags&C.VK_QUEUE_COMPUTE_BIT != 0 {
 			families = append(families, QueueFamily{
 				TimestampBits: uint32(f.timestampValidBits), index: uint32(i), draws: f.queueFlags&C.VK_QUEUE_GRAPHICS_BIT != 0,
+				Binds:        f.queueFlags&C.VK_QUEUE_SPARSE_BINDING_BIT != 0,
 				copiesBlocks: f.minImageTransferGranularity != C.VkExtent3D{1, 1, 1},
 			})
 		}

@@ -67,7 +67,7 @@ type Features struct {
 	FullSubgroups, SubgroupReconvergence               bool
 	ExtendedFormats, ReadUnformatted, WriteUnformatted bool
 	SubgroupClock, DeviceClock                         bool
-	FloatControls2                                     bool
+	FloatControls2, SparseBinding                      bool
 	// FMA is for 16, 32 and 64 bits.
 	FMA [3]bool
 }
@@ -91,6 +91,7 @@ func (f *Features) groups(c *C.features) []featureGroup {
 	return []featureGroup{
 		{link{extCore, &c.core.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}, members{
 			&f.Int16: &core.shaderInt16, &f.Int64: &core.shaderInt64, &f.Float64: &core.shaderFloat64,
+			&f.SparseBinding:    &core.sparseBinding,
 			&f.ExtendedFormats:  &core.shaderStorageImageExtendedFormats,
 			&f.ReadUnformatted:  &core.shaderStorageImageReadWithoutFormat,
 			&f.WriteUnformatted: &core.shaderStorageImageWriteWithoutFormat}},

@@ -56,7 +56,7 @@ typedef struct {
   X(CreateDevice) X(GetDeviceProcAddr) X(EnumerateDeviceLayerProperties)
 
 #define DEVICE_CALLS(X)                                                                            \
-  X(DestroyDevice) X(GetDeviceQueue) X(QueueSubmit) X(QueueWaitIdle)                               \
+  X(DestroyDevice) X(GetDeviceQueue) X(QueueSubmit) X(QueueWaitIdle) X(QueueBindSparse)            \
   X(AllocateMemory) X(FreeMemory) X(MapMemory)                                                     \
   X(FlushMappedMemoryRanges) X(InvalidateMappedMemoryRanges) X(GetMemoryHostPointerPropertiesEXT)  \
   X(GetMemoryFdPropertiesKHR) X(GetMemoryFdKHR) X(CreateBuffer) X(DestroyBuffer)                   \
@@ -255,6 +255,11 @@ INTERNAL made svk_create_fence(device *d);
 INTERNAL made svk_create_semaphore(device *d, VkFlags export_type);
 INTERNAL made svk_create_query_pool(device *d, uint32_t count);
 INTERNAL made svk_create_command_pool(device *d);
+
+// sparse.c
+
+INTERNAL made svk_create_sparse_buffer(device *d, uint64_t size, VkFlags usage);
+INTERNAL VkResult svk_bind_sparse(device *d, VkBuffer buffer, const VkSparseMemoryBind *parts, uint32_t count, VkFence fence);
 
 // queue.c
 

@@ -55,6 +55,8 @@ type Limits struct {
 	SampledImages, StorageImages, Samplers      uint32
 	StorageBuffers, UniformBuffers, Allocations uint32
 	AllocationSize                              uint64
+	// SparseSize is that of the largest sparse buffer, or 0 if that is not told.
+	SparseSize uint64
 	// OffsetAlignment suits every kind of buffer descriptor.
 	OffsetAlignment, ImportAlignment uint64
 }
@@ -189,6 +191,7 @@ func readLimits(c *C.properties) Limits {
 		UniformBuffers: uint32(l.maxPerStageDescriptorUniformBuffers),
 		Allocations:    uint32(l.maxMemoryAllocationCount),
 		AllocationSize: uint64(allocation),
+		SparseSize:     uint64(min(c.maintenance4.maxBufferSize, l.sparseAddressSpaceSize)),
 		OffsetAlignment: uint64(max(l.minStorageBufferOffsetAlignment, l.minUniformBufferOffsetAlignment,
 			l.minTexelBufferOffsetAlignment)),
 		ImportAlignment: uint64(c.host.minImportedHostPointerAlignment),
