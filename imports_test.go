@@ -38,6 +38,8 @@ var layers = []struct {
 	{"compiler/spirv", onIR()},
 	{"compiler/openclc/...", onIR("compiler/openclc/...", "compiler/printf")},
 	{"compiler/builtins", onIR("compiler/openclc", "compiler/rewrite", "compiler/spirv")},
+	// The interpreter judges the optimiser, so it shares no code with it.
+	{"compiler/interpret", onIR("internal/half")},
 	{"compiler/emit", onIR()},
 	{"compiler/analysis", onIR()},
 	{"compiler/rewrite", onIR("compiler/analysis")},
@@ -125,6 +127,7 @@ func TestWrongDirectionsAreRefused(t *testing.T) {
 		{"backend/vk", "compiler/ir"},
 		{"compiler/pipeline", "backend"},
 		{"compiler/analysis", "compiler/rewrite"},
+		{"compiler/interpret", "compiler/rewrite"},
 		{"compiler/opt", "compiler/lower"},
 		{"compiler/lower", "compiler/quirks"},
 		{"frontend", "tests/harness"},

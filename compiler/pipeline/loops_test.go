@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -10,14 +11,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"scoria/compiler/analysis"
+	"scoria/compiler/interpret"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 )
 
 // subject is a kernel of (global ulong *out, long a, long b, long c), as it was written and as it was lowered.
 type subject struct {
+	module          *ir.Module
 	source, lowered *ir.Body
 	kernel          *layout.Kernel
+	target          layout.Target
 }
 
 func newSubject(t *testing.T, body string, target layout.Target) subject {
@@ -26,7 +30,7 @@ func newSubject(t *testing.T, body string, target layout.Target) subject {
 	k, lowered, err := lowerSource(t, source, target, layout.Variant{})
 	require.NoError(t, err)
 	module, _ := compileSource(t, source, target)
-	return subject{module.Kernels()[0].Generate(), lowered, k}
+	return subject{module, module.Kernels()[0].Generate(), lowered, k, target}
 }
 
 // check runs both forms on a buffer of distinct words.
@@ -37,14 +41,17 @@ func (s subject) check(t *testing.T, a, b, c int64) {
 		want[i] = byte(i*i>>3 + i)
 	}
 	got := slices.Clone(want)
-	before, after := newMachine(), newMachine()
-	before.call(s.source, lanes{before.allocate(want)}, lanes{uint64(a)}, lanes{uint64(b)}, lanes{uint64(c)})
-	var args [][]byte
-	for _, arg := range []int64{int64(after.allocate(got)), a, b, c} {
-		args = append(args, encode(ir.I64, lanes{uint64(arg)}))
+	launchOn := func(out []byte) interpret.Launch {
+		args := []interpret.Arg{{Buffer: &interpret.Buffer{Bytes: out}}}
+		for _, arg := range []int64{a, b, c} {
+			args = append(args, interpret.Arg{Bytes: binary.LittleEndian.AppendUint64(nil, uint64(arg))})
+		}
+		return oneWorkItem(args...)
 	}
-	after.bind(s.kernel, args)
-	after.call(s.lowered)
+	_, err := interpret.Source(t.Context(), s.module, s.source.Func, launchOn(want))
+	require.NoError(t, err, "for %d, %d, %d", a, b, c)
+	_, err = interpret.Lowered(t.Context(), s.lowered, s.kernel, &s.target, launchOn(got))
+	require.NoError(t, err, "for %d, %d, %d:\n%s", a, b, c, s.lowered)
 	if !slices.Equal(want, got) {
 		require.Fail(t, "the results differ", "for %d, %d, %d:\nwant %x\ngot  %x\n%s", a, b, c, want[:32], got[:32], s.lowered)
 	}

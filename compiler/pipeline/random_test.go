@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"scoria/compiler/interpret"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
@@ -76,8 +77,14 @@ func lowerIR(t *testing.T, kernel *ir.Func, target layout.Target) (k *layout.Ker
 	return k, body
 }
 
-// randomArguments returns the output buffer and the bytes of each argument of a random kernel.
-func randomArguments(m *machine, seed uint64) (out []byte, args [][]byte) {
+// oneWorkItem returns a launch that may rely on memory starting as zeros, and on signed integers wrapping.
+func oneWorkItem(args ...interpret.Arg) interpret.Launch {
+	one := [3]uint64{1, 1, 1}
+	return interpret.Launch{Dimensions: 3, Global: one, Local: one, Args: args, MaxSteps: 1 << 26, Lenient: true}
+}
+
+// randomLaunch returns the output buffer of a random kernel, and its launch.
+func randomLaunch(seed uint64) (out []byte, launch interpret.Launch) {
 	source := rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8)})
 	random := func(n int) []byte {
 		data := make([]byte, n)
@@ -85,7 +92,9 @@ func randomArguments(m *machine, seed uint64) (out []byte, args [][]byte) {
 		return data
 	}
 	out = random(outputSize)
-	return out, [][]byte{encode(ir.I64, lanes{m.allocate(out)}), make([]byte, objectSize), random(4), random(8), random(objectSize)}
+	return out, oneWorkItem(
+		interpret.Arg{Buffer: &interpret.Buffer{Bytes: out}}, interpret.Arg{LocalSize: objectSize},
+		interpret.Arg{Bytes: random(4)}, interpret.Arg{Bytes: random(8)}, interpret.Arg{Bytes: random(objectSize)})
 }
 
 func TestLoweringKeepsTheMeaningOfRandomKernels(t *testing.T) {
@@ -94,17 +103,16 @@ func TestLoweringKeepsTheMeaningOfRandomKernels(t *testing.T) {
 			kernel := randomKernel(seed)
 			source := kernel.Generate()
 			require.NoError(t, ir.Check(source))
-			m := newMachine()
-			want, args := randomArguments(m, seed)
-			m.call(source, decode(ir.I64, args[0]), lanes{m.allocate(args[1])}, decode(ir.I32, args[2]), decode(ir.I64, args[3]), lanes{m.allocate(args[4])})
+			want, launch := randomLaunch(seed)
+			_, err := interpret.Source(t.Context(), new(ir.Module), kernel, launch)
+			require.NoError(t, err)
 
 			bound := []layout.Target{binding(desktop), withoutAddresses(phone), withoutAddresses(raspberry)}[seed/3%3]
 			for _, target := range []layout.Target{desktop, faulty, phone, raspberry, software, bound} {
 				k, body := lowerIR(t, kernel, target)
-				m := newMachine()
-				got, args := randomArguments(m, seed)
-				m.bind(k, args)
-				require.NotPanics(t, func() { m.call(body) })
+				got, launch := randomLaunch(seed)
+				_, err := interpret.Lowered(t.Context(), body, k, &target, launch)
+				require.NoError(t, err, "%s\n%s", source, body)
 				require.True(t, bytes.Equal(want, got), "want %x\ngot  %x\n%s\n%s", want, got, source, body)
 			}
 		})
