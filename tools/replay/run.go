@@ -24,13 +24,19 @@ type run struct {
 	shared  []cl.SVM
 }
 
-// Run launches the kernel, and returns what each block holds afterwards.
-func Run(c *capture.Capture, device cl.Device) (results [][]byte, err error) {
-	r := &run{Capture: c, device: device, objects: make([]cl.Mem, len(c.Blocks)), shared: make([]cl.SVM, len(c.Blocks))}
+func newRun(c *capture.Capture, device cl.Device) (r *run, err error) {
+	r = &run{Capture: c, device: device, objects: make([]cl.Mem, len(c.Blocks)), shared: make([]cl.SVM, len(c.Blocks))}
 	if r.context, err = cl.CreateContext([]cl.Device{device}); err != nil {
 		return nil, err
 	}
-	if r.queue, err = r.context.CreateQueue(device, 0); err != nil {
+	r.queue, err = r.context.CreateQueue(device, 0)
+	return r, err
+}
+
+// Run launches the kernel, and returns what each block holds afterwards.
+func Run(c *capture.Capture, device cl.Device) (results [][]byte, err error) {
+	r, err := newRun(c, device)
+	if err != nil {
 		return nil, err
 	}
 	kernel, err := r.prepare()
