@@ -4,8 +4,8 @@ FUZZTIME ?= 10m
 fuzz = for target in $(1); do \
 	$(GO) test ./$${target%:*} -run='^$$' -fuzz="^Fuzz$${target\#*:}$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=3s || exit; done
 
-.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile
-fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile ## run every fuzz target for FUZZTIME
+.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace
+fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace ## run every fuzz target for FUZZTIME
 
 fuzz-openclc: $(LIBCLC) ## fuzz the preprocessor, the parser and the checker
 	$(call fuzz,$(addprefix compiler/openclc:,Preprocess Parse Compile))
@@ -21,3 +21,6 @@ fuzz-printf: ## fuzz printf's formats and buffers
 
 fuzz-profile: ## fuzz the reader of device reports
 	$(call fuzz,backend/vk/profile:Report)
+
+fuzz-trace: ## fuzz the search for the end of a timeline
+	$(call fuzz,internal/trace:End)

@@ -67,7 +67,7 @@ var (
 		"How much to log, starting with the reason for every error code returned", "off",
 		"off", "error", "warn", "info", "debug")
 	Trace = declare("TRACE",
-		"A file to write a timeline to, for Perfetto", "none")
+		"A file to add a timeline to, for Perfetto", "none")
 	Dump = declare("DUMP",
 		"A folder to write the compiler's stages to", "none")
 	Capture = declare("CAPTURE",

@@ -2,13 +2,13 @@
 // array form of the Trace Event Format, which Perfetto reads.
 //
 // That form needs no closing bracket, so the file of a process that crashed is
-// readable too.
+// readable too, and any number of processes can add to one file.
 package trace
 
 import (
-	"bufio"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -23,6 +23,9 @@ const formatVersion = "1"
 
 // flushDelay bounds how much of the timeline a crash loses.
 const flushDelay = 100 * time.Millisecond
+
+// flushSize bounds the events that wait in memory.
+const flushSize = 64 << 10
 
 // Track is a row of the timeline.
 type Track int64
@@ -47,10 +50,10 @@ type record struct {
 }
 
 type writer struct {
-	mu        sync.Mutex
-	out       *bufio.Writer
-	separator string
-	dirty     bool
+	mu   sync.Mutex
+	file *file
+	// waiting has whole events, each after a separator.
+	waiting []byte
 }
 
 var output = sync.OnceValue(func() *writer {
@@ -58,13 +61,16 @@ var output = sync.OnceValue(func() *writer {
 	if path == "" {
 		return nil
 	}
-	file, err := os.Create(path)
+	file, err := openFile(path)
 	if err != nil {
 		log.Noticef("%s: %v", settings.Trace.Name, err)
 		return nil
 	}
-	w := &writer{out: bufio.NewWriter(file), separator: "[\n"}
-	w.write(record{Name: "scoria_trace", Phase: "M", Args: map[string]string{"version": formatVersion}})
+	w := &writer{file: file}
+	w.write(record{Name: firstEvent, Phase: "M", Args: map[string]string{"version": formatVersion}})
+	if program, err := os.Executable(); err == nil {
+		w.write(record{Name: "process_name", Phase: "M", Args: map[string]string{"name": filepath.Base(program)}})
+	}
 	return w
 })
 
@@ -101,10 +107,17 @@ func (w *writer) flush() {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.dirty = false
-	if err := w.out.Flush(); err != nil {
+	w.flushLocked()
+}
+
+func (w *writer) flushLocked() {
+	if len(w.waiting) == 0 {
+		return
+	}
+	if err := w.file.add(w.waiting); err != nil {
 		log.Warnf("writing the trace: %v", err)
 	}
+	w.waiting = w.waiting[:0]
 }
 
 func (w *writer) write(r record) {
@@ -118,12 +131,11 @@ func (w *writer) write(r record) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	// The buffer remembers an error, and Flush reports it.
-	_, _ = w.out.WriteString(w.separator)
-	_, _ = w.out.Write(text)
-	w.separator = ",\n"
-	if !w.dirty {
-		w.dirty = true
+	if len(w.waiting) == 0 {
 		time.AfterFunc(flushDelay, w.flush)
+	}
+	w.waiting = append(append(w.waiting, separator...), text...)
+	if len(w.waiting) >= flushSize {
+		w.flushLocked()
 	}
 }
