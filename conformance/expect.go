@@ -89,12 +89,13 @@ func (e *Expectations) of(result Result) expectation {
 	return expectation{statuses: []Status{Pass}}
 }
 
-// Judge marks each result that differs from its expectation. With nil it removes all marks.
+// Judge explains the failures that are their tests' own, and marks each result that differs from its expectation. With nil it marks none.
 func (r *Run) Judge(expectations *Expectations) {
 	r.Judged = expectations != nil
 	for i := range r.Results {
 		result := &r.Results[i]
 		result.Change, result.Expected = "", ""
+		result.TestFault = ownFault(*result)
 		if expectations == nil {
 			continue
 		}

@@ -58,6 +58,9 @@ func (r *Run) WriteJUnit(w io.Writer) error {
 func (s *junitSuite) add(result Result) {
 	c := junitCase{Class: result.Suite, Name: result.Name, Time: result.Seconds, Log: result.Log}
 	problem := &junitMessage{result.Status, cmp.Or(result.Reason, string(result.Status)), result.Command}
+	if result.TestFault != "" {
+		problem.Message = "the test is at fault: " + result.TestFault
+	}
 	switch {
 	case result.Status == Pass:
 	case result.Expected != "":

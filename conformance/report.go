@@ -78,6 +78,9 @@ func writeList(w io.Writer, title string, results []Result) {
 	}
 	for _, result := range results {
 		fmt.Fprintf(w, "  %s\n", result)
+		if result.TestFault != "" {
+			fmt.Fprintf(w, "          The test is at fault: %s.\n", result.TestFault)
+		}
 	}
 }
 
@@ -93,7 +96,11 @@ func (r Result) String() string {
 // Verdict sums the run up in a line.
 func (r *Run) Verdict() string {
 	total := r.Total()
-	parts := []string{fmt.Sprintf("%d passed, %d failed, %d skipped", total.Pass, total.Failures(), total.Skip)}
+	failed := fmt.Sprintf("%d failed", total.Failures())
+	if explained := r.where(func(result Result) bool { return result.TestFault != "" }); len(explained) > 0 {
+		failed += fmt.Sprintf(" (%d by a fault of the test)", len(explained))
+	}
+	parts := []string{fmt.Sprintf("%d passed, %s, %d skipped", total.Pass, failed, total.Skip)}
 	if r.Judged {
 		parts = append(parts, fmt.Sprintf("regressions: %d", len(r.Problems())))
 	}

@@ -46,6 +46,8 @@ type Result struct {
 	// These are set by [Run.Judge].
 	Change   Change `json:"change,omitempty"`
 	Expected string `json:"expected,omitempty"` // the reason given for not passing
+	// TestFault explains a failure that is due to a known mistake in the test.
+	TestFault string `json:"test_fault,omitempty"`
 }
 
 // ID returns "suite/name".
