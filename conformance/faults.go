@@ -15,7 +15,7 @@ type testFault struct {
 
 var (
 	// complaint matches the lines in which these tests say what went wrong, and the mark of a clipped log.
-	complaint = regexp.MustCompile(`^(Failed|FAIL:|ERROR:|CL ERROR:|Verify failed)|: failed,| failed \(error code|error: |bytes left out\]`)
+	complaint = regexp.MustCompile(`^(Failed|FAIL:|ERROR:|CL ERROR:|Verify failed)|: failed,| failed \(error code|:\d+: (fatal )?error: |bytes left out\]`)
 
 	refusedCopy = regexp.MustCompile(`clEnqueueCopyBufferRect failed between (\d+) and (\d+)`)
 )

@@ -175,3 +175,18 @@ func TestConformanceExitStatus(t *testing.T) {
 	assert.Contains(t, run("--shard=3/3").Stderr, "no test of the full subset")
 	assert.Regexp(t, "no (platform|device)", scoria(t, noVulkanDriver, "conformance", "--cts", cts, "--out", out).Stderr)
 }
+
+func TestConformanceExplainsPiglitsOwnFaults(t *testing.T) {
+	if _, err := os.Stat(conformance.DebianPiglit()); err != nil {
+		t.Skip("piglit is not installed")
+	}
+	result := scoria(t, nil, "conformance", "--piglit", "--subset=full", "--json", "--out", t.TempDir(), "piglit/api@clcreateprogramwithbinary",
+		"piglit/api@clgetcommandqueueinfo", "piglit/api@clgetdeviceinfo", "piglit/api@clgetextensionfunctionaddressforplatform",
+		"piglit/api@clsetkernelarg", "piglit/program@build@include-directories")
+	results := decoded[conformance.Run](t, result).Results
+	require.Len(t, results, 6)
+	for _, r := range results {
+		assert.NotEmpty(t, r.TestFault, "%s: %s", r, r.Log)
+	}
+	assert.Equal(t, 1, exitStatus(t, result))
+}
