@@ -85,10 +85,21 @@ func TestBadOptions(t *testing.T) {
 }
 
 // What a binary keeps of the options must mean the same when it is parsed again.
+func TestSplitOptionsKeepsSpellings(t *testing.T) {
+	options, err := SplitOptions(`-D  "A=a b" -abacus -I -D -cl-nv-arch sm_80 -cl-nv-arch -I'c d'`)
+	require.NoError(t, err)
+	assert.Equal(t, []string{`-D "A=a b"`, "-abacus", "-I -D", "-cl-nv-arch sm_80", "-cl-nv-arch", "-I'c d'"}, options)
+}
+
 func FuzzOptions(f *testing.F) {
 	f.Add(`-D "F(x)=x" -I'a b' -cl-std=CL3.0 -cl-mad-enable -cl-nv-arch sm_80 -Werror`)
 	f.Add(`-DS=\"\\ " -U`)
 	f.Fuzz(func(t *testing.T, text string) {
+		if options, err := SplitOptions(text); err == nil {
+			words, _ := splitWords(text)
+			joined, _ := splitWords(strings.Join(options, " "))
+			assert.Equal(t, words, joined)
+		}
 		o, err := parseOptions(text, compiling)
 		if err != nil {
 			return

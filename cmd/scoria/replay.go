@@ -26,10 +26,13 @@ func init() {
 	register(newRerunCommand)
 }
 
+const compileEarly = "compile-early"
+
 // A replayer runs one capture in child processes.
 type replayer struct {
 	file, library, device       string
 	compiler, profile, features string
+	options                     replay.OptionChange
 	show                        int
 	timeout                     time.Duration
 }
@@ -42,11 +45,13 @@ func newReplayCommand() *cobra.Command {
 		Short: "Run a captured launch again, and show where its result differs",
 		Long: `Run a launch that SCORIA_CAPTURE saved, in a child process, and show the first values
 that differ from the captured result. The replay has the settings of the flags and of
-the environment, not those of the capture.
+the environment, not those of the capture. It has the captured build options, except
+those that the device refuses.
 
 The exit status is 1 if the replay differs or fails.`,
 		Example: `  scoria replay blur-1.capture --profile adreno6xx
   scoria replay blur-1.capture --icd /etc/OpenCL/vendors/pocl.icd
+  scoria replay blur-1.capture --drop-option=-cl-fast-relaxed-math
   scoria replay blur-1.capture --bisect`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -71,12 +76,18 @@ The exit status is 1 if the replay differs or fails.`,
 	flags.StringVar(&r.compiler, "compiler", "", "as "+settings.Compiler.Name)
 	flags.StringVar(&r.profile, "profile", "", "as "+settings.Profile.Name)
 	flags.StringVar(&r.features, "features", "", "switches to add to "+settings.Features.Name)
+	addOptionFlags(cmd, &r.options)
 	flags.IntVar(&r.show, "show", 8, "how many differing values to show for each argument")
 	flags.DurationVar(&r.timeout, "timeout", time.Minute, "the time after which a replay has failed")
 	flags.BoolVar(&bisect, "bisect", false, "find the features and optional passes that change the result")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.MarkFlagsMutuallyExclusive("icd", "bisect")
 	return cmd
+}
+
+func addOptionFlags(cmd *cobra.Command, change *replay.OptionChange) {
+	cmd.Flags().StringVar(&change.Add, "add-options", "", "build `options` to add to the captured ones")
+	cmd.Flags().StringArrayVar(&change.Drop, "drop-option", nil, "a captured build `option` to leave out; a final * matches any ending")
 }
 
 // report replays the capture. What the first replay prints goes to messages.
@@ -116,7 +127,8 @@ func (r *replayer) configure() (err error) {
 	if r.library, err = icd.Resolve(r.library); err != nil {
 		return err
 	}
-	env := []string{settings.Capture.Name + "=", withSwitches(r.features)}
+	// With early compilation, the time that a pipeline takes decides which one a launch gets.
+	env := []string{settings.Capture.Name + "=", withSwitches("-"+compileEarly, r.features)}
 	for setting, value := range map[*settings.Setting]string{settings.Compiler: r.compiler, settings.Profile: r.profile} {
 		if value != "" {
 			env = append(env, setting.Name+"="+value)
@@ -154,8 +166,11 @@ func (r *replayer) findDevice(ctx context.Context) (int, identity, error) {
 
 // try replays once. A child that crashes or hangs is a result, not an error.
 func (r *replayer) try(ctx context.Context, device int, switches []string, messages io.Writer) (replay.Result, error) {
-	output, outcome, err := runSelf(ctx, r.timeout, []string{withSwitches(switches...)},
-		"rerun", "--library", r.library, "--device", strconv.Itoa(device), "--show", strconv.Itoa(r.show), "--", r.file)
+	args := []string{"rerun", "--library", r.library, "--device", strconv.Itoa(device), "--show", strconv.Itoa(r.show), "--add-options", r.options.Add}
+	for _, option := range r.options.Drop {
+		args = append(args, "--drop-option", option)
+	}
+	output, outcome, err := runSelf(ctx, r.timeout, []string{withSwitches(switches...)}, append(args, "--", r.file)...)
 	if err != nil {
 		return replay.Result{}, err
 	}
@@ -182,6 +197,7 @@ func switchStates(ctx context.Context, device int) (map[string]bool, error) {
 	}
 	// It only watches.
 	delete(states, "validation")
+	delete(states, compileEarly)
 	off := map[string]bool{}
 	for _, s := range settings.Switches(settings.Features.Get()) {
 		off[s.Name] = !s.On
@@ -195,6 +211,7 @@ func switchStates(ctx context.Context, device int) (map[string]bool, error) {
 func newRerunCommand() *cobra.Command {
 	var library string
 	var device, show int
+	var change replay.OptionChange
 	cmd := &cobra.Command{
 		Use:    "rerun FILE",
 		Hidden: true,
@@ -204,20 +221,23 @@ func newRerunCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var results [][]byte
 			target, err := openDevice(library, device)
-			if err == nil {
-				results, err = replay.Run(c, target)
-			}
 			if err != nil {
 				return answer(cmd, replay.Result{Failure: err.Error()})
 			}
-			return answer(cmd, replay.Compare(c, results, show))
+			results, refusals, err := replay.RunChanged(c, target, change)
+			if err != nil {
+				return answer(cmd, replay.Result{Failure: err.Error(), Refusals: refusals})
+			}
+			result := replay.Compare(c, results, show)
+			result.Refusals = refusals
+			return answer(cmd, result)
 		},
 	}
 	cmd.Flags().StringVar(&library, "library", "", "the OpenCL driver")
 	cmd.Flags().IntVar(&device, "device", 0, "the device's index")
 	cmd.Flags().IntVar(&show, "show", 0, "how many differing values to send")
+	addOptionFlags(cmd, &change)
 	return cmd
 }
 

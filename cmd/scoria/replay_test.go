@@ -184,6 +184,45 @@ func TestReplayOnAnotherImplementation(t *testing.T) {
 		harness.Compute[float32](s, "kernel void k(global float *p) { p[get_global_id(0)] = get_global_id(0) * M_PI_F; }", 4)
 	})
 	requireMatch(t, filepath.Join(dir, "k-1.capture"), "--icd", pocl)
+
+	later := withBuildOptions(t, "-cl-std=CL3.1 -cl-arm-non-uniform-work-group-size", "*out = __OPENCL_C_VERSION__ == 300;")
+	assert.Contains(t, scoria(t, nil, "replay", later, "--icd", pocl).Stdout, `
+Built without -cl-arm-non-uniform-work-group-size, which this device refuses
+Built with -cl-std=CL3.0 in place of -cl-std=CL3.1, which this device refuses
+
+The replay matches`)
+}
+
+// withBuildOptions returns a capture whose kernel should leave 1 in *out.
+func withBuildOptions(t *testing.T, options, body string) string {
+	t.Helper()
+	return edited(t, func(c *capture.Capture) {
+		handMade("kernel void k(global int *out) {"+body+"}", 1, 1, "int*", []int32{1})(c)
+		c.Units[0].Options = options
+	})
+}
+
+func TestReplayChangesBuildOptions(t *testing.T) {
+	file := withBuildOptions(t, `-cl-abacus -D "ONE=2 - 1" -cl-fast-relaxed-math`, "\n#ifndef __FAST_RELAXED_MATH__\n*out = ONE;\n#endif\n")
+	captured := decoded[replay.Report](t, scoria(t, nil, "replay", "--json", file))
+	assert.Equal(t, []replay.Refusal{{Option: "-cl-abacus"}}, captured.Refusals)
+	assert.Len(t, captured.Differences, 1)
+
+	requireMatch(t, file, "--drop-option=-cl-fast-relaxed-math")
+	requireMatch(t, file, "--drop-option=*", "--add-options=-D ONE=1")
+	assert.Contains(t, scoria(t, nil, "replay", file, "--add-options=-cl-slide-rule").Stdout, "CL_INVALID_BUILD_OPTIONS", "the user's own must stay")
+	assert.Contains(t, scoria(t, nil, "replay", file, "--drop-option=-w").Stdout, "is not among the captured options")
+}
+
+func TestReplayCompilesEarlyOnlyOnRequest(t *testing.T) {
+	t.Setenv("SCORIA_CAPTURE", "")
+	for flag, early := range map[string]bool{"": false, "+compile-early": true} {
+		t.Setenv("SCORIA_FEATURES", "+compile-early")
+		require.NoError(t, (&replayer{library: harness.Library(), features: flag}).configure())
+		adapter, err := findAdapter(0)
+		require.NoError(t, err)
+		assert.Equal(t, early, adapter.Info().CompileEarly, flag)
+	}
 }
 
 func TestReplayShowsTypedDifferences(t *testing.T) {

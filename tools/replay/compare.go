@@ -17,6 +17,8 @@ type Result struct {
 	Differences []Difference `json:"differences,omitempty"`
 	// Digest is the same for replays that differ from the capture in the same way.
 	Digest string `json:"digest,omitempty"`
+	// Refusals are the captured build options that the replay did without.
+	Refusals []Refusal `json:"refused_options,omitempty"`
 }
 
 // Matches reports whether the replay ran, and left what the captured launch did.

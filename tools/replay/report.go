@@ -36,7 +36,15 @@ func (r *Report) WriteText(w io.Writer) error {
 	if on.Profile != "" {
 		fmt.Fprintf(&text, "; profile %s", on.Profile)
 	}
-	fmt.Fprintf(&text, "\nReplayed on %s\n\nThe replay %s.\n", r.ReplayedOn, r.verdict(r.Result))
+	fmt.Fprintf(&text, "\nReplayed on %s\n", r.ReplayedOn)
+	for _, refusal := range r.Refusals {
+		if refusal.Instead == "" {
+			fmt.Fprintf(&text, "Built without %s, which this device refuses\n", refusal.Option)
+		} else {
+			fmt.Fprintf(&text, "Built with %s in place of %s, which this device refuses\n", refusal.Instead, refusal.Option)
+		}
+	}
+	fmt.Fprintf(&text, "\nThe replay %s.\n", r.verdict(r.Result))
 	for _, d := range r.Differences {
 		d.write(&text)
 	}
