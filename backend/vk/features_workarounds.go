@@ -62,6 +62,9 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		suspected("split-unsigned-conversions", &c.FaultyUnsignedConversion,
 			"Converting uint to float in two halves. SwiftShader rounds values beyond the range of int twice", "unsigned-conversion"),
 
+		suspected("hide-long-comparisons", &c.FaultyLongComparison,
+			"Comparing longs as unsigned numbers. Lavapipe 22 takes an int that was widened to long for greater than a constant", "long-comparison").
+			needing(&c.Int64),
 		suspected("hide-byte-swaps", &c.FaultyByteSwap,
 			"Keeping the driver from recognising a swap of two bytes, which NVIDIA's 580 computes as zero", "byte-swap").knownOf(d.nvidia()),
 		suspected("hide-long-parity", &c.FaultyLongParity,

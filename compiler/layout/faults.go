@@ -46,5 +46,5 @@ type Faults struct {
 	// These hold where the driver recognises an integer idiom, and then miscompiles it.
 	FaultyByteSwap, FaultyLongParity, FaultyLongConversion Fact
 	FaultyLongSaturation, FaultyNarrowCount                Fact
-	FaultyScaledIndex                                      Fact
+	FaultyScaledIndex, FaultyLongComparison                Fact
 }

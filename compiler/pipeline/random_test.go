@@ -35,7 +35,7 @@ var (
 			SPIRVVersion: spv.Version(1, 3), DeviceAddresses: true, Int8: true, Int16: true, Int64: true, MaxPushConstants: 256, LongHighProduct: yes,
 		},
 		Faults: layout.Faults{
-			FaultyByteSwap: yes, FaultyLongParity: yes, FaultyLongConversion: yes, FaultyLongSaturation: yes,
+			FaultyByteSwap: yes, FaultyLongParity: yes, FaultyLongConversion: yes, FaultyLongSaturation: yes, FaultyLongComparison: yes,
 			FaultyNarrowCount: yes, FaultyScaledIndex: yes, ExitsAtTop: yes, FaultyTripCounts: yes,
 			FaultyJoinedShorts: true, FaultyArrayPhis: true,
 		},

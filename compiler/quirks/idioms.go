@@ -14,7 +14,9 @@ import (
 //	x << 8 | x >> 8 & 255    →   x << 8 + (work_dim >> 2) | x >> 8 & 255
 func Idioms(k *lower.Kernel) bool {
 	h := hider{Kernel: k, b: rewrite.Folding(k.Body)}
-	rules := []func(*ir.Value) *ir.Value{h.byteSwap, h.longParity, h.longConversion, h.narrowCount, h.scaledIndex, h.atomicOperands}
+	rules := []func(*ir.Value) *ir.Value{
+		h.byteSwap, h.longParity, h.longComparison, h.longConversion, h.narrowCount, h.scaledIndex, h.atomicOperands,
+	}
 	return rewrite.Each(h.b, func(v *ir.Value) *ir.Value {
 		for _, rule := range rules {
 			if w := rule(v); w != nil {

@@ -281,6 +281,22 @@ func TestHiddenIdioms(t *testing.T) {
 	}
 }
 
+// Lavapipe 22 loses the sign of an int that it finds widened and compared with a constant. The array hides both from Scoria.
+func TestComparisonsOfWidenedInts(t *testing.T) {
+	s := harness.Open(t)
+	in := []int32{0, -1, 7, -7, math.MinInt32, math.MaxInt32}
+	for expression, want := range map[string]func(x int64) int64{
+		"a[2] < 0 ? 3 : a[i & 1]":         func(x int64) int64 { return x >> 63 & 3 },
+		"clamp(a[2], -3L, 9L) + a[i & 1]": func(x int64) int64 { return min(max(x, -3), 9) },
+		"max(a[2], a[0]) + a[i & 1]":      func(x int64) int64 { return max(x, 0) },
+		"abs(a[2]) + a[i & 1]":            func(x int64) int64 { return max(x, -x) },
+	} {
+		source := "kernel void k(global long *out, global int *in) { size_t i = get_global_id(0); long a[3] = {0, 0, in[i]}; out[i] = " + expression + "; }"
+		got := harness.Compute[int64](s, source, len(in), harness.Buffer(s, in))
+		assert.Equal(t, sequence(len(in), func(i int) int64 { return want(int64(in[i])) }), got, expression)
+	}
+}
+
 func TestParityOfADouble(t *testing.T) {
 	s := harness.Open(t)
 	s.Need("cl_khr_fp64")

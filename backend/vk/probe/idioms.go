@@ -28,6 +28,22 @@ var idiomProbes = []*Probe{
 		Kernel: Kernel{Body: "*result = c ? mul_hi((long)a, (long)b) : mul_hi(a, b);"},
 	},
 	{
+		Name: "long-comparison", Title: "An int that is widened to long stays negative", Workaround: disguised("hide-long-comparisons"),
+		input: alternating,
+		want: each(func(in Inputs) uint64 {
+			if int32(in.A) < 0 {
+				return in.A
+			}
+			return in.B
+		}),
+		shader: onLongs(Source{Declarations: "%zero = OpConstant %long 0", Body: `
+			%wide = OpSConvert %long %a
+			%negative = OpSLessThan %bool %wide %zero
+			%r = OpSelect %long %negative %p %q`}),
+		// Scoria itself would compare in 32 bits, but for the array.
+		Kernel: Kernel{Body: "long own[3] = {b, b, (int)a};\n*result = own[2] < 0 ? a : own[c];"},
+	},
+	{
 		Name: "byte-swap", Title: "Two bytes can be swapped", Workaround: disguised("hide-byte-swaps"),
 		input:  alternating,
 		want:   each(func(in Inputs) uint64 { return uint64(bits.ReverseBytes16(uint16(in.A))) }),
