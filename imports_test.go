@@ -55,6 +55,8 @@ var layers = []struct {
 	{"tests/...", []string{"tests/harness", "tools/cl", "tools/icd"}},
 	// The exporter needs the launch that the library would make, and no run of it.
 	{"tools/export", []string{"tools/...", "validation", "frontend", "packedenums", "compiler/...", "backend/...", "internal/..."}},
+	// Only C can fork as a host does.
+	{"tools/doctor", []string{"C", "tools/...", "compiler/...", "backend/...", "internal/..."}},
 	{"tools/...", []string{"tools/...", "compiler/...", "backend/...", "internal/..."}},
 	{"cmd/...", []string{"tools/...", "conformance/...", "compiler/...", "backend/...", "internal/..."}},
 	{"examples/...", nil},

@@ -133,14 +133,18 @@ func (k *kernel) addPipeline(values []uint32, subgroups subgroupRequest) (*pipel
 	return p, nil
 }
 
-func (k *kernel) compile(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
-	d := k.dev
+func (k *kernel) pipelineInfo(values []uint32, subgroups subgroupRequest) vulkan.PipelineInfo {
 	info := vulkan.PipelineInfo{Shader: k.shader, Entry: k.code.Entry, Layout: k.layout, Values: values}
-	info.KeepStatistics = d.config.statistics
+	info.KeepStatistics = k.dev.config.statistics
 	for _, c := range k.code.SpecConstants {
 		info.IDs = append(info.IDs, c.ID)
 	}
 	info.SubgroupSize, info.FullSubgroups = subgroups.size, subgroups.full
+	return info
+}
+
+func (k *kernel) compile(values []uint32, subgroups subgroupRequest) (vulkan.Pipeline, error) {
+	d, info := k.dev, k.pipelineInfo(values, subgroups)
 	if d.store == nil || !d.config.pipelineCache || info.KeepStatistics {
 		return d.vk.NewPipeline(&info)
 	}

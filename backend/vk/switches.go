@@ -3,6 +3,7 @@ package vk
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ func parseSwitches(list string) (switches, error) {
 		case isSwitch(item.Name):
 			s.wanted[item.Name] = item.On
 		default:
-			errs = append(errs, fmt.Errorf("%s: ignoring %q, which is no feature; scoria doctor lists them",
+			errs = append(errs, fmt.Errorf("%s: ignoring %q, which is no feature; scoria doctor --verbose lists them",
 				settings.Features.Name, item.Text))
 		}
 	}
@@ -52,6 +53,14 @@ func parseSwitches(list string) (switches, error) {
 func isSwitch(name string) bool {
 	return name == allWorkarounds || name == driverName ||
 		slices.ContainsFunc(Features(), func(f backend.Feature) bool { return f.Name == name })
+}
+
+// preferring returns the switches with a feature on, unless the user has chosen.
+func (s switches) preferring(name string) switches {
+	chosen := s.wanted
+	s.wanted = map[string]bool{name: true}
+	maps.Copy(s.wanted, chosen)
+	return s
 }
 
 // wants returns the user's choice for a row, if there is one.

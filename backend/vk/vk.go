@@ -31,6 +31,8 @@ type Options struct {
 	Store backend.Store
 	// NoProbes leaves each probed feature in its safe state, unless the store has a verdict.
 	NoProbes bool
+	// Statistics turns StatisticsFeature on for the devices that can have it, unless Features decides.
+	Statistics bool
 }
 
 // Adapters lists the devices that the settings ask for, hardware first. If
@@ -58,6 +60,7 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 		return nil, err
 	}
 	devices, err := physicalDevices(imitated.Device.Version, switches.wanted[validationFeature])
+	logComplaints(err != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +70,11 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 	var all []backend.Adapter
 	var names []string
 	for _, p := range devices {
-		a := newAdapter(imitate(p, imitated), imitated, switches, o.Store)
+		view, own := imitate(p, imitated), switches
+		if o.Statistics && view.Features.PipelineStatistics {
+			own = switches.preferring(StatisticsFeature)
+		}
+		a := newAdapter(view, imitated, own, o.Store)
 		a.prober.disabled = o.NoProbes
 		if a.config.shortForkedExit {
 			vulkan.ShortenForkedExit()
@@ -79,6 +86,20 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 		log.Infof("device %d: %s (%s %s, Vulkan %s)", i, names[i], info.DriverName, info.DriverInfo, info.APIVersion)
 	}
 	return choose(all, names, o.Device)
+}
+
+// logComplaints says why drivers are missing. That is an error only if it leaves no device.
+func logComplaints(noDevice bool) {
+	level, logf := log.Warn, log.Warnf
+	if noDevice {
+		level, logf = log.Error, log.Errorf
+	}
+	if !log.Enabled(level) {
+		return
+	}
+	for _, complaint := range vulkan.Complaints() {
+		logf("the Vulkan loader says: %s", complaint)
+	}
 }
 
 func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalDevice, error) {

@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,24 +11,45 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"scoria/backend"
 	"scoria/backend/vk"
 	"scoria/compiler"
 	"scoria/compiler/layout"
 	"scoria/compiler/spirv/spv"
-	"scoria/compiler/spirv/tools"
 )
 
 func init() { register(newCompileCommand) }
 
 // compileFlags are the flags of scoria compile.
-type compileFlags struct{ output, emit, compiler string }
+type compileFlags struct {
+	output, emit, compiler, kernel string
+	figures                        bool
+}
 
-// emitters has what --emit can write, given a program and its lowered kernels.
-var emitters = map[string]func(*compiler.Program, []*layout.Kernel) (string, error){
-	"binary":       func(p *compiler.Program, _ []*layout.Kernel) (string, error) { return string(p.Binary()), nil },
-	"preprocessed": func(p *compiler.Program, _ []*layout.Kernel) (string, error) { return p.Preprocessed() },
-	"ir":           func(p *compiler.Program, _ []*layout.Kernel) (string, error) { return p.IR() },
-	"spirv":        disassemble,
+// A compilation is a program that has been built for a device.
+type compilation struct {
+	*compileFlags
+	cmd     *cobra.Command
+	path    string
+	adapter backend.Adapter
+	program *compiler.Program
+}
+
+// A lowered is a kernel in its usual variant.
+type lowered struct {
+	*layout.Signature
+	code *layout.Kernel
+}
+
+// emitters has what --emit can write.
+var emitters = map[string]func(*compilation) error{
+	"binary":       (*compilation).emitBinary,
+	"preprocessed": func(c *compilation) error { return c.emitText(c.program.Preprocessed) },
+	"ir":           func(c *compilation) error { return c.emitText(c.program.IR) },
+	"spirv":        func(c *compilation) error { return c.emitEach(".spvasm", disassemble) },
+	"spv":          func(c *compilation) error { return c.emitEach(binaryModule, moduleOf) },
+	"statistics":   func(c *compilation) error { return c.emitFromDriver(".txt", listStatistics) },
+	"assembly":     func(c *compilation) error { return c.emitFromDriver(".s", listAssembly) },
 }
 
 var backends = map[string]compiler.Backend{"builtin": compiler.Builtin, "clspv": compiler.Clspv}
@@ -39,10 +60,19 @@ func newCompileCommand() *cobra.Command {
 		Use:   "compile FILE [-o OUT] [-- OPTIONS]",
 		Short: "Compile a program ahead of time, or show a stage of its compilation",
 		Long: `Compile OpenCL C or OpenCL SPIR-V for the first device, lower and validate every kernel,
-and write a binary for clCreateProgramWithBinary. OPTIONS are those of clBuildProgram.
-SCORIA_DEVICE, SCORIA_PROFILE and SCORIA_FEATURES choose the device.`,
+and write a binary for clCreateProgramWithBinary. Then print each kernel's instructions,
+registers and spills, if the Vulkan driver tells them. OPTIONS are those of clBuildProgram.
+SCORIA_DEVICE, SCORIA_PROFILE and SCORIA_FEATURES choose the device.
+
+--emit writes something else in place of the binary:
+  preprocessed, ir  the program after the preprocessor, and before any pass
+  spirv, spv        each kernel's Vulkan module, as text for spirv-as or in binary
+  statistics        all that the Vulkan driver tells of each kernel
+  assembly          the Vulkan driver's code for each kernel
+With the last four, an OUT that is a folder or ends in / gets a file for each kernel.`,
 		Example: `  scoria compile blur.cl -o blur.bin -- -DRADIUS=5 -cl-fast-relaxed-math
-  scoria compile blur.cl --emit spirv
+  scoria compile blur.cl --emit spirv --kernel blur_rows -- -g
+  scoria compile blur.cl --emit spv -o modules/
   SCORIA_PROFILE=adreno6xx scoria compile blur.cl`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if n := cmd.ArgsLenAtDash(); n != 1 && (n >= 0 || len(args) != 1) {
@@ -52,40 +82,46 @@ SCORIA_DEVICE, SCORIA_PROFILE and SCORIA_FEATURES choose the device.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0], args[1:]) },
 	}
-	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `file`, or - for standard output (default: FILE.bin for a binary, else -)")
-	cmd.Flags().StringVar(&flags.emit, "emit", "binary", "what to write: binary, preprocessed, ir or spirv")
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `file` or folder, or - for standard output (default: FILE.bin for a binary, else -)")
+	cmd.Flags().StringVar(&flags.emit, "emit", "binary", "what to write: "+strings.Join(keysOf(emitters), ", "))
+	cmd.Flags().StringVar(&flags.kernel, "kernel", "", "lower and show only the kernel of this `name`")
+	cmd.Flags().BoolVar(&flags.figures, "figures", true, "after writing a binary, have the Vulkan driver compile each kernel for its figures")
 	cmd.Flags().StringVar(&flags.compiler, "compiler", "", "builtin or clspv (default: SCORIA_COMPILER)")
+	completeFlag(cmd, "emit", keysOf(emitters))
+	completeFlag(cmd, "compiler", keysOf(backends))
 	return cmd
 }
 
-func (f *compileFlags) run(cmd *cobra.Command, path string, options []string) error {
+func keysOf[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// completeFlag has shells offer a flag's values.
+func completeFlag(cmd *cobra.Command, flag string, values []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (f *compileFlags) run(cmd *cobra.Command, path string, options []string) (err error) {
 	emit := emitters[f.emit]
 	if emit == nil {
-		return fmt.Errorf("--emit %q is not one of binary, preprocessed, ir and spirv", f.emit)
+		return fmt.Errorf("--emit %q is not one of %s", f.emit, strings.Join(keysOf(emitters), ", "))
 	}
 	input, err := readProgram(path)
 	if err != nil {
 		return err
 	}
-	c, err := f.newCompiler(path)
+	config, err := f.config(path)
 	if err != nil {
 		return err
 	}
-	program, log, err := c.Build(input, quoteOptions(append(options, "-I", filepath.Dir(path))))
+	c := &compilation{compileFlags: f, cmd: cmd, path: path}
+	if c.adapter, err = firstAdapter(); err != nil {
+		return err
+	}
+	var log string
+	c.program, log, err = compiler.New(c.adapter.Info().Target, config).Build(input, quoteOptions(append(options, "-I", filepath.Dir(path))))
 	if fmt.Fprint(cmd.ErrOrStderr(), log); err != nil {
 		return errReported
 	}
-	var kernels []*layout.Kernel
-	if f.emit == "binary" || f.emit == "spirv" {
-		if kernels, err = lowerAll(program); err != nil {
-			return err
-		}
-	}
-	text, err := emit(program, kernels)
-	if err != nil {
-		return err
-	}
-	return f.write(cmd.OutOrStdout(), path, text)
+	return emit(c)
 }
 
 func readProgram(path string) (compiler.Input, error) {
@@ -99,20 +135,26 @@ func readProgram(path string) (compiler.Input, error) {
 	return compiler.Source(data), nil
 }
 
-func (f *compileFlags) newCompiler(path string) (*compiler.Compiler, error) {
+func (f *compileFlags) config(path string) (compiler.Config, error) {
 	config := compiler.ConfigFromSettings()
 	config.Check, config.SourceName = true, path
 	if f.compiler != "" {
 		var ok bool
 		if config.Backend, ok = backends[f.compiler]; !ok {
-			return nil, fmt.Errorf("--compiler %q is not builtin or clspv", f.compiler)
+			return config, fmt.Errorf("--compiler %q is not builtin or clspv", f.compiler)
 		}
 	}
-	adapters, err := vk.Adapters(nil)
+	return config, nil
+}
+
+func firstAdapter() (backend.Adapter, error) {
+	options := vk.OptionsFromSettings()
+	options.Statistics = true
+	adapters, err := options.Adapters()
 	if len(adapters) == 0 {
 		return nil, fmt.Errorf("there is no device to compile for: %w", err)
 	}
-	return compiler.New(adapters[0].Info().Target, config), nil
+	return adapters[0], nil
 }
 
 // quoteOptions joins words into an option string that splits into the same words.
@@ -125,44 +167,20 @@ func quoteOptions(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// lowerAll lowers every kernel, and reports all that fail.
-func lowerAll(program *compiler.Program) (kernels []*layout.Kernel, err error) {
-	for _, signature := range program.Kernels() {
-		kernel, failure := program.Lower(signature.Name, layout.Variant{})
-		kernels, err = append(kernels, kernel), errors.Join(err, failure)
-	}
-	return kernels, err
-}
-
-func disassemble(program *compiler.Program, kernels []*layout.Kernel) (string, error) {
-	var out strings.Builder
-	for i, kernel := range kernels {
-		// clspv's kernels share one module.
-		if i > 0 && kernel.Entry != kernels[0].Entry && slices.Equal(kernel.SPIRV, kernels[0].SPIRV) {
+// lower lowers the chosen kernels, and reports all that fail. An image whose format the device must be told has four floats.
+func (c *compilation) lower() (kernels []lowered, err error) {
+	const rgba32Float = 1 // as SPIR-V's ImageFormat numbers it
+	var names []string
+	for _, s := range c.program.Kernels() {
+		if names = append(names, s.Name); c.kernel != "" && s.Name != c.kernel {
 			continue
 		}
-		text, err := tools.Disassemble(kernel.SPIRV)
-		if err != nil {
-			return "", err
-		}
-		fmt.Fprintf(&out, "; Kernel %q\n%s\n", program.Kernels()[i].Name, text)
+		formats := c.adapter.Info().Target.ImageFormats(s, func(int) byte { return rgba32Float })
+		code, failure := c.program.Lower(s.Name, layout.Variant{ImageFormats: formats})
+		kernels, err = append(kernels, lowered{s, code}), errors.Join(err, failure)
 	}
-	return out.String(), nil
-}
-
-func (f *compileFlags) write(stdout io.Writer, input, text string) error {
-	output := f.output
-	if output == "" && f.emit == "binary" {
-		output = input + ".bin"
+	if c.kernel != "" && kernels == nil {
+		return nil, fmt.Errorf("the program has no kernel %q, but %q", c.kernel, names)
 	}
-	if output == "" || output == "-" {
-		_, err := io.WriteString(stdout, text)
-		return err
-	}
-	if before, err := os.Stat(output); err == nil {
-		if source, err := os.Stat(input); err == nil && os.SameFile(before, source) {
-			return fmt.Errorf("the output would overwrite %s", input)
-		}
-	}
-	return os.WriteFile(output, []byte(text), 0o666)
+	return kernels, err
 }

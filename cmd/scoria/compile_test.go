@@ -3,12 +3,15 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"scoria/tests/harness"
+	"scoria/tests/hosts"
 	"scoria/tools/cl"
 )
 
@@ -48,6 +51,67 @@ func TestCompileEmits(t *testing.T) {
 		assert.Contains(t, result.Stdout, want)
 	}
 	assert.NoFileExists(t, path+".bin")
+}
+
+// twoKernels returns the path of a program with two kernels.
+func twoKernels(t *testing.T) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "two.cl")
+	require.NoError(t, os.WriteFile(path, []byte(`kernel void first(global float *p) { *p = *p * 1.5f + NAN; }
+		kernel void second(global float4 *p, local float4 *l, sampler_t s, read_only image2d_t in, write_only image2d_t out) {
+			l[get_local_id(0)] = read_imagef(in, s, (float2)(0));
+			barrier(CLK_LOCAL_MEM_FENCE);
+			write_imagef(out, (int2)(0), *l + *p);
+		}`), 0o600))
+	return path
+}
+
+func TestCompileWritesAModuleForEachKernel(t *testing.T) {
+	path, dir := twoKernels(t), filepath.Join(t.TempDir(), "new")
+	require.NoError(t, scoria(t, nil, "compile", path, "--emit=spirv", "-o", dir+"/").Err)
+	require.NoError(t, scoria(t, nil, "compile", path, "--emit=spv", "-o", dir).Err)
+	require.Equal(t, []string{"first.spv", "first.spvasm", "second.spv", "second.spvasm"}, filesIn(t, dir))
+	for _, name := range []string{"first", "second"} {
+		file := filepath.Join(dir, name)
+		text, err := os.ReadFile(file + ".spvasm")
+		require.NoError(t, err)
+		assert.Equal(t, string(text), scoria(t, nil, "compile", path, "--emit=spirv", "--kernel", name).Stdout)
+		command := strings.Fields(regexp.MustCompile(`spirv-as .*`).FindString(string(text)))
+		require.NoError(t, harness.Exec(t, nil, command[0], append(command[1:], file+".spvasm", "-o", file+".again")...).Err)
+		for _, module := range []string{file + ".spv", file + ".again"} {
+			result := harness.Exec(t, nil, "spirv-val", "--target-env", "vulkan1.1", module)
+			assert.NoError(t, result.Err, result.Stderr)
+		}
+	}
+	assert.Contains(t, scoria(t, nil, "compile", path, "--emit=spirv").Stderr, "choose one with --kernel")
+	assert.Equal(t, 1, exitStatus(t, scoria(t, nil, "compile", path, "--emit=spv")))
+	assert.Contains(t, scoria(t, nil, "compile", path, "--kernel=third").Stderr, `no kernel "third", but ["first" "second"]`)
+}
+
+func TestCompileShowsWhatTheDriverTells(t *testing.T) {
+	path, telling := twoKernels(t), append(hosts.StandInLoader(t, "telling_loader"), "SCORIA_PROFILE=")
+	compile := func(flags ...string) string {
+		result := scoria(t, telling, append([]string{"compile", path}, flags...)...)
+		require.NoError(t, result.Err, result.Stderr)
+		return result.Stdout
+	}
+	assert.Equal(t, `Instructions  Registers  Spills  Kernel
+     2000000          -       7  first
+     2000000          -       7  second
+`, compile())
+	assert.Empty(t, compile("--figures=false"))
+	assert.NotContains(t, compile("-o", "-"), "Instructions")
+	assert.Regexp(t, `(?m)^Instruction Count +2000100$`, compile("--emit=statistics"))
+	assert.Equal(t, "; Kernel \"second\"\n; Final Assembly\nmov r0, 42\n", compile("--emit=assembly", "--kernel=second"))
+
+	silent := []string{"SCORIA_FEATURES=-pipeline-statistics"}
+	assert.Equal(t, harness.Result{}, scoria(t, silent, "compile", path))
+	assert.Contains(t, scoria(t, silent, "compile", path, "--emit=assembly").Stderr, "does not show what it compiles")
+}
+
+func TestShellsAreOfferedValues(t *testing.T) {
+	assert.Contains(t, scoria(t, nil, "__complete", "compile", "--emit", "").Stdout, "\nspv\n")
+	assert.Contains(t, scoria(t, nil, "__complete", "export", "--probe", "").Stdout, "\nidle-load\n")
 }
 
 func TestCompileFailures(t *testing.T) {

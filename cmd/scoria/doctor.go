@@ -12,6 +12,7 @@ import (
 	"scoria/backend"
 	"scoria/backend/vk"
 	"scoria/backend/vk/probe"
+	"scoria/backend/vk/vulkan"
 	"scoria/internal/version"
 	"scoria/tools/cl"
 	"scoria/tools/doctor"
@@ -22,21 +23,24 @@ func init() {
 	register(newDoctorCommand)
 	register(newSurveyCommand)
 	register(newProbeCommand)
+	register(newComplaintsCommand)
 }
 
 func newDoctorCommand() *cobra.Command {
-	var asJSON, asMarkdown, noProbes bool
+	var asJSON, asMarkdown, noProbes, verbose bool
 	var reproduce string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the installation, and probe what each Vulkan driver really does",
-		Long: `Check the installation and say how to fix each problem. For each device, list the
-OpenCL features as native, emulated or absent, and the names that SCORIA_FEATURES takes,
-each with what decided it: Vulkan, a probe or the driver's name.
+		Long: `Check the installation, and run short probes in child processes, each once on the
+Vulkan driver alone and once through Scoria. Print the verdict, each problem with its
+remedy, and a few lines on each device. A driver that falls short is harmless if the
+probe passes with Scoria, and is not at fault where Vulkan allows what it does.
 
-Then run short probes, each once on the Vulkan driver alone and once through Scoria,
-in child processes. A driver that falls short is harmless if the probe passes with
-Scoria. The exit status is 1 if a check finds a problem or a probe fails with Scoria.`,
+--verbose adds tables: the OpenCL features as native, emulated or absent; the names that
+SCORIA_FEATURES takes, each with what decided it; and the answers to each probe.
+
+The exit status is 1 if a check finds a problem or a probe fails with Scoria.`,
 		Example: `  scoria doctor
   scoria doctor --markdown > report.md`,
 		Args: cobra.NoArgs,
@@ -52,7 +56,7 @@ Scoria. The exit status is 1 if a check finds a problem or a probe fails with Sc
 			case asMarkdown:
 				err = report.WriteMarkdown(cmd.OutOrStdout())
 			default:
-				err = report.WriteText(cmd.OutOrStdout())
+				err = report.WriteText(cmd.OutOrStdout(), verbose)
 			}
 			if err == nil && report.Problems() > 0 {
 				err = errReported
@@ -60,12 +64,21 @@ Scoria. The exit status is 1 if a check finds a problem or a probe fails with Sc
 			return err
 		},
 	}
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print the tables too")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown, for a bug report")
+	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print everything as Markdown, for a bug report")
 	cmd.Flags().BoolVar(&noProbes, "no-probes", false, "run nothing on the devices")
 	cmd.Flags().StringVar(&reproduce, "reproducer", "", "print this `probe`'s Vulkan shader for the first device, and its data")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown", "reproducer")
+	completeFlag(cmd, "reproducer", probeNames())
 	return cmd
+}
+
+func probeNames() (names []string) {
+	for _, p := range probe.All {
+		names = append(names, p.Name)
+	}
+	return names
 }
 
 func printReproducer(cmd *cobra.Command, name string) error {
@@ -119,7 +132,12 @@ func examine(ctx context.Context, probing bool) (*doctor.Report, error) {
 	for _, device := range report.Devices {
 		names = append(names, device.Name+" on "+device.Driver)
 	}
-	if !check("Vulkan devices", strings.Join(names, "; "), err, vulkanFix) || !found {
+	hasDevices := check("Vulkan devices", strings.Join(names, "; "), err, vulkanFix)
+	// A child that fails here has already failed the survey.
+	if complaints, err := ask[[]string](ctx, "complaints"); err == nil {
+		report.Checks = append(report.Checks, doctor.CheckLoader(complaints[0]))
+	}
+	if !hasDevices || !found {
 		return report, ctx.Err()
 	}
 	devices, err := ask[doctor.Device](ctx, "survey", "--library", library, "--probes="+strconv.FormatBool(probing))
@@ -128,18 +146,39 @@ func examine(ctx context.Context, probing bool) (*doctor.Report, error) {
 	}
 	for i := 0; probing && i < len(report.Devices); i++ {
 		for _, p := range probe.All {
-			report.Devices[i].Conclude(p, askProbe(ctx, p, i, ""), askProbe(ctx, p, i, library))
+			probeDevice(ctx, p, &report.Devices[i], i, library)
 		}
 	}
 	return report, ctx.Err()
 }
 
-func askProbe(ctx context.Context, p *probe.Probe, device int, library string) probe.Answer {
-	results, err := ask[probe.Answer](ctx, "probe", "--device", strconv.Itoa(device), "--library", library, p.Name)
+func probeDevice(ctx context.Context, p *probe.Probe, device *doctor.Device, index int, library string) {
+	withScoria := askProbe(ctx, p, index, "--library", library)
+	alone := withScoria
+	switch {
+	case p.Bare == "":
+		alone = askProbe(ctx, p, index)
+	case !device.IsBare(p):
+		alone = askProbe(ctx, p, index, "--library", library, "--features", p.Bare)
+	}
+	device.Conclude(p, alone, withScoria)
+}
+
+func askProbe(ctx context.Context, p *probe.Probe, device int, flags ...string) probe.Answer {
+	results, err := ask[probe.Answer](ctx, append([]string{"probe", p.Name, "--device", strconv.Itoa(device)}, flags...)...)
 	if err != nil {
 		return probe.Answer{Verdict: probe.Broken, Detail: err.Error()}
 	}
 	return results[0]
+}
+
+func newComplaintsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "complaints",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE:   func(cmd *cobra.Command, _ []string) error { return answer(cmd, vulkan.Complaints()) },
+	}
 }
 
 func newSurveyCommand() *cobra.Command {
@@ -183,7 +222,7 @@ func newSurveyCommand() *cobra.Command {
 }
 
 func newProbeCommand() *cobra.Command {
-	var library string
+	var library, features string
 	var device int
 	cmd := &cobra.Command{
 		Use:    "probe NAME",
@@ -192,6 +231,9 @@ func newProbeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := probe.Find(args[0])
 			if err != nil {
+				return err
+			}
+			if err := icd.Setenv([]string{withSwitches(features)}); err != nil {
 				return err
 			}
 			if library == "" {
@@ -208,6 +250,7 @@ func newProbeCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&library, "library", "", "ask this OpenCL driver, not Vulkan")
+	cmd.Flags().StringVar(&features, "features", "", "switches to add")
 	cmd.Flags().IntVar(&device, "device", 0, "the device's index")
 	return cmd
 }

@@ -79,6 +79,9 @@ starts from the features, profile and compiler under which it was found.`,
 	flags.StringVar(&f.features, "features", "", "switches to add to "+settings.Features.Name)
 	flags.BoolVar(&f.asCaptured, "as-captured", false, "start from the capture's features, profile and compiler (default: true for a finding)")
 	cmd.MarkFlagsMutuallyExclusive("probe", "as-captured")
+	completeFlag(cmd, "format", keysOf(exportFormats))
+	completeFlag(cmd, "compiler", keysOf(backends))
+	completeFlag(cmd, "probe", probeNames())
 	return cmd
 }
 
@@ -113,6 +116,7 @@ func (f *exportFlags) ofProbe() (*export.Reproducer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; 'scoria doctor --verbose' lists them", err)
 	}
+	f.features = p.Bare + "," + f.features
 	adapter, err := f.adapter(&capture.Device{})
 	if err != nil {
 		return nil, err

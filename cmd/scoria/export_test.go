@@ -129,6 +129,14 @@ func TestExportedProbesAgreeWithDoctor(t *testing.T) {
 		assert.Equal(t, wrong, strings.Contains(result.Stdout, "\nFAIL: "), "%s: %s", name, result.Stdout)
 		assert.Equal(t, wrong, result.Err != nil, name)
 	}
+	const excuse = "A failure is no fault of its driver"
+	assert.Contains(t, exported(t, "--probe", "sin"), excuse)
+	assert.NotContains(t, exported(t, "--probe", "byte-swap"), excuse)
+}
+
+func TestExportedHazardLacksItsWorkaround(t *testing.T) {
+	assert.Contains(t, scoria(t, []string{"SCORIA_FEATURES=+omit-fences"}, "export", "--probe", "fences").Stdout, "OpMemoryBarrier")
+	requirePass(t, exported(t, "--probe", "idle-load", "--features=+workarounds"))
 }
 
 func TestExportEscapesText(t *testing.T) {

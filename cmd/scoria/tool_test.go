@@ -107,18 +107,17 @@ func TestDoctorFindsTheFaultsOfDebiansLavapipe(t *testing.T) {
 		t.Skip("lavapipe 22.3 is not installed")
 	}
 	result := scoria(t, env, "doctor", "--json")
-	var driverFaults, scoriaFaults []string
+	alone, withScoria := map[probe.Verdict][]string{}, map[probe.Verdict][]string{}
 	for _, f := range decoded[doctor.Report](t, result).Devices[0].Findings {
-		assert.NotContains(t, []probe.Verdict{f.Driver.Verdict, f.Scoria.Verdict}, probe.Broken, "%+v", f)
-		if f.Driver.Verdict == probe.Wrong {
-			driverFaults = append(driverFaults, f.Name)
-		}
-		if f.Scoria.Verdict == probe.Wrong {
-			scoriaFaults = append(scoriaFaults, f.Name)
-		}
+		alone[f.Driver.Verdict] = append(alone[f.Driver.Verdict], f.Name)
+		withScoria[f.Scoria.Verdict] = append(withScoria[f.Scoria.Verdict], f.Name)
 	}
-	assert.Subset(t, driverFaults, []string{"fma", "nan", "long-loop"})
-	assert.Empty(t, scoriaFaults)
+	assert.Subset(t, alone[probe.Wrong], []string{"nan", "long-loop", "fences", "deep-loops"})
+	assert.Subset(t, alone[probe.Allowed], []string{"fma", "log2"})
+	assert.Subset(t, []string{"atomic-double"}, alone[probe.Broken], "only this ends the process, without AVX-512")
+	assert.Subset(t, withScoria[probe.Right], []string{"private-array", "deep-barrier", "array-copy", "image-sizes", "forked-exit"})
+	assert.Empty(t, slices.Concat(withScoria[probe.Wrong], withScoria[probe.Broken]))
+	assert.Equal(t, []string{"long-loop"}, withScoria[probe.Refused])
 	assert.Contains(t, result.Stdout, "the launch fails")
 	assert.Equal(t, 1, exitStatus(t, result), "the limit on loops is a problem")
 }
@@ -146,13 +145,46 @@ func TestDoctorSaysHowToFix(t *testing.T) {
 	}
 }
 
+func manifestOf(t *testing.T, library string) string {
+	t.Helper()
+	manifest := filepath.Join(t.TempDir(), "driver.json")
+	require.NoError(t, os.WriteFile(manifest, []byte(`{"file_format_version": "1.0.0", "ICD": {"api_version": "1.1.0", "library_path": "`+library+`"}}`), 0o644))
+	return manifest
+}
+
+func TestTheLoadersReasonIsGiven(t *testing.T) {
+	broken := manifestOf(t, "/nonexistent/libabacus.so")
+	const reason = "libabacus.so: cannot open shared object file"
+	alone := []string{"VK_DRIVER_FILES=" + broken, "SCORIA_LOG=error"}
+	assert.Contains(t, scoria(t, alone, "doctor").Stdout, reason)
+	assert.Contains(t, scoria(t, alone, "info").Stderr, reason)
+
+	others, err := filepath.Glob("/usr/share/vulkan/icd.d/*.json")
+	require.NoError(t, err)
+	beside := "VK_DRIVER_FILES=" + strings.Join(append(others, broken), ":")
+	examined := scoria(t, []string{beside}, "doctor", "--no-probes")
+	assert.NoError(t, examined.Err, examined.Stdout)
+	assert.Regexp(t, `(?s)^No problems found.*= Warnings =.*Vulkan loader: .*`+reason, examined.Stdout)
+	assert.Contains(t, scoria(t, []string{beside, "SCORIA_LOG=warn"}, "info").Stderr, reason)
+	assert.NotContains(t, scoria(t, []string{beside, "SCORIA_LOG=error"}, "info").Stderr, reason)
+}
+
+// The library stands for a Vulkan driver whose destructor cannot bear a fork.
+func TestDoctorSeesAForkedChildCrash(t *testing.T) {
+	library := harness.BuildC(t, `#include <signal.h>
+		#include <unistd.h>
+		static pid_t parent;
+		__attribute__((constructor)) static void begin(void) { parent = getpid(); }
+		__attribute__((destructor)) static void end(void) { if (getpid() != parent) raise(SIGKILL); }`, "-shared", "-fPIC")
+	result := scoria(t, []string{"LD_PRELOAD=" + library}, "probe", "forked-exit", "--library", harness.Library(), "--features=-short-forked-exit")
+	assert.Contains(t, result.Stdout, `"wrong","detail":"the child ended with the wait status 0x9"`)
+}
+
 // A driver that dies as it is loaded must not take the tool with it.
 func TestCrashingDriverIsAFinding(t *testing.T) {
 	library := harness.BuildC(t, "#include <signal.h>\n__attribute__((constructor)) static void die(void) { raise(SIGKILL); }", "-shared", "-fPIC")
-	manifest := filepath.Join(t.TempDir(), "driver.json")
-	require.NoError(t, os.WriteFile(manifest, []byte(`{"file_format_version": "1.0.0", "ICD": {"api_version": "1.1.0", "library_path": "`+library+`"}}`), 0o644))
-	result := scoria(t, []string{"VK_DRIVER_FILES=" + manifest}, "doctor")
-	assert.Regexp(t, `Vulkan devices +problem +killed by SIGKILL`, result.Stdout)
+	result := scoria(t, []string{"VK_DRIVER_FILES=" + manifestOf(t, library)}, "doctor")
+	assert.Regexp(t, `(?s)^Problems found: 1.*= Problems =.*Vulkan devices: killed by SIGKILL`, result.Stdout)
 	assert.Equal(t, 1, exitStatus(t, result))
 }
 

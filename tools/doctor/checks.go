@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"scoria/compiler"
 	"scoria/compiler/clspv"
@@ -54,6 +55,16 @@ func CheckInstallation(library string) []Check {
 			"Install the loader (Debian: ocl-icd-libopencl1), or start programs with 'scoria run'."),
 		checkRegistration(library),
 	}, own...)
+}
+
+// CheckLoader reports what the Vulkan loader complains of, such as a driver that it cannot load.
+func CheckLoader(complaints []string) Check {
+	var err error
+	if len(complaints) > 0 {
+		err = errors.New(strings.Join(complaints, "\n"))
+	}
+	return NewCheck("Vulkan loader", "no complaints", err, Warning,
+		"If a device is missing, install its driver again, or correct the driver's manifest. Otherwise this is harmless.")
 }
 
 func checkRegistration(library string) Check {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"scoria/backend"
+	"scoria/backend/vk/probe"
 	"scoria/tools/cl"
 )
 
@@ -17,6 +18,8 @@ type Device struct {
 	Features []Feature `json:"features"`
 	Switches []Switch  `json:"switches"`
 	Findings []Finding `json:"probes"`
+	// MayFail names the probes that ask more than Vulkan promises of this device.
+	MayFail []string `json:"vulkan_allows_failing,omitempty"`
 }
 
 // A Feature is something that OpenCL programs can use.
@@ -60,6 +63,11 @@ func NewDevice(info *backend.Info) Device {
 	d := Device{Name: info.Name, Driver: DriverOf(info)}
 	for _, f := range info.Features() {
 		d.Switches = append(d.Switches, Switch{f.Name, f.Enabled, f.Default, f.Reason, f.Requires, f.Group, f.Basis, f.Probes})
+	}
+	for _, p := range probe.All {
+		if p.VulkanAllowsFailure(&info.Target.Capabilities) {
+			d.MayFail = append(d.MayFail, p.Name)
+		}
 	}
 	return d
 }

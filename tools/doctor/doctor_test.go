@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,6 +71,68 @@ func TestAdviceSaysWhoseFault(t *testing.T) {
 		assert.Contains(t, c.device.Findings[0].Advice, c.advice)
 		assert.Equal(t, c.problems, (&Report{Devices: []Device{*c.device}}).Problems())
 	}
+}
+
+func findProbe(t *testing.T, name string) *probe.Probe {
+	t.Helper()
+	p, err := probe.Find(name)
+	require.NoError(t, err)
+	return p
+}
+
+func TestEveryWorkaroundHasAProbe(t *testing.T) {
+	var ofHazards []string
+	for _, p := range probe.All {
+		if p.Bare != "" {
+			ofHazards = append(ofHazards, switchName(p.Bare))
+			assert.True(t, p.Kernel.Body != "" || routines[p.Name] != nil, p.Name)
+		}
+	}
+	var unprobed []string
+	for _, f := range vk.Features() {
+		if f.Group == backend.Workaround && len(f.Probes) == 0 {
+			unprobed = append(unprobed, f.Name)
+		}
+	}
+	assert.ElementsMatch(t, unprobed, ofHazards)
+}
+
+func TestWhatVulkanAllowsIsNoFault(t *testing.T) {
+	wrong, right := probe.Answer{Verdict: probe.Wrong}, probe.Answer{Verdict: probe.Right}
+	for promised, verdict := range map[bool]probe.Verdict{false: probe.Allowed, true: probe.Wrong} {
+		info := backend.Info{Features: vk.Features}
+		info.Target.Float32.PreserveSignedZeroInfNaN = promised
+		d := NewDevice(&info)
+		d.Conclude(findProbe(t, "nan"), wrong, right)
+		assert.Equal(t, verdict, d.Findings[0].Driver.Verdict)
+		assert.Equal(t, promised, strings.Contains(strings.Join(d.summary(), "\n"), "Faults of the driver"))
+	}
+	d := deviceWith()
+	d.Conclude(findProbe(t, "fma"), wrong, wrong)
+	assert.Contains(t, d.Findings[0].Advice, "Scoria should have made up for it")
+}
+
+func TestAHazardOfAnUnknownDriverNamesItsSwitch(t *testing.T) {
+	crash := probe.Failure(errors.New("killed by SIGSEGV"))
+	d := deviceWith("array-copies")
+	d.Conclude(findProbe(t, "idle-load"), crash, crash)
+	d.Conclude(findProbe(t, "array-copy"), crash, crash)
+	assert.Contains(t, d.Findings[0].Advice, "SCORIA_FEATURES=+guard-idle-loads")
+	assert.Contains(t, d.Findings[1].Advice, "SCORIA_FEATURES=-array-copies")
+}
+
+func TestTheVerdictAndTheProblemsComeFirst(t *testing.T) {
+	d := deviceWith()
+	d.Conclude(findProbe(t, "barriers"), probe.Answer{Verdict: probe.Right}, probe.Answer{Verdict: probe.Wrong, Detail: "a detail"})
+	report := Report{Checks: []Check{{Name: "Cache", Level: OK}, {Name: "Library", Level: Problem, Fix: "a remedy"}}, Devices: []Device{*d}}
+	var short, long bytes.Buffer
+	require.NoError(t, report.WriteText(&short, false))
+	require.NoError(t, report.WriteText(&long, true))
+	for _, text := range []string{short.String(), long.String()} {
+		assert.Regexp(t, `(?s)^Problems found: 2\..*a remedy.*a detail.*Device 0: Some`, text)
+	}
+	assert.Less(t, strings.Count(short.String(), "\n"), 20)
+	assert.Regexp(t, `(?s)Cache +ok.*hide-byte-swaps +workaround`, long.String())
 }
 
 func TestMarkdownEscapesText(t *testing.T) {

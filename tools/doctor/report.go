@@ -40,30 +40,32 @@ func (r *Report) Problems() (count int) {
 	return count
 }
 
-// A section is a titled table, with remarks below it.
+// A section has a title, and a table or remarks or both.
 type section struct {
 	title   string
 	rows    [][]string // the first is the header
 	remarks []string
 }
 
-func (r *Report) sections() []section {
-	checks := section{
-		title: fmt.Sprintf("Scoria %s on %s", r.Version, r.System),
-		rows:  [][]string{{"Check", "Result", "Detail"}},
+func (r *Report) sections(verbose bool) []section {
+	sections := r.summary()
+	if verbose {
+		sections = append(sections, r.tables()...)
 	}
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.rows) <= 1 && len(s.remarks) == 0 })
+}
+
+func (r *Report) tables() []section {
+	checks := section{title: "Installation", rows: [][]string{{"Check", "Result", "Detail"}}}
 	for _, c := range r.Checks {
 		checks.rows = append(checks.rows, []string{c.Name, string(c.Level), c.Detail})
-		if c.Fix != "" {
-			checks.remarks = append(checks.remarks, c.Name+": "+c.Fix)
-		}
 	}
 	sections := []section{checks}
 	for i, d := range r.Devices {
 		prefix := fmt.Sprintf("Device %d, %s: ", i, d.Name)
 		sections = append(sections, d.featureSection(prefix), d.switchSection(prefix), d.probeSection(prefix))
 	}
-	return slices.DeleteFunc(sections, func(s section) bool { return len(s.rows) == 1 })
+	return sections
 }
 
 func (d *Device) featureSection(prefix string) section {
@@ -93,46 +95,46 @@ func (d *Device) probeSection(prefix string) section {
 	s := section{title: prefix + "probes", rows: [][]string{{"Probe", "Question", "Driver alone", "With Scoria"}}}
 	for _, f := range d.Findings {
 		s.rows = append(s.rows, []string{f.Name, f.Title, string(f.Driver.Verdict), string(f.Scoria.Verdict)})
-		if f.Advice == "" {
-			continue
+		if f.Advice != "" && !bad(f.Scoria) {
+			s.remarks = append(s.remarks, f.remark())
 		}
-		remark := f.Name + ": " + f.Advice
-		if bad(f.Driver) {
-			remark += "\nDriver alone: " + f.Driver.Detail
-		}
-		if bad(f.Scoria) {
-			remark += "\nWith Scoria: " + f.Scoria.Detail
-		}
-		s.remarks = append(s.remarks, remark)
 	}
 	return s
 }
 
 func (r *Report) verdict() string {
+	verdict := "No problems found."
 	if n := r.Problems(); n > 0 {
-		return fmt.Sprintf("Problems found: %d.", n)
+		verdict = fmt.Sprintf("Problems found: %d.", n)
 	}
-	return "No problems found."
+	return fmt.Sprintf("%s This is Scoria %s on %s.", verdict, r.Version, r.System)
 }
 
-// WriteText prints the report for a terminal.
-func (r *Report) WriteText(w io.Writer) error {
+// WriteText prints the report for a terminal. Only a verbose one has the tables.
+func (r *Report) WriteText(w io.Writer, verbose bool) error {
+	var text strings.Builder
+	fmt.Fprintln(&text, r.verdict())
 	oneLine := strings.NewReplacer("\n", "; ", "\t", " ")
-	for _, s := range r.sections() {
-		fmt.Fprintf(w, "==== %s ====\n", s.title)
-		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, s := range r.sections(verbose) {
+		fmt.Fprintf(&text, "\n==== %s ====\n", s.title)
+		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 		for _, row := range s.rows {
 			fmt.Fprintln(table, join(row, "\t", oneLine))
 		}
 		if err := table.Flush(); err != nil {
 			return err
 		}
-		for _, remark := range s.remarks {
-			fmt.Fprint(w, "\n* "+strings.ReplaceAll(remark, "\n", "\n  "))
+		if len(s.rows) > 0 && len(s.remarks) > 0 {
+			fmt.Fprintln(&text)
 		}
-		fmt.Fprint(w, strings.Repeat("\n", 1+min(len(s.remarks), 1)))
+		for _, remark := range s.remarks {
+			fmt.Fprintln(&text, "* "+strings.ReplaceAll(remark, "\n", "\n  "))
+		}
 	}
-	_, err := fmt.Fprintln(w, r.verdict())
+	if !verbose {
+		fmt.Fprintln(&text, "\nAdd --verbose for every check, feature, switch and probe, or --markdown for a bug report.")
+	}
+	_, err := io.WriteString(w, text.String())
 	return err
 }
 
@@ -140,20 +142,24 @@ var markdown = strings.NewReplacer("\n", "<br>", "<", "&lt;", "&", "&amp;", `\`,
 
 // WriteMarkdown prints the report for pasting into a bug report.
 func (r *Report) WriteMarkdown(w io.Writer) error {
-	for _, s := range r.sections() {
-		fmt.Fprintf(w, "### %s\n\n", markdown.Replace(s.title))
+	var text strings.Builder
+	fmt.Fprintln(&text, r.verdict())
+	for _, s := range r.sections(true) {
+		fmt.Fprintf(&text, "\n### %s\n\n", markdown.Replace(s.title))
 		for i, row := range s.rows {
-			fmt.Fprintf(w, "| %s |\n", join(row, " | ", markdown))
+			fmt.Fprintf(&text, "| %s |\n", join(row, " | ", markdown))
 			if i == 0 {
-				fmt.Fprintf(w, "|%s\n", strings.Repeat("---|", len(row)))
+				fmt.Fprintf(&text, "|%s\n", strings.Repeat("---|", len(row)))
 			}
 		}
-		fmt.Fprintln(w)
+		if len(s.rows) > 0 && len(s.remarks) > 0 {
+			fmt.Fprintln(&text)
+		}
 		for _, remark := range s.remarks {
-			fmt.Fprintf(w, "- %s\n\n", markdown.Replace(remark))
+			fmt.Fprintf(&text, "- %s\n", markdown.Replace(remark))
 		}
 	}
-	_, err := fmt.Fprintln(w, r.verdict())
+	_, err := io.WriteString(w, text.String())
 	return err
 }
 

@@ -22,6 +22,9 @@ func FromProbe(p *probe.Probe, adapter backend.Adapter) (*Reproducer, error) {
 	}
 	r := newReproducer(planned, fmt.Sprintf("The probe %s: %s?", p.Name, p.Title))
 	r.Notes = append(r.Notes, "Each invocation has five 64-bit words: the inputs s0 to s2, the result s3, and its own number from 1.")
+	if p.VulkanAllowsFailure(&adapter.Info().Target.Capabilities) {
+		r.Notes = append(r.Notes, "This asks more than Vulkan promises of this device. A failure is no fault of its driver.")
+	}
 	for i, b := range planned.Buffers {
 		switch b.Arg {
 		case 0:
@@ -67,12 +70,16 @@ func kernelCapture(p *probe.Probe) *capture.Capture {
 		Args:   []capture.Arg{{Kind: capture.Pointer, Size: uint64(len(data))}},
 		Blocks: []capture.Block{{Before: data}},
 	}
+	c.Range.DriverChoseLocal = p.FitsGroups
 	if p.Kernel.Image != "" {
 		image := &capture.ImageDesc{
 			Type: cl.MEM_OBJECT_IMAGE2D, ChannelOrder: cl.RGBA, ChannelType: cl.UNORM_INT8, Region: [3]uint64{probe.GroupSize, 1, 1},
 		}
 		c.Args = append(c.Args, capture.Arg{Kind: capture.Image, Block: 1})
 		c.Blocks = append(c.Blocks, capture.Block{Image: image, Before: probe.Pixels()})
+	}
+	if p.Kernel.Null {
+		c.Args = append(c.Args, capture.Arg{Kind: capture.Null})
 	}
 	return c
 }

@@ -1,7 +1,7 @@
 // Package probe finds out what a Vulkan driver really does, by running small hand-written
 // shaders. The back end decides features by their verdicts, and `scoria doctor` reports them.
 //
-// No probe may crash or hang a driver, since they run in the application's process.
+// No shader may crash or hang a driver, since they run in the application's process. The faults that would are in hazards.go.
 package probe
 
 import (
@@ -14,7 +14,7 @@ import (
 )
 
 // All lists every probe.
-var All = slices.Concat(arithmeticProbes, functionProbes, idiomProbes, flowProbes, imageProbes, addressProbes)
+var All = slices.Concat(arithmeticProbes, functionProbes, idiomProbes, flowProbes, imageProbes, addressProbes, hazards)
 
 // A Probe asks one question twice: of the Vulkan driver, in a shader, and of Scoria, in
 // a kernel. The two answers tell whose fault a wrong result is.
@@ -27,6 +27,12 @@ type Probe struct {
 	Workaround string `json:"workaround,omitempty"`
 	// FailsOpenly is set if Scoria cannot mend the fault, and fails the launch instead.
 	FailsOpenly bool `json:"-"`
+	// Bare is set in a hazard. It is the switch that leaves the driver without the workaround.
+	Bare string `json:"without_workaround,omitempty"`
+	// Refusable is set if refusing the kernel, in order to avoid a wrong result, is an answer that passes.
+	Refusable bool `json:"-"`
+	// FitsGroups is set if the groups are to be halved until the kernel takes them.
+	FitsGroups bool `json:"-"`
 	// Kernel is the question as an OpenCL program puts it, if one can.
 	Kernel Kernel `json:"-"`
 
@@ -52,17 +58,22 @@ type Kernel struct {
 	// Body is statements that set *result. They see the ulongs a, b and c, and the floats x, y and z in their low words.
 	Body    string
 	Options string
-	// Needs is an extension, an OpenCL C feature or a CL_FP_ flag of float that the device must report, if any.
+	// Needs lists the extensions, OpenCL C features and CL_FP_ flags of float that the device must report.
 	Needs string
 	// Image is the access qualifier of a further argument named image, if there is one. See [Pixels].
 	Image string
+	// Null asks for a last argument named none, which is a null pointer.
+	Null bool
 }
 
 // Source returns the program, whose kernel is named probe and takes the lanes as its first argument.
 func (k Kernel) Source() string {
-	image := ""
+	more := ""
 	if k.Image != "" {
-		image = ", " + k.Image + " image2d_t image"
+		more = ", " + k.Image + " image2d_t image"
+	}
+	if k.Null {
+		more += ", global uint *none"
 	}
 	return fmt.Sprintf(`
 kernel void probe(global ulong *data %s) {
@@ -72,7 +83,7 @@ kernel void probe(global ulong *data %s) {
 	global ulong *result = &data[5 * lane + 3];
 	data[5 * lane + 4] = lane + 1;
 	%s
-}`, image, k.Body)
+}`, more, k.Body)
 }
 
 // Inputs are a lane's operands. One narrower than 64 bits is in the low bits.
@@ -96,6 +107,7 @@ type Verdict string
 const (
 	Right    Verdict = "ok"
 	Wrong    Verdict = "wrong"
+	Allowed  Verdict = "allowed" // not as OpenCL needs it, but within Vulkan's rules; only the doctor tells it from Wrong
 	Refused  Verdict = "refused" // the driver does not compile the shader
 	Broken   Verdict = "failed"  // an error, a crash or a hang
 	NotTried Verdict = "-"

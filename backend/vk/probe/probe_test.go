@@ -165,3 +165,9 @@ func TestAllowedIsWhatJudgeAccepts(t *testing.T) {
 		}
 	}
 }
+
+func TestLatitudesNameProbes(t *testing.T) {
+	for name := range latitudes {
+		named(t, name)
+	}
+}

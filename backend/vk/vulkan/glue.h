@@ -76,7 +76,8 @@ typedef struct {
   X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch) X(CmdCopyBuffer) X(CmdUpdateBuffer)  \
   X(CmdFillBuffer) X(CmdCopyImage) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer)                 \
   X(GetAndroidHardwareBufferPropertiesANDROID)                                                     \
-  X(CmdResetQueryPool) X(CmdWriteTimestamp) X(GetPipelineExecutableStatisticsKHR)
+  X(CmdResetQueryPool) X(CmdWriteTimestamp) X(GetPipelineExecutableStatisticsKHR)                  \
+  X(GetPipelineExecutableInternalRepresentationsKHR)
 
 #define DECLARE_CALL(name) PFN_vk##name name;
 
@@ -167,7 +168,13 @@ typedef struct {
   VkPhysicalDeviceMemoryProperties memory;
 } properties;
 
+// Each complaint is a line. Those that do not fit are lost.
+typedef struct {
+  char text[8192];
+} complaints;
+
 INTERNAL const char *svk_load(void);
+INTERNAL void svk_hear_complaints(complaints *heard);
 INTERNAL VkResult svk_instance_extensions(uint32_t *count, VkExtensionProperties *list);
 INTERNAL VkResult svk_create_instance(instance *in, uint32_t version, const char *layer, char **extensions,
                                       uint32_t count, bool core_properties);
@@ -247,6 +254,8 @@ INTERNAL made svk_create_pipeline(device *d, pipeline_request r, const char *ent
                                   const uint32_t *values, uint32_t count);
 INTERNAL VkResult svk_pipeline_statistics(device *d, VkPipeline pipeline, uint32_t *count,
                                           VkPipelineExecutableStatisticKHR *list);
+INTERNAL VkResult svk_pipeline_listings(device *d, VkPipeline pipeline, uint32_t *count,
+                                        VkPipelineExecutableInternalRepresentationKHR *list);
 INTERNAL made svk_create_descriptor_pool(device *d, uint32_t sets, uint32_t each);
 INTERNAL VkResult svk_reset_descriptor_pool(device *d, VkDescriptorPool pool);
 INTERNAL made svk_make_set(device *d, VkDescriptorPool pool, VkDescriptorSetLayout layout, const descriptor *list,

@@ -1,6 +1,8 @@
 #include <dlfcn.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "glue.h"
 
@@ -17,6 +19,41 @@ const char *svk_load(void) {
   void *library = dlopen(loader, RTLD_NOW | RTLD_LOCAL);
   if (library) get_proc = (PFN_vkGetInstanceProcAddr)dlsym(library, "vkGetInstanceProcAddr");
   return get_proc ? NULL : dlerror();
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkFlags type,
+                                           const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
+  complaints *heard = user;
+  const char *message = data->pMessage;
+  // Most warnings are about layers.
+  if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT || strstr(message, "ICD")) {
+    size_t length = strlen(heard->text);
+    snprintf(heard->text + length, sizeof heard->text - length, "%s\n", message);
+  }
+  return VK_FALSE;
+}
+
+void svk_hear_complaints(complaints *heard) {
+  ENTER();
+  MAY_LOAD;
+  VkDebugUtilsMessengerCreateInfoEXT listener = {
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, .pfnUserCallback = hear, .pUserData = heard};
+  const char *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pNext = &listener,
+                               .enabledExtensionCount = 1, .ppEnabledExtensionNames = &extension};
+  VkInstance handle = NULL;
+#define CALL(name) ((PFN_vk##name)get_proc(handle, "vk" #name))
+  if (!CALL(CreateInstance) || CALL(CreateInstance)(&info, NULL, &handle) != VK_SUCCESS) return;
+  VkDebugUtilsMessengerEXT messenger;
+  if (CALL(CreateDebugUtilsMessengerEXT)(handle, &listener, NULL, &messenger) == VK_SUCCESS) {
+    uint32_t devices;
+    CALL(EnumeratePhysicalDevices)(handle, &devices, NULL);
+    CALL(DestroyDebugUtilsMessengerEXT)(handle, messenger, NULL);
+  }
+  CALL(DestroyInstance)(handle, NULL);
+#undef CALL
 }
 
 VkResult svk_instance_extensions(uint32_t *count, VkExtensionProperties *list) {

@@ -215,6 +215,15 @@ VkResult svk_pipeline_statistics(device *d, VkPipeline pipeline, uint32_t *count
   return d->GetPipelineExecutableStatisticsKHR(d->handle, &first, count, list);
 }
 
+VkResult svk_pipeline_listings(device *d, VkPipeline pipeline, uint32_t *count,
+                               VkPipelineExecutableInternalRepresentationKHR *list) {
+  ENTER(RESULT_EXITING);
+  for (uint32_t i = 0; list && i < *count; i++)
+    list[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR;
+  VkPipelineExecutableInfoKHR first = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
+  return d->GetPipelineExecutableInternalRepresentationsKHR(d->handle, &first, count, list);
+}
+
 made svk_create_descriptor_pool(device *d, uint32_t sets, uint32_t each) {
   VkDescriptorPoolSize sizes[] = {
       {VK_DESCRIPTOR_TYPE_SAMPLER, each},              {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, each},

@@ -83,8 +83,8 @@ type PipelineInfo struct {
 	Entry  string
 	Layout PipelineLayout
 	Cache  PipelineCache
-	// KeepStatistics is needed by PipelineStatistics.
-	KeepStatistics bool
+	// KeepStatistics is needed by PipelineStatistics, and KeepListings by PipelineListings.
+	KeepStatistics, KeepListings bool
 	// The specialisation constants.
 	IDs, Values []uint32
 	// SubgroupSize is 0 to leave the size to the driver.
@@ -109,6 +109,9 @@ func (d *Device) NewPipeline(info *PipelineInfo) (Pipeline, error) {
 	}
 	if info.KeepStatistics {
 		request.flags = C.VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
+	}
+	if info.KeepListings {
+		request.flags |= C.VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR
 	}
 	return create[Pipeline](d, "vkCreateComputePipelines", func() C.made {
 		return C.svk_create_pipeline(d.c, request, entry,

@@ -1,6 +1,9 @@
 package vulkan
 
-// #include "glue.h"
+/*
+#include <stdlib.h>
+#include "glue.h"
+*/
 import "C"
 
 import "unsafe"
@@ -32,4 +35,34 @@ func statisticValue(s *C.VkPipelineExecutableStatisticKHR) float64 {
 	default:
 		return *(*float64)(union)
 	}
+}
+
+// A Listing is a pipeline's code at some stage of the driver's compiler.
+type Listing struct{ Name, Text string }
+
+// PipelineListings returns the forms of a pipeline that the driver gives as text.
+func (d *Device) PipelineListings(p Pipeline) (listings []Listing, err error) {
+	const name = "vkGetPipelineExecutableInternalRepresentationsKHR"
+	ask := func(n *C.uint32_t, list *C.VkPipelineExecutableInternalRepresentationKHR) C.VkResult {
+		return C.svk_pipeline_listings(d.c, C.VkPipeline(p), n, list)
+	}
+	// That gives their sizes, and a third call their content.
+	list, err := enumerate(name, ask)
+	if err != nil || len(list) == 0 {
+		return nil, err
+	}
+	for i := range list {
+		list[i].pData = C.calloc(list[i].dataSize+1, 1)
+		defer C.free(list[i].pData)
+	}
+	count := C.uint32_t(len(list))
+	if err := try(name, func() C.VkResult { return ask(&count, &list[0]) }); err != nil {
+		return nil, err
+	}
+	for i := range list[:count] {
+		if list[i].isText != 0 {
+			listings = append(listings, Listing{C.GoString(&list[i].name[0]), C.GoString((*C.char)(list[i].pData))})
+		}
+	}
+	return listings, nil
 }
