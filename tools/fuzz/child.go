@@ -125,6 +125,7 @@ func describe(s Setup) (*Device, error) {
 		d.All = append(d.All, a.Info().Name+" on "+driverOf(a.Info()))
 	}
 	can := compiler.New(info.Target, config).Capabilities()
+	d.Language.Idioms = true
 	// The interpreter's doubles round to the nearest.
 	d.Language.Double = can.Has("cl_khr_fp64") && !info.Target.Float64.Truncates.Holds()
 	d.Language.Generic = can.Has("__opencl_c_generic_address_space")

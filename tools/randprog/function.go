@@ -17,6 +17,7 @@ const (
 type generator struct {
 	*rand.Rand
 	double, generic bool
+	idioms          bool
 	names           int
 	records         []*shape
 	constants       []place
@@ -267,6 +268,9 @@ func input(text string, s shape) place {
 func (g *generator) kernel() *node {
 	g.scope = scope{objects: slices.Clone(g.constants), budget: 14}
 	g.objects = append(g.objects, inputs...)
+	if g.idioms {
+		g.objects = append(g.objects, narrowInputs...)
+	}
 	var shared []pointer
 	for _, space := range []string{local, global} {
 		for i := range g.IntN(maxShared + 1) {
@@ -295,6 +299,9 @@ func (g *generator) kernel() *node {
 // phase returns divergent statements, perhaps followed by an exchange, perhaps in a loop that all work-items share.
 func (g *generator) phase(shared []pointer) []*node {
 	nodes := g.region(context{}, 8)
+	if g.idioms {
+		nodes = append(nodes, g.idiomObservation(), g.idiomObservation())
+	}
 	if len(shared) == 0 || g.percent(40) {
 		return nodes
 	}

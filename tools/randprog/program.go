@@ -30,8 +30,13 @@ func Input() []byte {
 	return input
 }
 
-// Features says what a kernel may use beyond OpenCL C 1.2.
-type Features struct{ Double, Generic bool }
+// Features says what a kernel may use. A seed gives the same kernel for as long as they stay the same.
+type Features struct {
+	// Double and Generic go beyond OpenCL C 1.2.
+	Double, Generic bool
+	// Idioms adds the patterns that drivers look for.
+	Idioms bool
+}
 
 // code is one piece of a program in both languages.
 type code struct{ cl, c string }
@@ -77,7 +82,7 @@ type Program struct {
 
 // New returns the program for a seed.
 func New(seed uint64, features Features) *Program {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), idioms: features.Idioms}
 	g.double, g.generic = g.percent(30) && features.Double, g.percent(30) && features.Generic
 	p := &Program{nodes: g.program()}
 	if g.generic {

@@ -47,6 +47,8 @@ func (g *generator) statement(at context) *node {
 	for {
 		var n *node
 		switch choice := g.IntN(100); {
+		case choice < 6 && g.idioms:
+			n = g.idiomUpdate()
 		case choice < 35:
 			n = g.assignment()
 		case choice < 50:
@@ -198,6 +200,9 @@ func (g *generator) loop(at context) *node {
 		return nil
 	}
 	at.canBreak = true
+	if g.idioms && g.percent(10) {
+		return g.wrappingLoop(at)
+	}
 	switch g.IntN(6) {
 	case 0:
 		return enclose(join(both("while (fuel-- > 0 && "), g.condition(), both(") {")), g.block(at, 3), both("}"))
