@@ -94,6 +94,12 @@ func (p *parser) statement(s span, depth int) (end int) {
 		colon := p.split(s, ":")[0].to
 		end = min(colon+1, s.to)
 		p.joined[colon-1], p.labels = true, append(p.labels, span{s.from, end})
+		if first == "case" {
+			p.fullExpression(span{s.from + 1, colon})
+		}
+		if end == s.to || p.isTypeWord(p.at(end)) {
+			p.extensions++
+		}
 		return end
 	}
 	return p.simpleStatement(s, depth)
@@ -197,6 +203,9 @@ func (p *parser) declarator(s span, depth int) (name int) {
 			p.block(p.inside(i), depth+1, false)
 		case t == "[":
 			p.fullExpression(p.inside(i))
+			if p.at(i+1) == "0" && p.at(i+2) == "]" {
+				p.extensions++
+			}
 		case t == "(" && p.at(i+1) == "*" && isWord(p.at(i+2)) && i+2 < s.to:
 			name = i + 2
 		case isWord(t) && !p.isTypeWord(t):

@@ -31,7 +31,7 @@ func (p *program) isSpaced(i int) bool {
 		tight = tight || isWord(before) && !isKeyword
 	case before == "*":
 		// In a type, the star goes with the name.
-		tight = tight || p.isTypeWord(p.at(i-2)) || isOneOf(p.at(i-2), "(", "*")
+		tight = tight || p.isTypeWord(p.at(i-2)) || isOneOf(p.at(i-2), "(", "*", "}")
 	}
 	return !tight || wouldMerge(before, t)
 }

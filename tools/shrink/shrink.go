@@ -22,6 +22,12 @@ type Shrinker struct {
 // A pass lists ways to change a program, in an order in which taking one leaves those before it in their places.
 type pass func(*program) []edit
 
+// passes follow the removal of statements, those that gain most first.
+var passes = []pass{
+	unwrapStatements, simplifyJumps, removeParentheses, removeParameters, inlineFunctions, simplifyExpressions,
+	inlineVariables, removeElements, simplifyArrays, unwrapRecords, simplifyWords,
+}
+
 // A search is a shrinking in progress.
 type search struct {
 	*Shrinker
@@ -40,10 +46,7 @@ func (s *Shrinker) Shrink(ctx context.Context, source string) string {
 	for before := (*program)(nil); before != r.best && ctx.Err() == nil; {
 		before = r.best
 		r.removeStatements(ctx)
-		for _, p := range []pass{
-			unwrapStatements, removeParentheses, removeParameters, inlineFunctions, simplifyExpressions,
-			inlineVariables, removeElements, simplifyArrays, simplifyWords,
-		} {
+		for _, p := range passes {
 			r.run(ctx, p)
 		}
 	}
@@ -73,7 +76,7 @@ func (r *search) run(ctx context.Context, p pass) {
 }
 
 func (r *search) try(ctx context.Context, candidate *program) bool {
-	if !candidate.isSimplerThan(r.best) {
+	if !candidate.isSimplerThan(r.best) || candidate.extensions > r.best.extensions {
 		return false
 	}
 	source := candidate.String()

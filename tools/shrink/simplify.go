@@ -88,6 +88,29 @@ func simplifyArrays(p *program) (edits []edit) {
 	return edits
 }
 
+// unwrapRecords puts the type of its only member in the place of a structure or a union, and drops that member's name everywhere.
+func unwrapRecords(p *program) (edits []edit) {
+	for start, t := range slices.Backward(p.tokens) {
+		members := p.inside(start + 1)
+		name := members.to - 2
+		if !isOneOf(t, "struct", "union") || name <= members.from || !isWord(p.tokens[name]) || p.split(members, ";")[0].to != name+1 {
+			continue
+		}
+		e := edit{replace(span{start, members.to + 1}, p.text(span{members.from, name})...)}
+		for i := members.to; i < len(p.tokens); i++ {
+			switch {
+			case p.at(i+1) != p.tokens[name]:
+			case p.tokens[i] == ".":
+				e = append(e, replace(span{i, i + 2}))
+			case p.tokens[i] == "->":
+				e = append(e, replace(span{i, i + 2}, "[", "0", "]"))
+			}
+		}
+		edits = append(edits, e)
+	}
+	return edits
+}
+
 // simplifyWords changes single tokens: first everywhere at once, and then in each place.
 func simplifyWords(p *program) []edit {
 	var everywhere, singly []edit
