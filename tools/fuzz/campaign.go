@@ -172,12 +172,13 @@ func (a *attempt) file(ctx context.Context, c Campaign, report *Report) error {
 	return err
 }
 
-// looksLike decides without shrinking: by a finding's workaround if it has one, and else by the message.
+// looksLike decides without shrinking: by a finding's message and its remedy. For wrong values, which
+// have no message, only a workaround tells enough, since other switches change much.
 func (a *attempt) looksLike(ctx context.Context, f *Finding) (bool, error) {
 	switch {
 	case a.trial.symptom != f.Symptom:
 		return false, nil
-	case f.Remedy != nil && f.Remedy.Workaround:
+	case f.Remedy != nil && (f.Remedy.Workaround || f.Symptom.Message != ""):
 		return a.avoids(ctx, a.trial, f.Remedy.Switches)
 	}
 	return f.Symptom.Message != "", nil

@@ -17,7 +17,7 @@ type Remedy struct {
 	Default    bool `json:"default"`
 }
 
-// findRemedy tries the driver's usual workarounds, the other workarounds, the optional passes, and then each other feature.
+// findRemedy tries the driver's usual workarounds, the other workarounds, the optional passes, and then, but for a hang, each other feature.
 func (q *inquiry) findRemedy(ctx context.Context, t *trial) (*Remedy, error) {
 	usual, unusual, passes := Remedy{Workaround: true, Default: true}, Remedy{Workaround: true}, Remedy{}
 	var others []Remedy
@@ -39,6 +39,10 @@ func (q *inquiry) findRemedy(ctx context.Context, t *trial) (*Remedy, error) {
 		if !q.Device.Target.Disables(pass) {
 			passes.Switches = append(passes.Switches, "-"+passPrefix+pass)
 		}
+	}
+	if t.symptom.Kind == Hang {
+		// Each would cost the whole timeout.
+		others = nil
 	}
 	for _, r := range append([]Remedy{usual, unusual, passes}, others...) {
 		needed, err := q.fewestThatAvoid(ctx, t, r.Switches)
