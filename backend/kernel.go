@@ -25,12 +25,16 @@ type Arg struct {
 	Bytes []byte
 	// Memory reaches from the pointer to the end of its buffer or sub-buffer.
 	Memory Span
+	// Before counts the bytes of that buffer or sub-buffer that lie before the pointer.
+	Before uint64
 	// Address stands in for a nil Memory.Buffer: a pointer that is not known to
 	// lie in any buffer, which is passed on unchanged.
-	Address   uint64
-	LocalSize uint64
-	Image     Image
-	Sampler   layout.SamplerBits
+	Address uint64
+	// LocalSize may be more than the application has asked for.
+	LocalSize, AskedLocalSize uint64
+
+	Image   Image
+	Sampler layout.SamplerBits
 }
 
 // NDRange is the work of a launch. Dimensions past Dims have offset 0 and sizes

@@ -141,6 +141,9 @@ func (e *builtinExecutable) lower(index int, variant layout.Variant) (*layout.Ke
 	if err != nil {
 		return nil, err
 	}
+	if k.Checks != nil {
+		quotePlaces(k.Checks, p.units)
+	}
 	p.dumpSPIRV(f.Name, k.SPIRV)
 	if p.compiler.config.Check {
 		if err := p.compiler.validate(k); err != nil {

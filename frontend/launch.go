@@ -85,6 +85,9 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		return coded(err)
 	}
 	l.noteLaunch(q.Device, v)
+	if target := &q.Device.Limits.Target; target.ChecksKernels() && volume(l.Range.Global) > 0 {
+		l.noteChecked(target)
+	}
 	u.prints = u.prints || v.code.Printf != nil
 	l.noteReadOnly(u.uses[firstUse:])
 	if v.which.HostPointers {
@@ -144,7 +147,7 @@ func (l *launch) captureArgs(q *Queue, k *Kernel, u *usage) error {
 		}
 		start := len(l.bytes)
 		l.bytes = append(l.bytes, a.Bytes...)
-		l.Args = append(l.Args, backend.Arg{Bytes: l.bytes[start:], LocalSize: a.LocalSize})
+		l.Args = append(l.Args, backend.Arg{Bytes: l.bytes[start:], LocalSize: a.LocalSize, AskedLocalSize: a.LocalSize})
 		memory, offset := a.Memory, a.Offset
 		if memory == nil && offset != 0 {
 			memory, offset = q.Context.members[q.target.device].addressed.find(offset)
@@ -186,7 +189,7 @@ func bind(arg *backend.Arg, q *Queue, m *Memory, offset uint64) error {
 	if m.Image != nil {
 		arg.Image = m.Image.on[device]
 	} else {
-		arg.Memory = m.span(device, offset, m.Size-offset)
+		arg.Memory, arg.Before = m.span(device, offset, m.Size-offset), offset
 	}
 	return nil
 }

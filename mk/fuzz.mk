@@ -4,8 +4,8 @@ FUZZTIME ?= 10m
 fuzz = for target in $(1); do \
 	$(GO) test ./$${target%:*} -run='^$$' -fuzz="^Fuzz$${target\#*:}$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=3s || exit; done
 
-.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace
-fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace ## run every fuzz target for FUZZTIME
+.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace fuzz-check
+fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace fuzz-check ## run every fuzz target for FUZZTIME
 
 fuzz-openclc: $(LIBCLC) ## fuzz the preprocessor, the parser and the checker
 	$(call fuzz,$(addprefix compiler/openclc:,Preprocess Parse Compile))
@@ -24,3 +24,6 @@ fuzz-profile: ## fuzz the reader of device reports
 
 fuzz-trace: ## fuzz the search for the end of a timeline
 	$(call fuzz,internal/trace:End)
+
+fuzz-check: $(LIBCLC) ## fuzz the readers of what checked kernels report, and of the lines that they quote
+	$(call fuzz,backend/vk/check:Read internal/checklog:Reader compiler:QuotePlaces)

@@ -175,6 +175,7 @@ func (a *adapter) configure(imitated *profile.Profile, s switches) {
 		}
 	}
 	c.Provisional = a.prober.provisional()
+	c.FullCheck = settings.Check.Get() != ""
 	c.DisabledPasses = strings.Join(s.disabledPasses, ",")
 	a.info.Features = func() []backend.Feature { return a.listFeatures(rows, defaults) }
 }

@@ -16,7 +16,7 @@ func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 	}
 	return []feature{
 		optional("all-barriers", &c.allBarriers, "A barrier between all commands"),
-		optional("bounds-check", &c.BoundsCheck, "Kernels report and suppress accesses outside buffers"),
+		optional("bounds-check", &c.BoundsCheck, "Kernels report and suppress accesses outside buffers, variables and images"),
 		optional("misaligned-pointers", &c.MisalignedPointers,
 			"Testing the address of each global access, for programs that misalign pointers, which OpenCL forbids and some GPUs forgive"),
 		optional(StatisticsFeature, &c.statistics, "Logging what the driver says of each pipeline, such as its instructions and registers").

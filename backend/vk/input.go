@@ -16,6 +16,8 @@ func (l *launch) value(in layout.Input) uint64 {
 		return l.dimensionValue(in)
 	case in.Source == layout.LiteralSampler:
 		return uint64(in.Index)
+	case in.Source == layout.CheckValue:
+		return l.checkPlan.Parameter(layout.CheckParameter(in.Index))
 	case in.Source == layout.WorkDim:
 		return uint64(l.Range.Dims)
 	case in.Source == layout.SubgroupMaxSize:
@@ -115,8 +117,8 @@ func (l *launch) memory(in layout.Input) place {
 		return placeOf(l.Globals)
 	case in.Source == layout.PrintfBuffer:
 		return l.printf
-	case in.Source == layout.BoundsReport:
-		return l.bounds
+	case in.Source == layout.CheckBuffer:
+		return l.checks
 	case in.Source == layout.FailureReport:
 		return l.failure
 	case in.Source == layout.Scratch:

@@ -68,6 +68,11 @@ func (k *kernel) readLayout() error {
 			return fmt.Errorf("it needs %d bytes of push constants, and the device has %d", code.BlockSizes[0], limits.PushConstants)
 		}
 	}
+	if k.isChecked() {
+		for _, v := range code.Checks.Variables {
+			k.args = max(k.args, v.Arg+1)
+		}
+	}
 	var errs []error
 	for _, f := range code.Fields {
 		if int(f.Block) >= len(code.BlockSizes) || uint64(f.Offset)+uint64(f.Size) > uint64(code.BlockSizes[f.Block]) {
@@ -125,6 +130,8 @@ func (k *kernel) noteInput(in layout.Input) error {
 		valid = in.Index > 0 && int(in.Index) < len(k.code.BlockSizes)
 	case in.Source == layout.PrintfBuffer:
 		valid = k.code.Printf != nil
+	case in.Source == layout.CheckBuffer || in.Source == layout.CheckValue:
+		valid = k.isChecked() && int(in.Index) < k.code.Checks.Parameters()
 	}
 	if !valid {
 		return fmt.Errorf("there is no input %d of kind %d", in.Index, in.Source)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"scoria/backend"
+	"scoria/backend/vk/check"
 	"scoria/backend/vk/vulkan"
 	"scoria/compiler/layout"
 	"scoria/internal/round"
@@ -20,7 +21,8 @@ type launch struct {
 	// region has the current dispatch's part of each dimension.
 	region [3]segment
 
-	printf, bounds, failure, scratch place
+	printf, checks, failure, scratch place
+	checkPlan                        *check.Plan
 	pointerMap                       place
 	blocks                           []place
 
@@ -76,6 +78,9 @@ func (b *batch) recordLaunch() error {
 	if err := b.openReports(); err != nil {
 		return err
 	}
+	if err := b.openChecks(); err != nil {
+		return err
+	}
 	if err := b.uploadPointerMap(); err != nil {
 		return err
 	}
@@ -86,6 +91,10 @@ func (b *batch) recordLaunch() error {
 		return err
 	}
 	if err := b.copyShadows(true); err != nil {
+		return err
+	}
+	// A failure ends the reading of reports, and the findings may explain it.
+	if err := b.closeChecks(); err != nil {
 		return err
 	}
 	return b.closeReports()
@@ -117,7 +126,7 @@ func (l *launch) listAccesses() []access {
 			list = append(list, anywhere)
 		}
 	}
-	for _, p := range [...]place{l.memory(layout.Input{Source: layout.GlobalData}), l.printf, l.bounds, l.failure} {
+	for _, p := range [...]place{l.memory(layout.Input{Source: layout.GlobalData}), l.printf, l.checks, l.failure} {
 		if p.block != nil {
 			list = append(list, p.access(true))
 		}
@@ -183,6 +192,14 @@ func (b *batch) dispatchSlices() error {
 
 // dispatchGroups covers a box of groups.
 func (b *batch) dispatchGroups(first backend.Origin, count backend.Extent) error {
+	if b.launch.checkPlan != nil {
+		return b.dispatchChecked(first, count)
+	}
+	return b.dispatchBox(first, count)
+}
+
+// dispatchBox covers one whose groups have what their checks need.
+func (b *batch) dispatchBox(first backend.Origin, count backend.Extent) error {
 	if b.launch.kernel.code.ScratchSize != 0 {
 		return b.dispatchWithScratch(first, count)
 	}

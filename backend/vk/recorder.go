@@ -62,7 +62,8 @@ func (r *recorder) FillImage(dst backend.Image, at backend.Origin, size backend.
 }
 
 func (r *recorder) Launch(l *backend.Launch) error {
-	r.reportBytes += l.Kernel.(*kernel).reportBytes()
+	k := l.Kernel.(*kernel)
+	r.reportBytes += k.reportBytes() + k.checkBytes(l)
 	kept := *l
 	kept.Args = slices.Clone(l.Args)
 	for i := range kept.Args {

@@ -7,19 +7,22 @@ import (
 	"fmt"
 
 	"scoria/backend"
+	"scoria/backend/vk/check"
 	"scoria/backend/vk/printf"
 	"scoria/compiler/layout"
 	"scoria/internal/log"
 )
 
-// report is what a launch has to say: its printf output, its bad accesses, or why it failed.
+// report is what a launch has to say: its printf output, what its checks found, or why it failed.
 type report struct {
 	kernel *kernel
 	source layout.Source
 	data   place
+	// plan is that of the checks, if the report is theirs.
+	plan *check.Plan
 }
 
-var reportSources = [...]layout.Source{layout.PrintfBuffer, layout.BoundsReport, layout.FailureReport}
+var reportSources = [...]layout.Source{layout.PrintfBuffer, layout.FailureReport}
 
 // reportSize returns the size of the buffer that a launch reports in, or 0 if it has none.
 func (k *kernel) reportSize(source layout.Source) uint64 {
@@ -28,8 +31,6 @@ func (k *kernel) reportSize(source layout.Source) uint64 {
 		return 0
 	case source == layout.PrintfBuffer:
 		return layout.PrintfBufferSize + uint64(k.code.Printf.Extra)
-	case source == layout.BoundsReport:
-		return 4 * layout.BoundsReportWords
 	}
 	return 4
 }
@@ -45,7 +46,7 @@ func (k *kernel) reportBytes() (total uint64) {
 // openReports gives the launch the buffers that it reports in.
 func (b *batch) openReports() (err error) {
 	l := &b.launch
-	for i, p := range [...]*place{&l.printf, &l.bounds, &l.failure} {
+	for i, p := range [...]*place{&l.printf, &l.failure} {
 		if *p, err = b.openReport(reportSources[i]); err != nil {
 			return err
 		}
@@ -123,7 +124,7 @@ func (b *batch) closeReports() error {
 			}
 			data = staging
 		}
-		b.reports = append(b.reports, report{b.launch.kernel, source, data})
+		b.reports = append(b.reports, report{kernel: b.launch.kernel, source: source, data: data})
 	}
 	return nil
 }
@@ -138,7 +139,7 @@ func (r *report) deliver(s *stream) error {
 	if r.source == layout.FailureReport {
 		return r.failure()
 	}
-	r.logBadAccesses()
+	r.tellFindings()
 	return nil
 }
 
@@ -187,21 +188,4 @@ func (r *report) failure() error {
 	err := fmt.Errorf("kernel %s %w: %s", r.kernel.name, backend.ErrKernelFailed, cause)
 	log.Noticef("%v", err)
 	return err
-}
-
-func (r *report) logBadAccesses() {
-	var bad struct {
-		Count, Site, Arg uint32
-		Offset           int64
-		ID               [3]uint32
-	}
-	if _, err := binary.Decode(r.data.bytes(), binary.LittleEndian, &bad); err != nil || bad.Count == 0 {
-		return
-	}
-	site := "unknown position"
-	if sites := r.kernel.code.BoundsSites; int(bad.Site) < len(sites) {
-		site = sites[bad.Site]
-	}
-	log.Noticef("%s: kernel %s, work-item (%d, %d, %d): byte %d is outside the buffer of argument %d; bad accesses suppressed: %d",
-		site, r.kernel.name, bad.ID[0], bad.ID[1], bad.ID[2], bad.Offset, bad.Arg, bad.Count)
 }

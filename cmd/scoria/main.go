@@ -19,6 +19,11 @@ import (
 // errReported ends a command that has already said what went wrong.
 var errReported = errors.New("failure")
 
+// exitError is errReported with an exit status of its own.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
 var commands []func() *cobra.Command
 
 // register adds a command to the tool.
@@ -53,6 +58,9 @@ func main() {
 	err := newRoot().ExecuteContext(context.Background())
 	if err == nil {
 		return
+	}
+	if status, ok := errors.AsType[exitError](err); ok {
+		os.Exit(int(status))
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, "scoria:", err)

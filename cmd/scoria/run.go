@@ -31,22 +31,11 @@ The program replaces this process, so its exit status and signals are its own.`,
   SCORIA_LOG=error scoria run -- python3 script.py`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			library, err := icd.Scoria()
-			if err != nil {
+			if err := makeOnlyPlatform(direct); err != nil {
 				return err
 			}
 			program, err := exec.LookPath(args[0])
 			if err != nil {
-				return err
-			}
-			env := append(icd.Only(library), standIn(library, direct)...)
-			if builtForMusl(library) {
-				if strings.ContainsAny(library, " :") {
-					return fmt.Errorf("musl must preload %q, and cannot if its path has a space or a colon", library)
-				}
-				env = append(env, prepend("LD_PRELOAD", library))
-			}
-			if err := icd.Setenv(env); err != nil {
 				return err
 			}
 			return &os.PathError{Op: "run", Path: program, Err: syscall.Exec(program, args, os.Environ())}
@@ -55,6 +44,22 @@ The program replaces this process, so its exit status and signals are its own.`,
 	cmd.Flags().SetInterspersed(false)
 	cmd.Flags().BoolVar(&direct, "direct", false, "stand in for libOpenCL.so even if there is a loader")
 	return cmd
+}
+
+// makeOnlyPlatform sets the variables that show Scoria, and nothing else, to the programs that this process starts.
+func makeOnlyPlatform(direct bool) error {
+	library, err := icd.Scoria()
+	if err != nil {
+		return err
+	}
+	env := append(icd.Only(library), standIn(library, direct)...)
+	if builtForMusl(library) {
+		if strings.ContainsAny(library, " :") {
+			return fmt.Errorf("musl must preload %q, and cannot if its path has a space or a colon", library)
+		}
+		env = append(env, prepend("LD_PRELOAD", library))
+	}
+	return icd.Setenv(env)
 }
 
 // standIn returns the variables that make programs take library for the loader, if that is wanted or there is none.

@@ -128,7 +128,7 @@ func (l *Library) appendForms(forms []*ir.Builtin, name string, f *family) []*ir
 }
 
 func (l *Library) newForm(form *ir.Builtin, generic ir.CType, write body) *ir.Builtin {
-	form.Func = &ir.Func{Name: form.Name, Result: form.Result.Type(), Params: make([]ir.Type, len(form.Params))}
+	form.Func = &ir.Func{Name: form.Name, Result: form.Result.Type(), Params: make([]ir.Type, len(form.Params)), BuiltIn: true}
 	for i, p := range form.Params {
 		form.Func.Params[i] = p.Type()
 	}

@@ -175,7 +175,11 @@ func (m image) returned(texel *ir.Value) *ir.Value {
 
 func readUnsampled(e *emitter, a []*ir.Value) *ir.Value {
 	m := e.image(a[0])
-	texel, _ := m.fetch(m.coordinates(a[1]))
+	at := m.coordinates(a[1])
+	if e.Checks {
+		m.check(layout.Reads, m.misses(at[:m.dimensions]), at)
+	}
+	texel, _ := m.fetch(at)
 	return m.returned(texel)
 }
 
@@ -205,7 +209,11 @@ func writeImage(e *emitter, a []*ir.Value) *ir.Value {
 	default:
 		texel = m.saturated(texel)
 	}
-	m.store(m.coordinates(a[1]), texel)
+	at := m.coordinates(a[1])
+	if e.Checks {
+		m.check(layout.Writes, m.misses(at), at)
+	}
+	m.store(at, texel)
 	return nil
 }
 

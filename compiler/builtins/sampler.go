@@ -17,6 +17,9 @@ type sampler struct {
 func readSampled(e *emitter, a []*ir.Value) *ir.Value {
 	s := sampler{e.image(a[0]), a[1]}
 	at := s.coordinates(a[2])
+	if e.Checks {
+		s.checkUnaddressed(at)
+	}
 	switch {
 	case a[2].Type.Kind == ir.KindInt:
 		return s.returned(s.texel(at))

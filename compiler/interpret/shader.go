@@ -109,8 +109,6 @@ func (m *machine) runtimeBuffer(source layout.Source) *region {
 		return r
 	case layout.FailureReport:
 		return m.newBuffer(wordSize)
-	case layout.BoundsReport:
-		return m.newBuffer(layout.BoundsReportWords * wordSize)
 	case layout.PrintfBuffer:
 		return m.newBuffer(layout.PrintfBufferSize + uint64(s.Printf.Extra))
 	case layout.Scratch:

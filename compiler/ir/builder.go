@@ -13,6 +13,8 @@ type Builder struct {
 	Pos *Position
 	// FloatFlags is given to new floating-point arithmetic.
 	FloatFlags Flags
+	// Checks asks a front end for what checking a kernel needs: labels, OpCheck, and the position of each access.
+	Checks bool
 	// Fold, if set, may return a value to use in place of a new instruction.
 	Fold func(*Value) *Value
 }

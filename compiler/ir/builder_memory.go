@@ -7,6 +7,15 @@ func (b *Builder) Alloca(size, align int) *Value {
 	return b.Entry().Append(v)
 }
 
+// Variable is Alloca for a variable of the source, whose name may be unknown.
+func (b *Builder) Variable(name string, size, align int) *Value {
+	v := b.Alloca(size, align)
+	if b.Checks {
+		v.Aux = &Label{Name: name, Space: Private}
+	}
+	return v
+}
+
 // PtrAdd moves a pointer by an I64 number of bytes.
 func (b *Builder) PtrAdd(p, bytes *Value) *Value { return b.Op(OpPtrAdd, p.Type, p, bytes) }
 

@@ -40,6 +40,8 @@ type Func struct {
 	Imports []*Global
 	// Kernel is set for a kernel, and has one Arg for each parameter.
 	Kernel *layout.Signature
+	// BuiltIn is set for a function of OpenCL C's library.
+	BuiltIn bool
 }
 
 // Callee is a function that another calls, and where it first does so.
@@ -69,12 +71,25 @@ type Ref struct {
 	Addend int64
 }
 
+// Label is what reports call a private variable, or an array within a variable. Only checked code has any.
+type Label struct {
+	Name  string
+	Space Space
+}
+
+func (l *Label) auxName() string  { return l.Name }
 func (f *Func) auxName() string   { return f.Name }
 func (g *Global) auxName() string { return g.Name }
 
 // Generate returns a new body for f, which must have a definition.
-func (f *Func) Generate() *Body {
+func (f *Func) Generate() *Body { return f.generate(false) }
+
+// GenerateChecked is Generate with Builder.Checks.
+func (f *Func) GenerateChecked() *Body { return f.generate(true) }
+
+func (f *Func) generate(checks bool) *Body {
 	b := NewBuilder(NewBody(f))
+	b.Checks = checks
 	f.Emit(b)
 	b.finish()
 	return b.Body

@@ -100,6 +100,11 @@ const (
 	OpImageWrite  // (image, I32 coordinates, texel)
 	OpImageQuery  // (image): the ImageQuery in Int
 
+	// OpCheck is (Bool fault, I64 detail, subject), with a layout.Action in Int. It asks for a report if there is
+	// a fault, and is made only for Builder.Checks. The subject is an image, and the detail its coordinates as
+	// layout.Record packs them. Or the subject is the I64 length of an array, the detail an index, and Aux a *Label.
+	OpCheck
+
 	// Only passes make these.
 	OpInput // Aux is an *Input; Int, unless 0, has the bits that the value may have set
 	OpGet   // the value of Aux, a *Register

@@ -6,7 +6,9 @@ import (
 )
 
 var (
-	flagNames = [...]string{"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly", "runtime", "truncating"}
+	flagNames = [...]string{
+		"volatile", "nsw", "contract", "fast", "raw", "coherent", "readonly", "runtime", "truncating", "hidden", "copied", "async",
+	}
 	exitNames = [...]string{Open: "open", Jump: "jump", If: "if", Switch: "switch", Return: "return", Unreachable: "unreachable"}
 )
 

@@ -131,6 +131,7 @@ var opTable = [opCount]struct {
 	OpImageSample: {name: "imagesample", args: 3, traits: reads},
 	OpImageWrite:  {name: "imagewrite", args: 3},
 	OpImageQuery:  {name: "imagequery", args: 1, traits: pure, goneBy: Resolved},
+	OpCheck:       {name: "check", args: 3, goneBy: Resolved},
 	OpInput:       {name: "input", args: 0, traits: pure},
 	OpGet:         {name: "get", args: 0, traits: reads},
 	OpSet:         {name: "set", args: 1},

@@ -20,7 +20,7 @@ type Value struct {
 }
 
 // Aux is the part of an instruction that is not a value: a *Func, *Global,
-// *Native, *Input, *Register, *Array, *Buffer or *Binding.
+// *Native, *Input, *Register, *Array, *Buffer, *Binding or *Label.
 type Aux interface{ auxName() string }
 
 // Flags qualify an instruction.
@@ -45,6 +45,12 @@ const (
 	RuntimeBuffer
 	// Truncating marks floating-point arithmetic, or a conversion, that the device rounds toward zero. A pass sets it.
 	Truncating
+	// Hidden marks an access or a barrier that is a built-in function's own business. Only checked code has it, and the next two.
+	Hidden
+	// Copied marks a copy of a whole struct, and the accesses that it becomes, which may be of padding.
+	Copied
+	// Async marks an access of an asynchronous copy.
+	Async
 )
 
 // Distinguishing are the flags that make two instructions different ones. The others only permit or promise.

@@ -134,8 +134,8 @@ type Kernel struct {
 	SubgroupSize uint32
 	// FlatGroups is set if Vulkan sees each group as one row of work-items.
 	FlatGroups bool
-	// BoundsSites names the source position of each checked access.
-	BoundsSites []string
+	// Checks is nil unless the target asks for any, and the built-in compiler made the kernel.
+	Checks *Checks
 	// Failures describes each way in which a work-item can fail the launch. It does so by storing
 	// one more than the index in FailureReport, a zeroed word.
 	Failures []string
@@ -199,7 +199,7 @@ func (s Source) Indexing() Indexing {
 // IsMemory reports whether such an input is a buffer or an image.
 func (s Source) IsMemory() bool {
 	switch s {
-	case ArgMemory, BlockData, ConstantData, GlobalData, PrintfBuffer, BoundsReport, FailureReport, Scratch, PointerMap:
+	case ArgMemory, BlockData, ConstantData, GlobalData, PrintfBuffer, CheckBuffer, FailureReport, Scratch, PointerMap:
 		return true
 	default:
 		return false
@@ -247,7 +247,7 @@ const (
 	ConstantData // Kernel.Constants
 	GlobalData   // the program's variables, shared by its kernels
 	PrintfBuffer // see Printf
-	BoundsReport // see BoundsReportWords
+	CheckBuffer  // see Checks
 
 	// Index is a dimension.
 	FlatLocalSize // the LocalSize of a kernel with FlatGroups, as Vulkan sees it
@@ -261,6 +261,9 @@ const (
 	FailureReport // see Kernel.Failures
 	Scratch       // Kernel.ScratchSize bytes for each work-item of the region
 	PointerMap    // see PointerTree
+
+	// Index is a CheckParameter.
+	CheckValue
 
 	sourceCount
 )
@@ -334,8 +337,3 @@ type PrintfFormat struct {
 	// Vector elements are packed at their own size.
 	ArgSizes []uint32
 }
-
-// BoundsReportWords is the size of the zeroed buffer in which a kernel reports
-// bad accesses: their count; then, of the first, its index in BoundsSites, its
-// argument, its byte offset (two words) and the global id (three words).
-const BoundsReportWords = 8

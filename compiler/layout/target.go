@@ -26,8 +26,10 @@ type Target struct {
 	Adreno bool
 	// MisalignedPointers makes accesses of global memory right whatever their address.
 	MisalignedPointers bool
-	// BoundsCheck makes kernels report and suppress out-of-range buffer accesses.
+	// BoundsCheck makes kernels report and suppress accesses outside their variables and images.
 	BoundsCheck bool
+	// FullCheck makes them do that, and report data races, reads of unset local memory and divergent barriers too.
+	FullCheck bool
 	// DisabledPasses is a comma-separated list of optional compiler passes to leave out.
 	DisabledPasses string
 }
@@ -36,6 +38,9 @@ type Target struct {
 func (t *Target) Disables(pass string) bool {
 	return t.DisabledPasses != "" && slices.Contains(strings.Split(t.DisabledPasses, ","), pass)
 }
+
+// ChecksKernels reports whether kernels are to have Checks.
+func (t *Target) ChecksKernels() bool { return t.BoundsCheck || t.FullCheck }
 
 // BindsBuffers reports whether kernels may reach their buffers through descriptors.
 func (t *Target) BindsBuffers() bool { return t.PreferBindings || !t.DeviceAddresses }

@@ -61,6 +61,9 @@ func (k *Kernel) byValue(b *ir.Builder, index int, t ir.Type) *ir.Value {
 		return b.BinaryInt(ir.OpNe, b.ResizeUnsigned(words[0], ir.I8), 0)
 	case ir.KindPointer:
 		copied := b.Alloca(4*len(words), max(int(arg.Align), 4))
+		if k.Target.ChecksKernels() {
+			copied.Aux = &ir.Label{Name: arg.Name, Space: ir.Private}
+		}
 		for i, w := range words {
 			b.Store(b.Offset(copied, 4*i), w, 4)
 		}

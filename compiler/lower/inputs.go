@@ -64,6 +64,14 @@ func (k *Kernel) address(b *ir.Builder, source layout.Source) *ir.Value {
 	return b.OpFlags(ir.OpIntToPtr, ir.RuntimeBuffer, ir.Pointer(ir.GlobalSpace), k.field(b, source, 0, ir.I64))
 }
 
+// CheckBuffer returns a pointer to the buffer that layout.Checks describes.
+func (k *Kernel) CheckBuffer(b *ir.Builder) *ir.Value { return k.address(b, layout.CheckBuffer) }
+
+// CheckValue reads a parameter of the kernel's checks, as an I32 or I64.
+func (k *Kernel) CheckValue(b *ir.Builder, which layout.CheckParameter, t ir.Type) *ir.Value {
+	return k.field(b, layout.CheckValue, int(which), t)
+}
+
 func (k *Kernel) internedInput(b *ir.Builder, in ir.Input) *ir.Value {
 	if k.inputs.interned[in] == nil {
 		k.inputs.interned[in] = &in

@@ -59,6 +59,8 @@ type Kernel struct {
 	Inlined func(*ir.Func) *ir.Body
 	// WholeWordLoads are narrow loads that must read the word that they are in.
 	WholeWordLoads map[*ir.Value]bool
+	// Unchecked, unless empty, says why the kernel is to get none of the checks that the target asks for.
+	Unchecked string
 
 	function  *ir.Body
 	signature *layout.Signature
@@ -86,6 +88,9 @@ func (p *Program) NewKernel(function *ir.Body, variant layout.Variant) *Kernel {
 func (k *Kernel) ConstantAddress(b *ir.Builder, g *ir.Global) *ir.Value {
 	return b.BinaryInt(ir.OpAdd, k.field(b, layout.ConstantData, 0, ir.I64), int64(k.constants.place(g)))
 }
+
+// SubgroupSize returns the most work-items in one of the kernel's sub-groups.
+func (k *Kernel) SubgroupSize() uint32 { return k.subgroups.Size }
 
 // LimitGroupSize keeps launches from having groups of more work-items.
 func (k *Kernel) LimitGroupSize(most uint32) {

@@ -8,20 +8,29 @@ import (
 	"scoria/compiler/rewrite"
 )
 
-// lockStep makes every work-item of a group reach every convergent instruction, in the same order, whatever
+// Stepping says at which instructions LockStep makes a group meet, and how.
+type Stepping struct {
+	Meets func(v *ir.Value) bool
+	// Replace emits what stands for such an instruction, given whether the work-item would have reached it.
+	// It returns the result, or rewrite.Dropped.
+	Replace func(b *ir.Builder, v, active *ir.Value) *ir.Value
+	// Vote emits a test of whether a condition holds for any work-item. The tests are numbered from 1.
+	Vote func(b *ir.Builder, condition, number *ir.Value) *ir.Value
+}
+
+// LockStep makes every work-item of a group reach every convergent instruction, in the same order, whatever
 // path the source gives it. This is predication, as in partial control-flow linearisation.
 //
 // The code between those instructions is cut into regions with one entry, which run one after the other.
 // A work-item has the label of the region that it is bound for, and passes over the others. A loop with a
 // convergent instruction goes on while any work-item of the group is bound for its head.
-// replace emits what stands for each such instruction, given whether the work-item would have reached it.
 //
 //	while (c) x = f(x);    →   do { if (next == head) next = c ? body : done
 //	                                y = f(x, next == body)
 //	                                if (next == body) { x = y; next = head } } while (any(next == head))
-func lockStep(f *ir.Body, replace func(b *ir.Builder, v, active *ir.Value) *ir.Value) {
-	isolateConvergent(f)
-	s := &stepper{Builder: ir.NewBuilder(f), loops: analysis.FindLoops(f), replace: replace}
+func LockStep(f *ir.Body, how Stepping) {
+	isolate(f, how.Meets)
+	s := &stepper{Builder: ir.NewBuilder(f), Stepping: how, loops: analysis.FindLoops(f)}
 	s.findRegions()
 	s.shareLabels()
 	s.demote()
@@ -49,8 +58,8 @@ func (r *region) entry() *ir.Block { return r.blocks[0] }
 
 type stepper struct {
 	*ir.Builder
-	loops   *analysis.Loops
-	replace func(b *ir.Builder, v, active *ir.Value) *ir.Value
+	Stepping
+	loops *analysis.Loops
 
 	regions  []*region // in reverse postorder
 	regionOf []*region // by block ID
@@ -59,19 +68,18 @@ type stepper struct {
 
 	registers rewrite.Registers
 	next      *ir.Register
-	// votes counts the tests of loops, and the group's latest vote to go on is in voteCell.
-	votes    *ir.Register
-	voteCell *ir.Global
+	// votes counts the tests of loops.
+	votes *ir.Register
 }
 
 // finished is the label of a work-item that has returned.
 const finished = -1
 
-// isolateConvergent gives each convergent instruction a block of its own.
-func isolateConvergent(f *ir.Body) {
+// isolate gives each of some instructions a block of its own.
+func isolate(f *ir.Body, chosen func(*ir.Value) bool) {
 	b := ir.NewBuilder(f)
 	rewrite.Each(b, func(v *ir.Value) *ir.Value {
-		if !v.IsConvergent() {
+		if !chosen(v) {
 			return nil
 		}
 		b.Start(b.NewBlock())
@@ -81,14 +89,12 @@ func isolateConvergent(f *ir.Body) {
 	})
 }
 
-func isMeeting(block *ir.Block) bool {
-	return slices.ContainsFunc(block.Values, (*ir.Value).IsConvergent)
-}
+func (s *stepper) isMeeting(block *ir.Block) bool { return slices.ContainsFunc(block.Values, s.Meets) }
 
 func (s *stepper) findRegions() {
 	meets := map[*analysis.Loop]bool{}
 	for _, block := range s.Blocks {
-		if isMeeting(block) {
+		if s.isMeeting(block) {
 			for l := s.loops.Of(block); l != nil && !meets[l]; l = l.Parent {
 				meets[l] = true
 			}
@@ -104,7 +110,7 @@ func (s *stepper) findRegions() {
 	for _, block := range s.Blocks {
 		loop := around(s.loops.Of(block))
 		r := s.onlyRegionBefore(block)
-		if r == nil || r.loop != loop || isMeeting(block) || isMeeting(r.entry()) {
+		if r == nil || r.loop != loop || s.isMeeting(block) || s.isMeeting(r.entry()) {
 			r = &region{loop: loop, label: len(s.regions)}
 			s.regions = append(s.regions, r)
 			s.inLoop[loop] = append(s.inLoop[loop], r)
@@ -223,7 +229,7 @@ func (s *stepper) placeRegionsOf(loop *analysis.Loop) {
 
 func (s *stepper) placeGuarded(r *region) {
 	active, entry := s.isBoundFor(r), r.entry()
-	if i := slices.IndexFunc(entry.Values, (*ir.Value).IsConvergent); i >= 0 {
+	if i := slices.IndexFunc(entry.Values, s.Meets); i >= 0 {
 		// Before it come only reads of registers.
 		for _, v := range entry.Values[:i] {
 			s.Block.Append(v)
@@ -244,9 +250,7 @@ func (s *stepper) placeGuarded(r *region) {
 
 func (s *stepper) meet(v, active *ir.Value) {
 	s.Pos = v.Pos
-	if !v.IsSubgroupOperation() {
-		s.Block.Append(v)
-	} else if result := s.replace(s.Builder, v, active); result != rewrite.Dropped {
+	if result := s.Replace(s.Builder, v, active); result != rewrite.Dropped {
 		v.ReplaceWith(result)
 	}
 }
@@ -280,22 +284,14 @@ func (s *stepper) placeRegion(r *region) {
 	s.Block = after
 }
 
-// anyInGroup reports whether a condition holds for any work-item. Each test has its own number, so the cell need not
-// be cleared. If it starts with the number of the first, that only costs an iteration in which nobody is active.
+// anyInGroup reports whether a condition holds for any work-item.
 func (s *stepper) anyInGroup(condition *ir.Value) *ir.Value {
 	if s.votes == nil {
 		s.votes = s.registers.Add(ir.I32)
-		s.voteCell = &ir.Global{Name: "vote", Space: ir.Local, Size: 4, Align: 4}
 	}
-	number, cell := s.BinaryInt(ir.OpAdd, s.get(s.votes), 1), s.Address(s.voteCell)
+	number := s.BinaryInt(ir.OpAdd, s.get(s.votes), 1)
 	s.set(s.votes, number)
-	s.If(condition, func() {
-		s.Atomic(ir.AtomicStore, ir.I32, cell, s.Word(ir.Relaxed), s.Word(ir.ScopeWorkGroup), number)
-	}, nil)
-	localBarrier(s.Builder)
-	voted := s.Binary(ir.OpEq, s.Load(ir.I32, cell, 4), number)
-	localBarrier(s.Builder)
-	return voted
+	return s.Vote(s.Builder, condition, number)
 }
 
 func localBarrier(b *ir.Builder) {

@@ -15,12 +15,15 @@ type exchange struct {
 	// wave is how many neighbours the hardware combines without memory.
 	wave  uint32
 	cells map[ir.Type]*ir.Global
+	// voteCell has the group's latest vote to go on with a loop.
+	voteCell *ir.Global
 	// active says whether the work-item takes part in the present operation.
 	active *ir.Value
 }
 
 func newExchange(k *Kernel) *exchange {
 	e := &exchange{Kernel: k, wave: 1, cells: map[ir.Type]*ir.Global{}}
+	e.voteCell = &ir.Global{Name: "vote", Space: ir.Local, Size: 4, Align: 4}
 	if k.subgroups.Hardware != 0 && k.Target.SubgroupOps.Has(layout.SubgroupArithmetic) {
 		e.wave = k.subgroups.Hardware
 	}
@@ -28,10 +31,29 @@ func newExchange(k *Kernel) *exchange {
 }
 
 func (e *exchange) serve() {
-	lockStep(e.Body, func(b *ir.Builder, v, active *ir.Value) *ir.Value {
-		e.active = active
-		return e.emulate(b, e, v)
-	})
+	LockStep(e.Body, Stepping{Meets: (*ir.Value).IsConvergent, Replace: e.replace, Vote: e.vote})
+}
+
+func (e *exchange) replace(b *ir.Builder, v, active *ir.Value) *ir.Value {
+	if !v.IsSubgroupOperation() {
+		b.Block.Append(v)
+		return rewrite.Dropped
+	}
+	e.active = active
+	return e.emulate(b, e, v)
+}
+
+// vote leaves the number of the test in a cell, which so need not be cleared. If it starts
+// with the number of the first, that only costs an iteration in which nobody is active.
+func (e *exchange) vote(b *ir.Builder, condition, number *ir.Value) *ir.Value {
+	cell := b.Address(e.voteCell)
+	b.If(condition, func() {
+		b.Atomic(ir.AtomicStore, ir.I32, cell, b.Word(ir.Relaxed), b.Word(ir.ScopeWorkGroup), number)
+	}, nil)
+	localBarrier(b)
+	voted := b.Binary(ir.OpEq, b.Load(ir.I32, cell, 4), number)
+	localBarrier(b)
+	return voted
 }
 
 // cell returns the address of a work-item's value. Words and floats share an array.

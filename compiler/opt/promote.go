@@ -69,6 +69,10 @@ func findSlots(f *ir.Body) map[*ir.Value]*slot {
 		escape(b.Control)
 		for _, v := range b.Values {
 			switch {
+			case missesLabelled(v):
+				for _, a := range v.Args {
+					escape(a)
+				}
 			case v.Op == ir.OpLoad, v.Op == ir.OpPtrAdd && v.Args[1].IsConst(), isBulk(v) && v.Int <= maxPromotedCopy:
 			case v.Op == ir.OpStore:
 				escape(v.Args[1])
@@ -80,6 +84,25 @@ func findSlots(f *ir.Body) map[*ir.Value]*slot {
 		}
 	}
 	return slots
+}
+
+// missesLabelled reports whether v reaches outside a variable of checked code. That must stay in memory, to be reported.
+func missesLabelled(v *ir.Value) bool {
+	misses := func(p *ir.Value, size int) bool {
+		if p.Type != ir.Pointer(ir.Private) {
+			return false
+		}
+		base, offset := analysis.ConstantOffset(p)
+		return base.Op == ir.OpAlloca && base.Aux != nil && (offset < 0 || offset > int64(base.Int)-int64(size))
+	}
+	switch v.Op {
+	case ir.OpLoad, ir.OpStore:
+		return misses(v.Args[0], v.AccessType().Size())
+	case ir.OpCopy, ir.OpZero:
+		return misses(v.Args[0], int(v.Int)) || misses(v.Args[len(v.Args)-1], int(v.Int))
+	default:
+		return false
+	}
 }
 
 // locate returns the slot that a pointer is in, if any, and its offset there.

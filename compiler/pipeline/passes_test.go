@@ -83,6 +83,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 		target.ChosenSubgroupSize = 64
 	}
 	target.LoopBudget, target.ArraysInScratch = yes, true
+	body.Func.BuiltIn = p.name == "mark-built-in"
 	program := lower.NewProgram(module, plainLibrary{}, &target)
 	kernel := program.NewKernel(body, layout.Variant{HostPointers: p.name == "host-pointers"})
 	kernel.Inlined = (*ir.Func).Generate

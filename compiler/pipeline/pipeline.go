@@ -57,17 +57,28 @@ func (p *Pipeline) Usage(kernel *ir.Func) (usage layout.Usage, err error) {
 	return analysis.Summarize(p.inlineKernel(kernel)), nil
 }
 
-// Lower compiles one variant of a kernel.
-func (p *Pipeline) Lower(kernel *ir.Func, variant layout.Variant) (result *layout.Kernel, err error) {
+// Lower compiles one variant of a kernel. One that cannot be compiled with checks goes without them, and says so.
+func (p *Pipeline) Lower(kernel *ir.Func, variant layout.Variant) (*layout.Kernel, error) {
+	result, err := p.lower(kernel, variant, "")
+	if err != nil && p.program.Target.ChecksKernels() {
+		return p.lower(kernel, variant, "with checks it does not compile: "+err.Error())
+	}
+	return result, err
+}
+
+func (p *Pipeline) lower(kernel *ir.Func, variant layout.Variant, unchecked string) (result *layout.Kernel, err error) {
 	defer ir.Catch(&err)
 	if p.options.Check && orderError() != nil {
 		return nil, errors.Join(errors.New("internal error in the table of passes"), orderError())
 	}
 	k := p.program.NewKernel(p.inlineKernel(kernel), variant)
-	k.Inlined = p.inlineKernel
+	k.Inlined, k.Unchecked = p.inlineKernel, unchecked
 	j := job{body: k.Body, kernel: k, target: k.Target, options: p.options}
 	for _, s := range kernelStages {
 		j.runStage(s)
+	}
+	if k.Out.Checks != nil {
+		k.Out.Checks.ObservesGroups = !analysis.Summarize(p.inlineKernel(kernel)).IgnoresGroups
 	}
 	return k.Emit()
 }
@@ -112,7 +123,11 @@ func (p *Pipeline) inline(declared *ir.Func) *ir.Body {
 			delete(p.inlined, f)
 		}
 	}()
-	body = f.Generate()
+	if p.program.Target.ChecksKernels() {
+		body = f.GenerateChecked()
+	} else {
+		body = f.Generate()
+	}
 	function := &lower.Function{Program: p.program, Body: body, Inlined: p.inline}
 	j := job{body: body, function: function, target: function.Target, options: p.options}
 	j.check("the front end")

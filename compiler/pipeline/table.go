@@ -7,6 +7,7 @@ import (
 	"scoria/compiler/opt"
 	"scoria/compiler/quirks"
 	"scoria/compiler/rewrite"
+	"scoria/compiler/sanitize"
 )
 
 // stage is the passes that take code from one ir.Stage to the next.
@@ -37,12 +38,14 @@ func always(*layout.Target) bool { return true }
 var functionStage = stage{ir.Source, ir.Inlined, []pass{
 	{name: "resolve-globals", run: onFunction(lower.ResolveGlobals)},
 	{name: "mark-truncation", run: onFunction(lower.MarkTruncation)},
+	{name: "mark-copies", run: onBody(sanitize.MarkCopies), when: checked},
 	{name: "reducible", run: onBody(lower.Reducible)},
 	{name: "scalarize", run: onBody(lower.Scalarize)},
 	{name: "promote", run: onBody(opt.Promote)},
 	{name: "tidy", run: tidy{}},
 	{name: "substitute", run: onFunction(lower.Substitute)},
 	{name: "inline", run: onFunction(lower.Inline), tidy: always},
+	{name: "mark-built-in", run: onBody(sanitize.MarkBuiltIn), when: checked},
 }}
 
 // kernelStages run on each variant of a kernel.
@@ -53,24 +56,25 @@ var kernelStages = []stage{
 		{name: "work-items", run: onKernel(lower.WorkItems)},
 		{name: "tidy", run: tidy{}},
 		{name: "unroll", run: onBody(opt.Unroll), optional: true, tidy: always, repeats: 7},
-		{name: "tables", run: onBody(opt.Tables), optional: true},
+		{name: "tables", run: onBody(opt.Tables), optional: true, when: unchecked},
 		{name: "printf", run: onKernel(lower.Printf)},
 		// Tidying drops the path through memory of each image that is bound.
 		{name: "images", run: onKernel(lower.Images), tidy: func(t *layout.Target) bool { return t.ImagesInMemory }},
 		{name: "copies", run: onBody(lower.Copies)},
 		{name: "infer-spaces", run: onBody(lower.InferSpaces), tidy: always},
 		{name: "generic", run: onBody(lower.Generic)},
+		{name: "checks", run: onKernel(sanitize.Instrument), when: checked, tidy: always},
 		{name: "subgroups", run: onKernel(lower.Subgroups), tidy: always},
 	}},
 	{ir.Resolved, ir.Addressed, []pass{
 		{name: "access", run: onKernel(lower.Access)},
-		{name: "group-waits", run: onKernel(lower.GroupWaits)},
+		// The checks would pass for waits, so their pass asks before it adds them.
+		{name: "group-waits", run: onKernel(lower.GroupWaits), when: unchecked},
 		{name: "redundant-stores", run: onBody(opt.RedundantStores), optional: true},
 		{name: "hoist", run: onBody(opt.Hoist), optional: true},
 		{name: "accumulators", run: onKernel(accumulators), optional: true, tidy: always},
 		{name: "forward-stores", run: onKernel(forwardStores), optional: true},
 		{name: "host-pointers", run: onKernel(lower.HostPointers), tidy: always},
-		{name: "bounds", run: onKernel(lower.Bounds), when: func(t *layout.Target) bool { return t.BoundsCheck }},
 		{name: "combine", run: onKernel(combine), optional: true},
 		{name: "realign", run: onKernel(lower.Realign), when: func(t *layout.Target) bool { return t.MisalignedPointers }},
 		{name: "split", run: onKernel(lower.Split)},
@@ -127,6 +131,10 @@ var (
 		{name: "flatten", run: onBody(opt.Flatten), optional: true},
 	}
 )
+
+func checked(t *layout.Target) bool { return t.ChecksKernels() }
+
+func unchecked(t *layout.Target) bool { return !t.ChecksKernels() }
 
 func joinsShortsWrongly(t *layout.Target) bool { return t.FaultyJoinedShorts }
 

@@ -106,6 +106,7 @@ func (c *Cloner) phis(block, arrival *ir.Block, done map[*ir.Block]bool) {
 func (c *Cloner) instruction(v *ir.Value) {
 	if v.Op == ir.OpAlloca {
 		c.Values[v.ID] = c.B.Alloca(int(v.Int), int(v.Align))
+		c.Values[v.ID].Aux = v.Aux
 		return
 	}
 	w := Duplicate(c.B.Body, v, v.Type, v.Args...)

@@ -34,7 +34,7 @@ func (r *reader) call(in spv.Inst, t *typ) *ir.Value {
 			arg.Value = r.load(t, arg.Value, t.align, 0)
 		} else if id := f.params[i].Result(); r.hasAttribute(id, spv.FunctionParameterAttributeByVal) {
 			t = r.pointee(t)
-			duplicate := r.Alloca(t.size, r.alignment(id, t))
+			duplicate := r.Variable("", t.size, r.alignment(id, t))
 			r.Copy(duplicate, arg.Value, t.size, t.align)
 			arg.Value = r.SpaceCast(duplicate, arg.Type.Space)
 		}

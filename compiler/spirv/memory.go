@@ -59,7 +59,11 @@ func (r *reader) temporary(t *typ) *ir.Value { return r.Alloca(t.size, t.align) 
 
 func (r *reader) variable(in spv.Inst, pointer *typ) *ir.Value {
 	t := r.pointee(pointer)
-	p := r.Alloca(t.size, r.alignment(in.Result(), t))
+	var name string
+	if r.Checks {
+		name = r.name(in.Result())
+	}
+	p := r.Variable(name, t.size, r.alignment(in.Result(), t))
 	if len(in) > 4 {
 		r.store(p, r.operand(in[4]), t.align, 0)
 	}

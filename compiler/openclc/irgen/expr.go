@@ -47,7 +47,9 @@ func (g *generator) value(x tree.Expr) *ir.Value {
 	case *tree.Call:
 		return g.call(g.funcs[x.Func], x.Args, nil)
 	case *tree.BuiltinCall:
-		return g.call(x.Func, x.Args, nil)
+		args := g.arguments(nil, x.Args)
+		g.atAccess(x)
+		return g.Call(x.Func, args...)
 	}
 	return g.rareValue(x)
 }

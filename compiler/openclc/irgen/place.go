@@ -2,6 +2,7 @@ package irgen
 
 import (
 	"scoria/compiler/ir"
+	"scoria/compiler/layout"
 	"scoria/compiler/openclc/tree"
 	"scoria/compiler/openclc/types"
 )
@@ -16,10 +17,13 @@ type place struct {
 	vector *types.Type
 	lanes  []uint8
 	index  *ir.Value
+
+	// subscripts led to the place through arrays within a variable. Only checked code has any.
+	subscripts []subscript
 }
 
 func (g *generator) temporary(t *types.Type) place {
-	return place{address: g.Alloca(t.Size(), t.Align()), align: t.Align()}
+	return place{address: g.Variable("", t.Size(), t.Align()), align: t.Align()}
 }
 
 func (g *generator) variable(v *tree.Var) place {
@@ -29,14 +33,14 @@ func (g *generator) variable(v *tree.Var) place {
 		return p
 	}
 	if g.locals[v.Index] == nil {
-		g.locals[v.Index] = g.Alloca(v.Size(), p.align)
+		g.locals[v.Index] = g.Variable(v.Name, v.Size(), p.align)
 	}
 	p.address = g.locals[v.Index]
 	return p
 }
 
 func (g *generator) offset(p place, bytes int) place {
-	return place{address: g.Offset(p.address, bytes), align: tree.AlignmentAt(p.align, bytes), volatile: p.volatile}
+	return place{address: g.Offset(p.address, bytes), align: tree.AlignmentAt(p.align, bytes), volatile: p.volatile, subscripts: p.subscripts}
 }
 
 // place evaluates an object, or any expression of a struct type.
@@ -45,7 +49,7 @@ func (g *generator) place(x tree.Expr) place {
 	case *tree.VarRef:
 		return g.variable(x.Var)
 	case *tree.Deref:
-		p := g.pointee(x.Pointer)
+		p := g.dereference(x)
 		p.volatile = x.Pointer.Type().Target.Volatile
 		return p
 	case *tree.Member:
@@ -114,16 +118,22 @@ func (g *generator) pointee(x tree.Expr) place {
 		return g.place(x.X)
 	case *tree.Advance:
 		p := g.pointee(x.Pointer)
-		bytes := g.value(x.Index)
-		if bytes.IsConst() {
-			return g.offset(p, int(bytes.Signed())*x.Scale)
-		}
-		if x.Scale != 1 {
-			bytes = g.OpFlags(ir.OpMul, ir.NoSignedWrap, ir.I64, bytes, g.Int(ir.I64, int64(x.Scale)))
-		}
-		return place{address: g.PtrAdd(p.address, bytes), align: tree.AlignmentAt(p.align, x.Scale)}
+		return g.advance(p, g.value(x.Index), x.Scale)
 	}
 	return place{address: g.value(x), align: x.Type().Elem.Align()}
+}
+
+// advance moves on by some elements of scale bytes.
+func (g *generator) advance(p place, index *ir.Value, scale int) place {
+	p.subscripts = nil
+	if index.IsConst() {
+		return g.offset(p, int(index.Signed())*scale)
+	}
+	bytes := index
+	if scale != 1 {
+		bytes = g.OpFlags(ir.OpMul, ir.NoSignedWrap, ir.I64, index, g.Int(ir.I64, int64(scale)))
+	}
+	return place{address: g.PtrAdd(p.address, bytes), align: tree.AlignmentAt(p.align, scale)}
 }
 
 func (p place) mark(access *ir.Value) *ir.Value {
@@ -148,6 +158,7 @@ func (g *generator) lane(p place) place {
 }
 
 func (g *generator) load(p place, t *types.Type) *ir.Value {
+	g.checkSubscripts(&p, layout.Reads)
 	switch {
 	case t.Kind == types.Bool:
 		return g.BinaryInt(ir.OpNe, p.mark(g.Load(ir.I8, p.address, p.align)), 0)
@@ -176,6 +187,7 @@ func (g *generator) swizzle(x *ir.Value, lanes []uint8) *ir.Value {
 }
 
 func (g *generator) store(p place, t *types.Type, x *ir.Value) {
+	g.checkSubscripts(&p, layout.Writes)
 	switch {
 	case t.Kind == types.Bool:
 		p.mark(g.Store(p.address, g.Resize(x, ir.I8, false), p.align))
@@ -211,6 +223,8 @@ func (g *generator) storeLanes(p place, x *ir.Value) {
 
 func (g *generator) copy(to, from place, t *types.Type) {
 	if t.Size() > 0 {
+		g.checkSubscripts(&from, layout.Reads)
+		g.checkSubscripts(&to, layout.Writes)
 		to.mark(from.mark(g.Copy(to.address, from.address, t.Size(), min(to.align, from.align))))
 	}
 }
