@@ -130,6 +130,7 @@ func (d *device) newBufferBlock(desc blockDesc) (_ *block, err error) {
 			return nil, err
 		}
 	}
+	d.nameBlock(b)
 	return b, nil
 }
 

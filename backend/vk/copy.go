@@ -212,7 +212,7 @@ func (b *batch) copyPlace(dst, src place) error {
 }
 
 func (s *stream) copy(dst, src surface, size backend.Extent) error {
-	return s.record(func(b *batch) error { return b.copy(dst, src, size) })
+	return s.recordAs("copy", func(b *batch) error { return b.copy(dst, src, size) })
 }
 
 func (s *stream) Copy(dst, src backend.Buffer, dstOffset, srcOffset, size uint64) error {

@@ -52,6 +52,9 @@ func openDevice(a *adapter) (*device, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.config.names {
+		handle.UseNames(a.physical)
+	}
 	d := &device{adapter: a, vk: handle, pace: paceOf(&a.info, &a.config), now: backend.Now}
 	d.users.Store(1)
 	d.queue.dev, d.queue.turn = d, make(chan struct{}, 1)

@@ -7,9 +7,9 @@ import (
 
 const validationFeature = "validation"
 
-type debugConfig struct{ allBarriers, statistics, validation bool }
+type debugConfig struct{ allBarriers, names, statistics, validation bool }
 
-// debugFeatures are off unless they are switched on.
+// debugFeatures are off unless they are switched on, or a tool asks for them.
 func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 	optional := func(name string, state *bool, reason string) feature {
 		return feature{name: name, state: state, possible: true, basis: backend.ByDefault, reason: reason}
@@ -17,6 +17,8 @@ func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 	return []feature{
 		optional("all-barriers", &c.allBarriers, "A barrier between all commands"),
 		optional("bounds-check", &c.BoundsCheck, "Kernels report and suppress accesses outside buffers, variables and images"),
+		offered(namesFeature, &c.names, p.TakesNames(), "VK_EXT_debug_utils, and this switch or a tool that listens",
+			"Naming Vulkan objects and commands, for a tool such as RenderDoc"),
 		optional("misaligned-pointers", &c.MisalignedPointers,
 			"Testing the address of each global access, for programs that misalign pointers, which OpenCL forbids and some GPUs forgive"),
 		optional(StatisticsFeature, &c.statistics, "Logging what the driver says of each pipeline, such as its instructions and registers").

@@ -13,13 +13,13 @@ func (s *stream) Fill(dst backend.Span, pattern []byte) error {
 	if s.bypasses(dst) {
 		return s.dev.fillOnHost(to, pattern)
 	}
-	return s.record(func(b *batch) error { return b.fill(to, pattern) })
+	return s.recordAs("fill", func(b *batch) error { return b.fill(to, pattern) })
 }
 
 func (s *stream) FillImage(dst backend.Image, at backend.Origin, size backend.Extent, color backend.Color) error {
 	to := surfaceOf(dst, at)
 	pixel := dst.(*image).format.encode(color)
-	return s.record(func(b *batch) error {
+	return s.recordAs("fill", func(b *batch) error {
 		limit := maxPiece / to.unit
 		source, err := b.borrow(localPool, volume(pieceSize(size, limit))*to.unit)
 		if err != nil {

@@ -20,6 +20,7 @@ func (d *device) newSparseBlock(size uint64) (*block, error) {
 		d.freeBlock(b)
 		return nil, err
 	}
+	d.nameBlock(b)
 	return b, nil
 }
 

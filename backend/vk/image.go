@@ -189,6 +189,7 @@ func (i *image) createHandle() (needs vulkan.Requirements, err error) {
 	if i.handle, err = i.dev.vk.NewImage(&i.info); err != nil {
 		return needs, err
 	}
+	i.nameHandle()
 	return i.dev.vk.ImageRequirements(i.handle), nil
 }
 

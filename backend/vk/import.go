@@ -207,6 +207,7 @@ func (b *buffer) bindImport(from vulkan.External, size, room uint64, given *vulk
 	}
 	b.length = length
 	b.address, err = d.vk.BindBuffer(b.buffer, b.memory)
+	d.nameBlock(b.block)
 	return err
 }
 

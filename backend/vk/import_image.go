@@ -150,6 +150,7 @@ func (i *image) createImportHandle(from *vulkan.External) (err error) {
 	if i.handle, err = i.dev.vk.NewImage(&i.info); err != nil {
 		return err
 	}
+	i.nameHandle()
 	// An opaque handle must be imported as it was exported, which is known only if there is no choice.
 	if importing.Dedicated() || i.foreign != nil {
 		from.Image = i.handle

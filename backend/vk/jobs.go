@@ -39,6 +39,7 @@ func (b *batch) cut() error {
 		return err
 	}
 	ended := b.cmd
+	next.BeginLabel(ended.Label())
 	b.cmd, b.jobs.ended = next, append(b.jobs.ended, ended)
 	b.heldBytes += jobMemory
 	ended.Barrier(deviceStages, deviceStages)

@@ -166,6 +166,7 @@ func (k *kernel) create() (err error) {
 	if k.shader, err = vk.NewShader(k.code.SPIRV); err != nil {
 		return err
 	}
+	k.nameObjects()
 	if k.code.Constants != nil {
 		k.constants, err = k.dev.newData(k.code.Constants)
 	}

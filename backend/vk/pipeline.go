@@ -129,6 +129,7 @@ func (k *kernel) addPipeline(values []uint32, subgroups subgroupRequest) (*pipel
 		traceSpan("pipeline", start, "kernel", k.name)
 	}
 	p := &pipeline{kernel: k, values: values, handle: handle}
+	k.namePipeline(p)
 	k.pipelines.add(p)
 	return p, nil
 }

@@ -55,6 +55,14 @@ func (d *device) NewStream(options backend.StreamOptions) (backend.Stream, error
 // record adds a command, and submits the batch if that is due.
 func (s *stream) record(command func(*batch) error) error { return s.add(command, false) }
 
+// recordAs is record for a command that tools show by a name.
+func (s *stream) recordAs(label string, command func(*batch) error) error {
+	return s.record(func(b *batch) error {
+		b.cmd.BeginLabel(label)
+		return command(b)
+	})
+}
+
 // send adds a command, and submits the batch.
 func (s *stream) send(command func(*batch) error) error { return s.add(command, true) }
 
@@ -73,7 +81,9 @@ func (s *stream) add(command func(*batch) error, submit bool) error {
 		b.stream, b.ticket, s.open = s, backend.Ticket(s.begun.Add(1)), b
 	}
 	s.open.commands++
-	if err := command(s.open); err != nil {
+	err := command(s.open)
+	s.open.cmd.EndLabel()
+	if err != nil {
 		s.dev.queue.note(err)
 		return err
 	}

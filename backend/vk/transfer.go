@@ -103,7 +103,7 @@ func (s *stream) transfer(t *transfer) error {
 		return s.inTurn(volume(bytes), func() error { return t.copyInPlace(s.dev.vk, bytes) })
 	}
 	if p, ok := s.dev.exposed.find(t.host); ok {
-		return s.record(func(b *batch) error { return t.copyOnDevice(b, t.device, pitched(p, t.at, t.device.unit), t.size) })
+		return s.recordAs(t.label(), func(b *batch) error { return t.copyOnDevice(b, t.device, pitched(p, t.at, t.device.unit), t.size) })
 	}
 	return s.stageInOrder(t, volume(bytes))
 }
@@ -193,6 +193,7 @@ func (s *stream) stage(t *transfer) error {
 }
 
 func (b *batch) stagePiece(t *transfer, at backend.Origin, piece backend.Extent) error {
+	b.cmd.BeginLabel(t.label())
 	device := t.device.shifted(at)
 	hostAt, bytes := shifted(t.at, at, device.unit), inBytes(piece, device.unit)
 	size, packing := volume(bytes), tight(bytes, 1)

@@ -59,7 +59,7 @@ func (o Options) Adapters() ([]backend.Adapter, error) {
 		log.Noticef("%v", err)
 		return nil, err
 	}
-	devices, err := physicalDevices(imitated.Device.Version, switches.wanted[validationFeature])
+	devices, err := physicalDevices(imitated.Device.Version, switches)
 	logComplaints(err != nil)
 	if err != nil {
 		return nil, err
@@ -102,8 +102,8 @@ func logComplaints(noDevice bool) {
 	}
 }
 
-func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalDevice, error) {
-	instance, err := vulkan.NewInstance(version, validate)
+func physicalDevices(version vulkan.Version, s switches) ([]*vulkan.PhysicalDevice, error) {
+	instance, err := vulkan.NewInstance(version, vulkan.Aids{Validation: s.wanted[validationFeature], Names: s.wanted[namesFeature]})
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,11 @@ func physicalDevices(version vulkan.Version, validate bool) ([]*vulkan.PhysicalD
 	}
 	if version < vulkan.Version12 && slices.ContainsFunc(devices, hidden) {
 		instance.Destroy()
-		return physicalDevices(vulkan.Version12, validate)
+		return physicalDevices(vulkan.Version12, s)
+	}
+	if _, decided := s.wanted[namesFeature]; !decided && slices.ContainsFunc(devices, (*vulkan.PhysicalDevice).ToolWantsNames) {
+		instance.Destroy()
+		return physicalDevices(version, s.preferring(namesFeature))
 	}
 	return devices, nil
 }

@@ -24,7 +24,7 @@ type Device struct {
 
 // Open opens the first device that wanted accepts.
 func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
-	instance, err := vulkan.NewInstance(vulkan.Version12, false)
+	instance, err := vulkan.NewInstance(vulkan.Version12, vulkan.Aids{})
 	if err != nil {
 		return nil, err
 	}

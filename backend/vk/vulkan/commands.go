@@ -16,6 +16,8 @@ type Commands struct {
 	handle C.VkCommandBuffer
 	bound  Pipeline
 	checks commandChecks
+	names  *C.instance
+	label  string
 }
 
 // NewCommands makes a command buffer.
@@ -32,7 +34,7 @@ func (d *Device) NewCommands() (*Commands, error) {
 		d.Destroy(pool)
 		return nil, err
 	}
-	return &Commands{device: d.c, pool: pool, handle: handle, checks: commandChecks{imitation: d.imitation}}, nil
+	return &Commands{device: d.c, pool: pool, handle: handle, names: d.names, checks: commandChecks{imitation: d.imitation}}, nil
 }
 
 func (c *Commands) destructor(d *C.device) (uint64, proc) { return c.pool.destructor(d) }
@@ -44,7 +46,7 @@ func (c *Commands) Begin(reusable bool) error {
 	if reusable {
 		usage = C.VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT
 	}
-	c.bound, c.checks = 0, commandChecks{imitation: c.checks.imitation}
+	c.bound, c.label, c.checks = 0, "", commandChecks{imitation: c.checks.imitation}
 	return try("vkBeginCommandBuffer", func() C.VkResult {
 		return C.svk_begin(c.device, C.VkCommandPool(c.pool), c.handle, usage)
 	})
@@ -52,6 +54,7 @@ func (c *Commands) Begin(reusable bool) error {
 
 // End finishes recording.
 func (c *Commands) End() error {
+	c.EndLabel()
 	err := try("vkEndCommandBuffer", func() C.VkResult { return C.svk_end(c.device, c.handle) })
 	return cmp.Or(err, c.checks.err)
 }

@@ -17,6 +17,8 @@ type Device struct {
 	addressable bool
 	live        atomic.Int64
 	imitation   *imitation
+	// names is nil unless objects and commands are named.
+	names *C.instance
 }
 
 // NewDevice opens the device with exactly these features, and with the

@@ -53,7 +53,9 @@ typedef struct {
   X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties)                   \
   X(GetPhysicalDeviceExternalBufferProperties) X(GetPhysicalDeviceExternalSemaphoreProperties)     \
   X(GetPhysicalDeviceFormatProperties2) X(GetPhysicalDeviceImageFormatProperties2)                 \
-  X(CreateDevice) X(GetDeviceProcAddr) X(EnumerateDeviceLayerProperties)
+  X(CreateDevice) X(GetDeviceProcAddr) X(EnumerateDeviceLayerProperties)                           \
+  X(GetPhysicalDeviceToolPropertiesEXT) X(SetDebugUtilsObjectNameEXT)                              \
+  X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT)
 
 #define DEVICE_CALLS(X)                                                                            \
   X(DestroyDevice) X(GetDeviceQueue) X(QueueSubmit) X(QueueWaitIdle) X(QueueBindSparse)            \
@@ -193,6 +195,13 @@ INTERNAL VkFlags svk_external_semaphore(instance *in, VkPhysicalDevice p, VkFlag
 INTERNAL VkResult svk_create_device(instance *in, VkPhysicalDevice p, device *d, features *feats,
                                     char **extensions, uint32_t count, bool core_addresses);
 INTERNAL void svk_destroy_device(device *d);
+
+// names.c
+
+INTERNAL VkResult svk_tools(instance *in, VkPhysicalDevice p, uint32_t *count, VkPhysicalDeviceToolProperties *list);
+INTERNAL void svk_name(instance *in, device *d, VkObjectType type, uint64_t object, const char *name);
+INTERNAL void svk_begin_label(instance *in, VkCommandBuffer c, const char *name);
+INTERNAL void svk_end_label(instance *in, VkCommandBuffer c);
 
 // objects.c
 

@@ -37,12 +37,18 @@ func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major(), v.Mino
 
 // Instance is a connection to the installed drivers.
 type Instance struct {
-	c        *C.instance
-	version  Version
-	validate bool
+	c       *C.instance
+	version Version
+	aids    Aids
 	// serves10 is set once the instance has the extensions that describe a device of Vulkan 1.0, as far as they exist.
 	serves10   bool
 	extensions []Extension
+}
+
+// Aids are what an instance may have for debugging.
+type Aids struct {
+	// Validation loads the validation layer. Names lets objects and commands be named, where Vulkan can.
+	Validation, Names bool
 }
 
 var load = sync.OnceValue(func() error {
@@ -52,13 +58,12 @@ var load = sync.OnceValue(func() error {
 	return nil
 })
 
-// NewInstance connects to the drivers, promising to use at most that API
-// version, and with the validation layer if asked.
-func NewInstance(version Version, validate bool) (*Instance, error) {
+// NewInstance connects to the drivers, promising to use at most that API version.
+func NewInstance(version Version, aids Aids) (*Instance, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	in := &Instance{version: version, validate: validate, serves10: version < Version11}
+	in := &Instance{version: version, aids: aids, serves10: version < Version11}
 	err := in.connect()
 	if !in.serves10 && errors.Is(err, Error(C.VK_ERROR_INCOMPATIBLE_DRIVER)) {
 		// That is how a loader of Vulkan 1.0 refuses any later version.
@@ -72,13 +77,20 @@ func NewInstance(version Version, validate bool) (*Instance, error) {
 }
 
 func (in *Instance) connect() (err error) {
+	var wanted []Extension
 	if in.serves10 {
-		if in.extensions, err = findInstanceExtensions(); err != nil {
+		wanted = instanceExtensions
+	}
+	if in.aids.Names {
+		wanted = append(slices.Clip(wanted), extNames)
+	}
+	if wanted != nil {
+		if in.extensions, err = findInstanceExtensions(wanted); err != nil {
 			return err
 		}
 	}
 	var layer *C.char
-	if in.validate {
+	if in.aids.Validation {
 		layer = C.CString("VK_LAYER_KHRONOS_validation")
 		defer C.free(unsafe.Pointer(layer))
 	}

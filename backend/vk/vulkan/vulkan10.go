@@ -87,14 +87,14 @@ func (p *PhysicalDevice) OldestWay(least Version, wanted []Extension) (version V
 	return older.Version, ofInstance, ofDevice
 }
 
-// findInstanceExtensions returns those of instanceExtensions that the loader has. Asking makes it load every driver once more.
-func findInstanceExtensions() ([]Extension, error) {
+// findInstanceExtensions returns those of wanted that the loader has. Asking makes it load every driver once more.
+func findInstanceExtensions(wanted []Extension) ([]Extension, error) {
 	list, err := enumerate("vkEnumerateInstanceExtensionProperties", func(n *C.uint32_t, list *C.VkExtensionProperties) C.VkResult {
 		return C.svk_instance_extensions(n, list)
 	})
 	var found []Extension
 	for i := range list {
-		if e := Extension(C.GoString(&list[i].extensionName[0])); slices.Contains(instanceExtensions, e) {
+		if e := Extension(C.GoString(&list[i].extensionName[0])); slices.Contains(wanted, e) {
 			found = append(found, e)
 		}
 	}

@@ -1,10 +1,12 @@
 // A stand-in for the Vulkan loader that passes calls on to the real one, named by REAL_LOADER.
-// It adds VK_KHR_pipeline_executable_properties, with made-up answers.
+// It adds VK_KHR_pipeline_executable_properties, with made-up answers, and a tool whose purposes are TOOL_PURPOSES. It prints names and labels.
 #include <dlfcn.h>
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
-#define WRAPPED(X) X(EnumerateDeviceExtensionProperties) X(GetPhysicalDeviceFeatures2) X(CreateDevice) X(GetDeviceProcAddr) X(CreateComputePipelines)
+#define WRAPPED(X) \
+	X(EnumerateDeviceExtensionProperties) X(GetPhysicalDeviceFeatures2) X(CreateDevice) X(GetDeviceProcAddr) X(CreateComputePipelines) \
+	X(CreateInstance) X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT)
 #define DECLARE(name) static PFN_vk##name real_##name;
 WRAPPED(DECLARE)
 
@@ -12,11 +14,38 @@ WRAPPED(DECLARE)
 #define FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR
 
 static VkResult EnumerateDeviceExtensionProperties(VkPhysicalDevice p, const char *layer, uint32_t *count, VkExtensionProperties *list) {
-	if (list) --*count;
+	if (list) *count -= 2;
 	VkResult result = real_EnumerateDeviceExtensionProperties(p, layer, count, list);
 	if (list) list[*count] = (VkExtensionProperties){EXTENSION, 1};
-	++*count;
+	if (list) list[*count + 1] = (VkExtensionProperties){VK_EXT_TOOLING_INFO_EXTENSION_NAME, 1};
+	*count += 2;
 	return result;
+}
+
+static VkResult tools(VkPhysicalDevice p, uint32_t *count, VkPhysicalDeviceToolProperties *list) {
+	*count = getenv("TOOL_PURPOSES") != NULL;
+	if (list && *count) list->purposes = strtol(getenv("TOOL_PURPOSES"), NULL, 0);
+	return VK_SUCCESS;
+}
+
+static VkResult CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *a, VkInstance *out) {
+	for (uint32_t i = 0; i < info->enabledExtensionCount; i++) fprintf(stderr, "enabled: %s\n", info->ppEnabledExtensionNames[i]);
+	return real_CreateInstance(info, a, out);
+}
+
+static VkResult SetDebugUtilsObjectNameEXT(VkDevice d, const VkDebugUtilsObjectNameInfoEXT *info) {
+	fprintf(stderr, "named %d: %s\n", info->objectType, info->pObjectName);
+	return real_SetDebugUtilsObjectNameEXT(d, info);
+}
+
+static void CmdBeginDebugUtilsLabelEXT(VkCommandBuffer c, const VkDebugUtilsLabelEXT *label) {
+	fprintf(stderr, "label begins: %s\n", label->pLabelName);
+	real_CmdBeginDebugUtilsLabelEXT(c, label);
+}
+
+static void CmdEndDebugUtilsLabelEXT(VkCommandBuffer c) {
+	fprintf(stderr, "label ends\n");
+	real_CmdEndDebugUtilsLabelEXT(c);
 }
 
 // Returns the structure of a chain that comes before that of the extension.
@@ -95,6 +124,7 @@ static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *wanted)
 }
 
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *wanted) {
+	if (!strcmp(wanted, "vkGetPhysicalDeviceToolPropertiesEXT")) return (PFN_vkVoidFunction)tools;
 	void *loader = dlopen(getenv("REAL_LOADER"), RTLD_NOW | RTLD_LOCAL);
 	CHECK(loader);
 	PFN_vkVoidFunction real = ((PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr"))(instance, wanted);
