@@ -41,7 +41,7 @@ func (s *stream) Launch(l *backend.Launch) error {
 		return err
 	}
 	f := s.forecast(k, l)
-	return s.record(func(b *batch) error {
+	return s.recordAs(k.name, func(b *batch) error {
 		b.launch.Launch, b.launch.kernel, b.launch.forecast = l, k, f
 		err := b.recordLaunch()
 		b.launch.Launch, b.launch.kernel = nil, nil
@@ -203,25 +203,24 @@ func (b *batch) dispatchBox(first backend.Origin, count backend.Extent) error {
 	if b.launch.kernel.code.ScratchSize != 0 {
 		return b.dispatchWithScratch(first, count)
 	}
-	return b.dispatchRegions(2, first, count)
+	return b.launch.eachRegion(2, first, count, b.dispatch)
 }
 
-// dispatchRegions covers dimensions 0 to d of a box of groups, within the segments chosen for the others.
-func (b *batch) dispatchRegions(d int, first backend.Origin, count backend.Extent) error {
+// eachRegion covers dimensions 0 to d of a box of groups, within the segments chosen for the others.
+func (l *launch) eachRegion(d int, first backend.Origin, count backend.Extent, dispatch func() error) error {
 	if d < 0 {
-		return b.dispatch()
+		return dispatch()
 	}
-	l := &b.launch
 	size := (first[d] + count[d]) * l.Range.Local[d]
 	if !l.kernel.code.GuardsRange {
 		size = min(size, l.Range.Global[d])
 	}
 	for group := first[d]; ; group += l.region[d].count {
-		l.region[d] = segmentAt(group, size, l.Range.Local[d], b.dev.physical.GroupCount[d])
+		l.region[d] = segmentAt(group, size, l.Range.Local[d], l.kernel.dev.physical.GroupCount[d])
 		if l.region[d].count == 0 {
 			return nil
 		}
-		if err := b.dispatchRegions(d-1, first, count); err != nil {
+		if err := l.eachRegion(d-1, first, count, dispatch); err != nil {
 			return err
 		}
 	}
@@ -240,9 +239,13 @@ func (b *batch) dispatch() error {
 	if err := b.bindSets(); err != nil {
 		return err
 	}
-	groups := [3]uint32{uint32(l.region[0].count), uint32(l.region[1].count), uint32(l.region[2].count)}
-	b.cmd.Dispatch(pipeline, k.layout, l.push, groups)
+	b.cmd.Dispatch(pipeline, k.layout, l.push, l.groups())
 	return nil
+}
+
+// groups counts those of the current region.
+func (l *launch) groups() [3]uint32 {
+	return [3]uint32{uint32(l.region[0].count), uint32(l.region[1].count), uint32(l.region[2].count)}
 }
 
 // fillBlocks writes the fields to the push constants and to new blocks.
@@ -260,14 +263,17 @@ func (b *batch) fillBlocks() (err error) {
 		if f.Block != 0 {
 			block = l.blocks[f.Block].bytes()
 		}
-		field := block[f.Offset : f.Offset+f.Size]
-		if f.Source == layout.ArgBytes {
-			clear(field[copy(field, l.Args[f.Index].Bytes):])
-			continue
-		}
-		var word [8]byte
-		binary.LittleEndian.PutUint64(word[:], l.value(f.Input))
-		clear(field[copy(field, word[:]):])
+		l.fillField(block[f.Offset:f.Offset+f.Size], f)
 	}
 	return nil
+}
+
+func (l *launch) fillField(field []byte, f layout.Field) {
+	if f.Source == layout.ArgBytes {
+		clear(field[copy(field, l.Args[f.Index].Bytes):])
+		return
+	}
+	var word [8]byte
+	binary.LittleEndian.PutUint64(word[:], l.value(f.Input))
+	clear(field[copy(field, word[:]):])
 }

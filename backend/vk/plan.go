@@ -2,6 +2,7 @@ package vk
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,8 @@ func Plan(request *backend.Launch, globals *layout.Data) (*plan.Plan, error) {
 	switch runs, err := k.runs(request); {
 	case err != nil:
 		return nil, err
+	case k.isChecked():
+		return nil, errors.New("a kernel that checks its accesses needs Scoria's runtime; switch bounds-check and the other checks off")
 	case !runs:
 		return nil, fmt.Errorf("the launch of kernel %s has no work-items", k.name)
 	}
@@ -82,31 +85,11 @@ func (p *planner) addDispatches() error {
 		groups, p.scratchSize = p.scratchFor(groups)
 	}
 	for first, count := range pieces(grid, groups) {
-		if err := p.addRegions(2, first, count); err != nil {
+		if err := p.eachRegion(2, first, count, p.addDispatch); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// addRegions follows dispatchRegions.
-func (p *planner) addRegions(d int, first backend.Origin, count backend.Extent) error {
-	if d < 0 {
-		return p.addDispatch()
-	}
-	size := (first[d] + count[d]) * p.Range.Local[d]
-	if !p.kernel.code.GuardsRange {
-		size = min(size, p.Range.Global[d])
-	}
-	for group := first[d]; ; group += p.region[d].count {
-		p.region[d] = segmentAt(group, size, p.Range.Local[d], p.kernel.dev.physical.GroupCount[d])
-		if p.region[d].count == 0 {
-			return nil
-		}
-		if err := p.addRegions(d-1, first, count); err != nil {
-			return err
-		}
-	}
 }
 
 func (p *planner) addDispatch() error {
@@ -114,10 +97,7 @@ func (p *planner) addDispatch() error {
 		return fmt.Errorf("the launch takes more than %d dispatches", mostPlannedDispatches)
 	}
 	code, subgroups := p.kernel.code, p.subgroups()
-	d := plan.Dispatch{SubgroupSize: subgroups.size, FullSubgroups: subgroups.full}
-	for i, part := range p.region {
-		d.Groups[i] = uint32(part.count)
-	}
+	d := plan.Dispatch{Groups: p.groups(), SubgroupSize: subgroups.size, FullSubgroups: subgroups.full}
 	for i, value := range p.specialise(nil) {
 		d.Constants = append(d.Constants, plan.Constant{ID: code.SpecConstants[i].ID, Value: value})
 	}
@@ -149,13 +129,11 @@ func (p *planner) fillBlocks() plan.Data {
 		switch buffer, offset, size := p.locate(f.Input); {
 		case size != 0:
 			block.Addresses = append(block.Addresses, plan.Address{At: f.Offset, Size: min(f.Size, 8), Buffer: buffer, Offset: offset})
-		case f.Source == layout.ArgBytes:
-			copy(field, p.Args[f.Index].Bytes)
 		case f.Source == layout.ArgMemorySize:
 			_, _, size = p.locate(layout.Input{Source: layout.ArgMemory, Index: f.Index})
 			copy(field, binary.LittleEndian.AppendUint64(nil, size))
 		default:
-			copy(field, binary.LittleEndian.AppendUint64(nil, p.value(f.Input)))
+			p.fillField(field, f)
 		}
 	}
 	for i := 1; i < len(blocks); i++ {

@@ -21,7 +21,7 @@ func (b *batch) dispatchWithScratch(first backend.Origin, count backend.Extent) 
 		for d := range at {
 			at[d] += first[d]
 		}
-		if err := b.dispatchRegions(2, at, size); err != nil {
+		if err := b.launch.eachRegion(2, at, size, b.dispatch); err != nil {
 			return err
 		}
 	}

@@ -79,7 +79,7 @@ func TestCompileWritesAModuleForEachKernel(t *testing.T) {
 		command := strings.Fields(regexp.MustCompile(`spirv-as .*`).FindString(string(text)))
 		require.NoError(t, harness.Exec(t, nil, command[0], append(command[1:], file+".spvasm", "-o", file+".again")...).Err)
 		for _, module := range []string{file + ".spv", file + ".again"} {
-			result := harness.Exec(t, nil, "spirv-val", "--target-env", "vulkan1.1", module)
+			result := harness.Exec(t, nil, "spirv-val", "--target-env", "vulkan1.2", module)
 			assert.NoError(t, result.Err, result.Stderr)
 		}
 	}

@@ -164,6 +164,7 @@ func TestExportNamesWhatItCannotDo(t *testing.T) {
 		"finding.capture":       {t.TempDir()},
 		`no device "abacus"`:    {storedCapture, "--device=abacus"},
 		"device addresses":      {storedCapture, "--features=-bound-buffers"},
+		"switch bounds-check":   {storedCapture, "--features=+bounds-check"},
 		"at most 16 MiB":        {edited(t, handMade("kernel void k(global char *out) {}", 1, 1, "char*", make([]byte, 17<<20)))},
 		"undeclared identifier": {edited(t, handMade("kernel void k(global int *out) { *out = x; }", 1, 1, "int*", []int32{1}))},
 		"has 8 arguments":       {edited(t, func(c *capture.Capture) { c.Args = c.Args[:2] })},
