@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -139,6 +140,16 @@ func TestExportedHazardLacksItsWorkaround(t *testing.T) {
 	requirePass(t, exported(t, "--probe", "idle-load", "--features=+workarounds"))
 }
 
+// The high word of this probe's result is a flag, which may have either value.
+func TestAmberBoundsBothWordsOfAResult(t *testing.T) {
+	fma, err := probe.Find("fma")
+	require.NoError(t, err)
+	const lane, at = 8, 8*40 + 24
+	want := fma.Wanted()[lane].Result
+	assert.Contains(t, exported(t, "--probe=fma", "--format=amber", "--features=-device-addresses"),
+		fmt.Sprintf("IDX %d GE %d\nEXPECT buffer0 IDX %[1]d LE %[2]d\n", at, want))
+}
+
 func TestExportEscapesText(t *testing.T) {
 	file := edited(t, func(c *capture.Capture) {
 		handMade("kernel void BLEND(global int *out) { *out = 1; } /* a */ // ??/ \x1b[2J /*/ \\\n\n", 1, 1, "int*", []int32{1})(c)
@@ -165,6 +176,7 @@ func TestExportNamesWhatItCannotDo(t *testing.T) {
 		`no device "abacus"`:    {storedCapture, "--device=abacus"},
 		"device addresses":      {storedCapture, "--features=-bound-buffers"},
 		"switch bounds-check":   {storedCapture, "--features=+bounds-check"},
+		"hanging Amber":         {"--probe", "fences", "--features=-device-addresses,+memory-model"},
 		"at most 16 MiB":        {edited(t, handMade("kernel void k(global char *out) {}", 1, 1, "char*", make([]byte, 17<<20)))},
 		"undeclared identifier": {edited(t, handMade("kernel void k(global int *out) { *out = x; }", 1, 1, "int*", []int32{1}))},
 		"has 8 arguments":       {edited(t, func(c *capture.Capture) { c.Args = c.Args[:2] })},

@@ -72,10 +72,16 @@ func (s *script) check() error {
 	if s.WritesAddresses() {
 		return errors.New("give a shader device addresses (--features=-device-addresses binds the buffers instead)")
 	}
+	enabledOf := map[string]string{}
 	for _, f := range s.Features {
 		if _, known := amberStructures[f.Name]; !known {
 			return fmt.Errorf("enable the feature %s", f.Member)
 		}
+		// Amber chains a structure once for each of its features, and so to itself.
+		if other := enabledOf[f.Name]; other != "" && f.Name != "" {
+			return fmt.Errorf("enable both %s and %s without hanging Amber (--features=-memory-model,-int8 may do without them)", other, f.Member)
+		}
+		enabledOf[f.Name] = f.Member
 	}
 	for _, d := range s.Dispatches[0].Descriptors {
 		switch _, known := amberBindings[d.Type]; {
@@ -353,21 +359,26 @@ func (s *script) looseBytes(c Check) []bool {
 	return loose
 }
 
-// expectIntervals bounds each word of a value by the least and the greatest that any of its allowances has.
+// expectIntervals bounds each word of a value by the least and the greatest that it has in any allowance.
 func (s *script) expectIntervals(c Check) {
 	for first := 0; first < len(c.Allowances); {
 		at := c.Allowances[first].At
 		wanted := scalarOf(s.Expected[c.Buffer][at : at+uint64(c.Size)])
-		low, high := wanted, wanted
+		least, greatest := halvesOf(wanted), halvesOf(wanted)
 		for ; first < len(c.Allowances) && c.Allowances[first].At == at; first++ {
-			low, high = min(low, c.Allowances[first].Low), max(high, c.Allowances[first].High)
+			low, high := halvesOf(c.Allowances[first].Low), halvesOf(c.Allowances[first].High)
+			if low[1] != high[1] {
+				low[0], high[0] = 0, math.MaxUint32
+			}
+			for word := range least {
+				least[word], greatest[word] = min(least[word], low[word]), max(greatest[word], high[word])
+			}
 		}
-		bound := func(at uint64, low, high uint32) {
-			s.line("EXPECT buffer%d IDX %d GE %d\nEXPECT buffer%[1]d IDX %[2]d LE %[4]d", c.Buffer, at, low, high)
+		for word := range least {
+			s.line("EXPECT buffer%d IDX %d GE %d\nEXPECT buffer%[1]d IDX %[2]d LE %[4]d", c.Buffer, at+4*uint64(word), least[word], greatest[word])
 		}
-		if low>>32 == high>>32 {
-			bound(at, uint32(low), uint32(high))
-		}
-		bound(at+4, uint32(low>>32), uint32(high>>32))
 	}
 }
+
+// halvesOf returns the low word, and the high one.
+func halvesOf(x uint64) [2]uint32 { return [2]uint32{uint32(x), uint32(x >> 32)} }
