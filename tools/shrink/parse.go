@@ -48,7 +48,7 @@ func (p *parser) block(s span, depth int, spread bool) {
 	index := len(p.blocks)
 	p.blocks = append(p.blocks, block{depth: depth})
 	for i := s.from; i < s.to; {
-		follows := p.at(i) == ";" && p.at(i-1) == ":" || p.at(i-4) == "_Pragma"
+		follows := p.at(i-1) == ":" || p.at(i-4) == "_Pragma"
 		if spread && !follows {
 			p.indents[i] = depth
 		}
@@ -124,7 +124,11 @@ func (p *parser) controlStatement(s span, depth int) (end int) {
 		p.wrap(span{s.from, otherwise.to}, []span{body}, []span{otherwise}, []span{{s.from, body.to}}, []span{{s.from, body.from}, otherwise})
 		return otherwise.to
 	case keyword == "for" && len(head) > 1:
-		p.wrap(span{s.from, body.to}, []span{body}, []span{{head[0].from, head[1].from}, body})
+		choices := [][]span{{body}, {{head[0].from, head[1].from}, body}}
+		for _, clause := range head {
+			choices = append(choices, []span{{s.from, clause.from}, {clause.to, body.to}})
+		}
+		p.wrap(span{s.from, body.to}, choices...)
 	default:
 		p.wrap(span{s.from, body.to}, []span{body})
 	}
@@ -182,6 +186,9 @@ func (p *parser) declaration(s span, depth int) {
 		name := p.declarator(target[0], depth)
 		value := span{min(target[0].to+1, declarator.to), declarator.to}
 		p.fullExpression(value)
+		if p.at(value.from) == "{" && p.at(value.from+1) == "}" {
+			p.extensions++
+		}
 		if name >= 0 && p.tokens[s.from] == "typedef" {
 			p.typedefs[p.tokens[name]] = true
 		}

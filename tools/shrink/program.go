@@ -27,7 +27,7 @@ type program struct {
 	expressions []expression
 	// assignments are the statements that give a variable a value with the operator =.
 	assignments []span
-	// extensions counts what Scoria's compiler takes and others need not: arrays of no elements, and labels of no statement.
+	// extensions counts what Scoria's compiler takes and others need not: arrays and initialisers of no elements, and labels of no statement.
 	extensions int
 
 	// indents has the depth of each token that begins a line, and joined is set for those that no space follows.

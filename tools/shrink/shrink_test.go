@@ -49,6 +49,7 @@ func TestEachKindOfChange(t *testing.T) {
 			"kernel void k(int n) { if (n) goto end; n++; end:; }", `if \(n\) (goto|return)`, "kernel void k(int n) { if (n) return; }",
 		},
 		"no empty array": {"kernel void k() { int a[16]; }", `a\[\d+\]`, "kernel void k() { int a[1]; }"},
+		"no empty value": {"kernel void k() { int a[2] = {5, 6}; }", `= \{`, "kernel void k() { int a[1] = {0}; }"},
 		"no bare label":  {"kernel void k(int n) { switch (n) { case -1: n++; } }", `case -1`, "kernel void k() { switch (0) case -1: 0; }"},
 	} {
 		assert.Equal(t, c.want, strings.Join(strings.Fields(shrunk(t, c.source, c.keep, 1)), " "), name)
