@@ -64,14 +64,27 @@ func TestReduceAMiscompiledKernel(t *testing.T) {
 	requirePass(t, exported(t, f.Folder))
 }
 
-func TestReduceAHang(t *testing.T) {
-	file := edited(t, handMade(`
+func withSwitch(t *testing.T) string {
+	return edited(t, handMade(`
 		kernel void k(global int *out) {
 			switch (out[0]) { case 1: out[1] = 2; case 5: out[2] = 3; break; case 9: out[3] = 4; }
 		}`, 1, 1, "int*", make([]int32, 4)))
-	result := scoria(t, faultyDriver(t, "SWITCH_FAULT=hang"), "reduce", file, "--timeout=300ms", "--shrink-time=0", "-o", t.TempDir())
+}
+
+func TestReduceAHang(t *testing.T) {
+	result := scoria(t, faultyDriver(t, "SWITCH_FAULT=hang"), "reduce", withSwitch(t), "--timeout=300ms", "--shrink-time=0", "-o", t.TempDir())
 	require.NoError(t, result.Err, result.Stderr)
 	assert.Contains(t, result.Stdout, "hang-k: hang")
+}
+
+func TestAnInterruptionKeepsTheFinding(t *testing.T) {
+	dir := t.TempDir()
+	// The wrapper interrupts the tool in place of the first candidate's run.
+	const wrapper = `if [ -d "$0/crash-k" ] && grep -q '"Task": "run"' "$3/request.json"; then kill -INT $PPID; exec sleep 60; fi; exec "$@"`
+	result := scoria(t, faultyDriver(t, "SWITCH_FAULT=crash"), "reduce", withSwitch(t), "-j1", "-o", dir, "--", "sh", "-c", wrapper, dir)
+	require.NoError(t, result.Err, result.Stderr)
+	assert.Contains(t, result.Stdout, "The work on it was interrupted")
+	assert.Contains(t, string(loaded(t, dir, "crash-k", fuzz.CaptureFile).Units[0].Code), "switch")
 }
 
 func TestReduceBlamesAKernelWithARace(t *testing.T) {

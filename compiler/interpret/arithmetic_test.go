@@ -61,7 +61,12 @@ func TestOverflowIsThatOfUnboundedIntegers(t *testing.T) {
 func TestFloatsAreRoundedOnce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	// With few bits set, results often lie near a tie.
-	sparse := func() uint64 { return 1<<rng.IntN(64) | 1<<rng.IntN(64) | 1<<rng.IntN(64) }
+	sparse := func() (bits uint64) {
+		for range 3 {
+			bits |= 1 << rng.IntN(64)
+		}
+		return bits
+	}
 	number := func() float64 { return float64(float32(math.Ldexp(float64(int64(sparse())), -50))) }
 	for _, mode := range []big.RoundingMode{big.ToNearestEven, big.ToZero} {
 		m := &machine{Launch: Launch{TruncatesFloats: mode == big.ToZero}}

@@ -56,7 +56,7 @@ func (s *Session) Fuzz(ctx context.Context, c Campaign) (*Report, error) {
 		err = s.search(ctx, c, report)
 	}
 	report.Interrupted, report.Seconds = ctx.Err() != nil, time.Since(start).Seconds()
-	if report.Interrupted && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, ctx.Err())) {
+	if isInterruption(ctx, err) {
 		err = nil
 	}
 	return report, err

@@ -20,10 +20,15 @@ func (q *inquiry) investigate(ctx context.Context, f *Finding, original *trial) 
 		return err
 	}
 	err := q.complete(ctx, f, original)
-	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+	if isInterruption(ctx, err) {
 		err = nil
 	}
 	return errors.Join(err, f.save())
+}
+
+// isInterruption reports whether an error says only that ctx has ended. A child that had not yet started does not give the cause.
+func isInterruption(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, ctx.Err()))
 }
 
 func (q *inquiry) complete(ctx context.Context, f *Finding, original *trial) error {
