@@ -4,8 +4,8 @@ FUZZTIME ?= 10m
 fuzz = for target in $(1); do \
 	$(GO) test ./$${target%:*} -run='^$$' -fuzz="^Fuzz$${target\#*:}$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=3s || exit; done
 
-.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace fuzz-check
-fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace fuzz-check ## run every fuzz target for FUZZTIME
+.PHONY: fuzz fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace fuzz-check fuzz-shrink
+fuzz: fuzz-openclc fuzz-programs fuzz-capture fuzz-printf fuzz-profile fuzz-trace fuzz-check fuzz-shrink ## run every fuzz target for FUZZTIME
 
 fuzz-openclc: $(LIBCLC) ## fuzz the preprocessor, the parser and the checker
 	$(call fuzz,$(addprefix compiler/openclc:,Preprocess Parse Compile))
@@ -27,3 +27,6 @@ fuzz-trace: ## fuzz the search for the end of a timeline
 
 fuzz-check: $(LIBCLC) ## fuzz the readers of what checked kernels report, and of the lines that they quote
 	$(call fuzz,backend/vk/check:Read internal/checklog:Reader compiler:QuotePlaces)
+
+fuzz-shrink: $(LIBCLC) ## fuzz the shrinker's parser, and the reader of what a dying driver prints
+	$(call fuzz,tools/shrink:Source tools/fuzz:Symptom)
