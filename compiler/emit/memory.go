@@ -8,6 +8,9 @@ import (
 // pointer returns a pointer to the t that a load, store or atomic is about.
 func (m *module) pointer(v *ir.Value, t ir.Type, place id) id {
 	if a, ok := v.Aux.(*ir.Array); ok {
+		if a.Space == ir.Local && m.laysOutLocal() {
+			return m.placedElement(a, place)
+		}
 		return m.element(arrayClass(a), t, m.array(a), place)
 	}
 	switch t.Bits {

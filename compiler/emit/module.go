@@ -1,4 +1,5 @@
-// Package emit writes a lowered, structured kernel as a Vulkan module of SPIR-V 1.3, or of 1.0 for Vulkan 1.0.
+// Package emit writes a lowered, structured kernel as a Vulkan module of SPIR-V 1.3:
+// or of 1.0 for Vulkan 1.0, or of 1.4 if it lays out its local memory.
 package emit
 
 import (
@@ -65,6 +66,7 @@ func Module(f *ir.Body, target *layout.Target, shader Shader) ([]uint32, error) 
 	m.need(spv.CapabilityShader, "")
 	m.declarePushConstants(f)
 	m.declareGroupSize(shader)
+	m.placeLocalArrays(f)
 	for _, b := range f.Blocks {
 		m.block(b)
 	}
@@ -151,10 +153,13 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	if slices.Contains(m.capabilities, spv.CapabilityPhysicalStorageBufferAddresses) {
 		addressing = spv.AddressingModelPhysicalStorageBuffer64
 	}
-	start := m.newID()
+	start, version, reached := m.newID(), spv.Version(1, 3), m.inputs
+	if m.laysOutLocal() {
+		version, reached = spv.Version(1, 4), m.globals
+	}
 
 	out := make(section, 0, len(m.code)+len(m.declarations)+len(m.decorations)+len(m.locals)+256)
-	out = append(out, spv.Magic, spv.Version(1, 3), 0, m.bound, 0)
+	out = append(out, spv.Magic, version, 0, m.bound, 0)
 	for _, capability := range m.capabilities {
 		out.add(spv.OpCapability, id(capability))
 	}
@@ -163,7 +168,7 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	}
 	out.add(spv.OpExtInstImport, append([]id{m.glsl}, spv.StringWords("GLSL.std.450")...)...)
 	out.add(spv.OpMemoryModel, id(addressing), id(model))
-	out.add(spv.OpEntryPoint, slices.Concat([]id{id(spv.ExecutionModelGLCompute), entry}, spv.StringWords(EntryPoint), m.inputs)...)
+	out.add(spv.OpEntryPoint, slices.Concat([]id{id(spv.ExecutionModelGLCompute), entry}, spv.StringWords(EntryPoint), reached)...)
 	out = append(out, modes...)
 	const maxNameLength = 256
 	out.add(spv.OpName, append([]id{entry}, spv.StringWords(fmt.Sprintf("%.*s", maxNameLength, f.Func.Name))...)...)

@@ -18,6 +18,10 @@ type variables struct {
 	viewOrder  []view
 	push       id
 	pushMember map[uint32]int // by offset
+	// globals are all the variables outside the function.
+	globals []id
+	// localOffsets is nil if the driver lays local memory out.
+	localOffsets map[*ir.Array]int
 }
 
 func newVariables() variables {
@@ -32,6 +36,8 @@ func (m *module) variable(class spv.StorageClass, t id) id {
 	home := &m.declarations
 	if class == spv.StorageClassFunction {
 		home = &m.locals
+	} else {
+		m.globals = append(m.globals, result)
 	}
 	home.add(spv.OpVariable, pointer, result, id(class))
 	return result

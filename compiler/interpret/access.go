@@ -2,6 +2,7 @@ package interpret
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -40,7 +41,7 @@ func (f *frame) locate(v, place *ir.Value, size int, verb string) span {
 	var offset int64
 	switch aux := v.Aux.(type) {
 	case *ir.Array:
-		r, offset = f.array(aux), int64(address)*int64(size)
+		r, offset = f.array(cmp.Or(aux.ViewOf, aux)), int64(address)*int64(size)
 	case *ir.Buffer:
 		start := f.shader.bindings[aux.Binding]
 		r = f.pointee(v, start, verb)

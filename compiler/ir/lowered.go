@@ -50,7 +50,12 @@ type Array struct {
 	Length     int
 	Extra      []uint32
 	ExtraScale int
+	// ViewOf, unless nil, is a Local array whose memory this one shows as another type.
+	ViewOf *Array
 }
+
+// ViewAlignment is that of each Local array of a kernel that has views.
+const ViewAlignment = 16
 
 func (a *Array) auxName() string { return a.Name }
 

@@ -29,6 +29,8 @@ type Variant struct {
 	SubgroupSize uint32
 	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.
 	ExtraPrintf uint32
+	// Constants has the values of some of Usage.Specializable.
+	Constants Constants
 }
 
 // CentreSampler is the LiteralSampler with which a kernel fetches single texels. It

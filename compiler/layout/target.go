@@ -57,6 +57,8 @@ type Capabilities struct {
 	NonSemanticInfo  bool
 	// UniformStandardLayout allows std430 uniform buffers.
 	UniformStandardLayout bool
+	// ExplicitLocalLayout is SPV_KHR_workgroup_memory_explicit_layout, which needs SPIR-V 1.4.
+	ExplicitLocalLayout bool
 	// MemoryModel is the Vulkan memory model, with device scope.
 	MemoryModel bool
 

@@ -23,6 +23,8 @@ type Tuning struct {
 	// DerivedIDs is set where sub-groups hold consecutive work-items, and the
 	// driver's own work-item ids cost more than ids made from the sub-group's.
 	DerivedIDs bool
+	// WideLocal holds where it pays to join neighbouring accesses of local memory, and views of it work.
+	WideLocal Fact
 	// TestsAtEnd is set where a loop is quicker with its test at the end.
 	TestsAtEnd bool
 	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.

@@ -12,6 +12,8 @@ type Usage struct {
 	Large bool
 	// AsksBeyondRows is set if it asks for a global id in another dimension than the first.
 	AsksBeyondRows bool
+	// Specializable are the arguments that Variant.Constants may name without changing any result.
+	Specializable []int
 	// FilteredImages are the arguments that may go through a sampler's linear filter. They do
 	// if FiltersAlways is set, or if one of the arguments in Samplers is linear.
 	FilteredImages, Samplers []int

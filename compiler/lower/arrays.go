@@ -18,6 +18,10 @@ type arena struct {
 	// base is the value of a pointer to the first byte. It is 0 unless the
 	// program can see it, so that pointers are plain offsets.
 	base int
+	// home is its own array, or another arena's that it shares.
+	home *ir.Array
+	// views is nil if the arena cannot have any.
+	views map[ir.Type]*ir.Array
 }
 
 type arenaKey struct {
@@ -34,8 +38,8 @@ type arenaTable struct {
 func (t *arenaTable) get(group *analysis.Origin, space ir.Space) *arena {
 	key := arenaKey{group, space}
 	if t.byKey[key] == nil {
-		t.byKey[key] = &arena{Array: ir.Array{Name: fmt.Sprintf("%s%d", space, len(t.keys)), Space: space}}
-		t.keys = append(t.keys, key)
+		a := &arena{Array: ir.Array{Name: fmt.Sprintf("%s%d", space, len(t.keys)), Space: space}}
+		a.home, t.byKey[key], t.keys = &a.Array, a, append(t.keys, key)
 	}
 	return t.byKey[key]
 }

@@ -30,14 +30,14 @@ func pathOf(p *ir.Value) pointerPath {
 	return path
 }
 
-// elementIndex returns the element of an arena that a lowered address is in. It divides each step before
+// elementIndex returns the element, of an arena at a base, that a lowered address is in. It divides each step before
 // cutting it to 32 bits: that undoes the multiplication that made it, and a step alone may be far out of bounds.
-func elementIndex(b *ir.Builder, address *ir.Value, path pointerPath, a *arena) *ir.Value {
-	d := exactDivider{b, rewrite.Log2(a.Elem.Size())}
+func elementIndex(b *ir.Builder, address *ir.Value, path pointerPath, base int, elem ir.Type) *ir.Value {
+	d := exactDivider{b, rewrite.Log2(elem.Size())}
 	if d.shift == 0 || slices.ContainsFunc(path.steps, func(step *ir.Value) bool { return !d.divides(step.Resolve()) }) {
 		path = pointerPath{start: address}
 	}
-	index := b.BinaryInt(ir.OpAShr, b.BinaryInt(ir.OpAdd, path.start.Resolve(), int64(-a.base)), d.shift)
+	index := b.BinaryInt(ir.OpAShr, b.BinaryInt(ir.OpAdd, path.start.Resolve(), int64(-base)), d.shift)
 	for _, step := range slices.Backward(path.steps) {
 		index = b.Binary(ir.OpAdd, index, d.quotient(step.Resolve(), divideDepth))
 	}

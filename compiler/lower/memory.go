@@ -60,7 +60,7 @@ func addressType(s ir.Space) ir.Type {
 
 // placeVariables computes every root's address at the start of the kernel.
 func (m *memoryLowering) placeVariables() {
-	o := analysis.FindOrigins(m.Body)
+	o, widensLocal := analysis.FindOrigins(m.Body), m.WidensLocal()
 	arenas := arenaTable{byKey: map[arenaKey]*arena{}}
 	var nulls []*ir.Value
 	for v := range m.Body.Values {
@@ -101,14 +101,22 @@ func (m *memoryLowering) placeVariables() {
 		}
 	}
 	next := arenaAlignment
+	var ordered []*arena
 	for _, key := range arenas.keys {
 		a := arenas.byKey[key]
+		ordered = append(ordered, a)
 		if key.group.Observed {
 			a.base = next
 		}
 		next = round.Up(next+m.layOut(m.b, a, m.addresses), arenaAlignment)
 	}
 	entry.Values = append(entry.Values, rest...)
+	if !m.Target.Disables(ShareLocal) {
+		shareLocal(m.Body, ordered)
+	}
+	if widensLocal {
+		allowViews(ordered)
+	}
 
 	for root, address := range m.addresses {
 		root.ReplaceWith(address)

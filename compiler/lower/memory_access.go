@@ -36,11 +36,14 @@ func accessWordPart(b *ir.Builder, v, place, within *ir.Value) *ir.Value {
 // accessArray lowers an access to private or local memory to the elements that it touches.
 func accessArray(b *ir.Builder, v *ir.Value, a *arena, path pointerPath) *ir.Value {
 	t, elem := v.AccessType(), a.Elem
-	v.Aux = &a.Array
+	v.Aux = a.home
 	if t.ElemSize() < elem.ElemSize() {
 		return accessWithinElement(b, v, b.BinaryInt(ir.OpAdd, v.Args[0], int64(-a.base)), a)
 	}
-	index := elementIndex(b, v.Args[0], path, a)
+	if view := a.viewFor(t); view != nil {
+		v.Aux, elem = view, t
+	}
+	index := elementIndex(b, v.Args[0], path, a.base, elem)
 	switch {
 	case v.Op == ir.OpAtomic && a.Space == ir.Private:
 		ir.FailAt(v, "an atomic operation is applied to private memory")

@@ -12,28 +12,22 @@ import (
 
 // Combine proves better alignments for global memory, and joins
 // neighbouring scalar loads, or stores, of a block into wide ones.
-// Pointer parameters are multiples of paramAlignment.
+// Pointer parameters are multiples of paramAlignment. If asked, it does the same for local memory.
 //
 //	x = load f32 p align 8        v = load f32x2 p align 8
 //	y = load f32 p+4         →    x = v.0; y = v.1
-func Combine(f *ir.Body, paramAlignment int) bool {
-	c := combiner{runs: map[*ir.Value]*accessRun{}}
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			if v.IsDeviceAccess() && v.Op != ir.OpAtomic {
-				v.Align = max(v.Align, uint32(analysis.ProvenAlignment(v.Args[0], paramAlignment)))
-			}
-			c.visit(v)
-		}
-		c.flush(&c.open)
-		c.flush(&c.constant)
+func Combine(f *ir.Body, paramAlignment int, localToo bool) bool {
+	runs := map[*ir.Value]*accessRun{}
+	(&combiner{memory: ir.DeviceMemory, runs: runs}).findRuns(f, paramAlignment)
+	if localToo {
+		(&combiner{memory: ir.LocalMemory, runs: runs}).findRuns(f, 1)
 	}
-	if len(c.runs) == 0 {
+	if len(runs) == 0 {
 		return false
 	}
 	b := rewrite.Folding(f)
 	return rewrite.Each(b, func(v *ir.Value) *ir.Value {
-		if run := c.runs[v]; run != nil {
+		if run := runs[v]; run != nil {
 			return run.replace(b, v)
 		}
 		return nil
@@ -41,6 +35,7 @@ func Combine(f *ir.Body, paramAlignment int) bool {
 }
 
 type combiner struct {
+	memory ir.Memory
 	// open has accesses of one kind between which nothing else touches their memory.
 	open []placedAccess
 	// constant has read-only loads, which stores neither disturb nor are disturbed by.
@@ -62,9 +57,28 @@ type accessRun struct {
 	lanes   []*ir.Value // what was loaded
 }
 
+func (c *combiner) findRuns(f *ir.Body, paramAlignment int) {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if c.takes(v) {
+				v.Align = max(v.Align, uint32(analysis.ProvenAlignment(v.Args[0], paramAlignment)))
+			}
+			c.visit(v)
+		}
+		c.flush(&c.open)
+		c.flush(&c.constant)
+	}
+}
+
+// takes leaves out narrow accesses of local memory, where a mix of widths would make stores atomic.
+func (c *combiner) takes(v *ir.Value) bool {
+	const wordSize = 4
+	return v.Memory() == c.memory && v.Op != ir.OpAtomic && (c.memory == ir.DeviceMemory || v.AccessType().ElemSize() >= wordSize)
+}
+
 func (c *combiner) visit(v *ir.Value) {
-	if !v.IsDeviceAccess() || v.Op == ir.OpAtomic || v.Flags&ir.Volatile != 0 {
-		if v.MayWriteDeviceMemory() {
+	if !c.takes(v) || v.Flags&ir.Volatile != 0 {
+		if v.Memory() == c.memory || v.HasEffect() && v.Op != ir.OpStore {
 			c.flush(&c.open)
 			c.flush(&c.constant)
 		}

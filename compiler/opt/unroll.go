@@ -10,6 +10,7 @@ import (
 const (
 	hintedBudget  = 1 << 16 // the source asks for it
 	privateBudget = 1 << 12 // it lets a private array live in registers
+	hotBudget     = 1 << 9  // the kernel is hot, and is kept only if it measures faster
 	tinyBudget    = 1 << 6
 	maxTrips      = 1 << 10
 )
@@ -21,7 +22,12 @@ const maxLoopCopies = 16
 // Of a nest it takes only the innermost such loops, as folding must show what the outer ones cost.
 //
 //	for (i = 0; i < 2; i++) a[i] = x;    →   a[0] = x; a[1] = x;
-func Unroll(f *ir.Body) bool {
+func Unroll(f *ir.Body) bool { return unroll(f, tinyBudget) }
+
+// UnrollHot does the same for larger loops.
+func UnrollHot(f *ir.Body) bool { return unroll(f, hotBudget) }
+
+func unroll(f *ir.Body, leastBudget int) bool {
 	loops := analysis.FindLoops(f)
 	trips := map[*analysis.Loop]int{}
 	waits := map[*analysis.Loop]bool{} // loops around one that is unrolled in this round
@@ -34,7 +40,7 @@ func Unroll(f *ir.Body) bool {
 		if waits[l] {
 			continue
 		}
-		size, budget := unrollCost(l)
+		size, budget := unrollCost(l, leastBudget)
 		limit := min(min(budget, room)/size, maxTrips)
 		if inner := innerLoops[l]; inner > 0 && l.Head.Unroll == 0 {
 			limit = min(limit, maxLoopCopies/inner)
@@ -76,8 +82,8 @@ func Unroll(f *ir.Body) bool {
 	return true
 }
 
-func unrollCost(l *analysis.Loop) (size, budget int) {
-	budget = tinyBudget
+func unrollCost(l *analysis.Loop, leastBudget int) (size, budget int) {
+	budget = leastBudget
 	for _, b := range l.Blocks {
 		size++
 		for _, v := range b.Values {

@@ -58,7 +58,7 @@ func UnrollPartly(f *ir.Body, tuning *layout.Tuning) bool {
 		if !counted || divergent != nil && divergent[test.Start.ID]|divergent[test.Limit.ID] != 0 {
 			continue
 		}
-		size, _ := unrollCost(l)
+		size, _ := unrollCost(l, 0)
 		factor, budget := usualFactor, partialBudget
 		if hint := l.Head.Unroll; hint > 0 {
 			factor, budget = min(hint, maxFactor), privateBudget

@@ -22,6 +22,8 @@ var constraints = []constraint{
 	{"inline", "mark-built-in", "what a built-in function calls is part of it"},
 
 	{"arguments", "work-items", "the range guard asks for ids"},
+	{"arguments", "specialize", "it replaces their inputs"},
+	{"specialize", "unroll", "a constant may be a loop's count"},
 	{"arguments", "traps", "a trap returns from the entry point"},
 	{"unroll", "tables", "a table with only constant indices is promoted instead"},
 	{"unroll", "images", "an image in an array is traced once its index is constant"},
@@ -34,6 +36,9 @@ var constraints = []constraint{
 	{"generic", "checks", "each access has one kind of memory"},
 	{"checks", "subgroups", "the barriers and local memory of emulated sub-groups are not the kernel's"},
 	{"work-items", "subgroups", "it chooses the hardware's sub-groups"},
+	{"checks", "loop-barriers", "the race that it hides is still the source's fault"},
+	{"generic", "loop-barriers", "it looks for accesses of local memory"},
+	{"loop-barriers", "subgroups", "a loop in lock step has barriers that are not the source's"},
 	{"traps", "subgroups", "a work-item that has returned must still reach the barriers"},
 	{"unroll", "subgroups", "a loop in lock step has no count"},
 	{"generic", "subgroups", "a pointer that passes between regions hides its space"},
@@ -125,7 +130,7 @@ func checkOrder(passes []pass, constraints []constraint) error {
 
 // OptionalPasses returns the names that layout.Target.DisabledPasses accepts.
 func OptionalPasses() []string {
-	names := []string{lower.DistinctArguments}
+	names := []string{lower.DistinctArguments, lower.ShareLocal}
 	for _, p := range slices.Concat(foldingPasses, reshapingPasses, rows()) {
 		if p.optional {
 			names = append(names, p.name)

@@ -79,7 +79,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	target := binding(layout.Target{Capabilities: phone.Capabilities, Faults: faulty.Faults})
 	target.Int64, target.SubgroupSize, target.MaxGroupSize, target.ShortBranchStack = p.name != "legalize", 8, 1024, true
 	target.Float32.Truncates, target.FoldsZeroOperands, target.FoldsZeroQuotients = yes, yes, yes
-	if p.name == "subgroups" {
+	if p.name == "subgroups" || p.name == "loop-barriers" {
 		target.ChosenSubgroupSize = 64
 	}
 	target.LoopBudget, target.ArraysInScratch = yes, true
@@ -87,7 +87,12 @@ func applyAlone(t *testing.T, p pass, input string) string {
 	program := lower.NewProgram(module, plainLibrary{}, &target)
 	kernel := program.NewKernel(body, layout.Variant{HostPointers: p.name == "host-pointers"})
 	kernel.Inlined = (*ir.Func).Generate
-	if p.name != "arguments" {
+	switch p.name {
+	case "arguments":
+	case "specialize":
+		kernel.Variant.Constants = layout.Constants("").With(1, 640)
+		lower.Arguments(kernel)
+	default:
 		kernel.Body = body
 	}
 	if p.name == "inputs" {

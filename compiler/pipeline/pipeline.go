@@ -54,7 +54,11 @@ func (p *Pipeline) Globals() *layout.Data { return p.program.Globals() }
 // Usage returns what a launch must know to choose a kernel's variant. Lower reuses the work.
 func (p *Pipeline) Usage(kernel *ir.Func) (usage layout.Usage, err error) {
 	defer ir.Catch(&err)
-	return analysis.Summarize(p.inlineKernel(kernel)), nil
+	body := p.inlineKernel(kernel)
+	if usage = analysis.Summarize(body); !usage.Large {
+		usage.Specializable = analysis.SpecializableArguments(body, &p.program.Target.Capabilities)
+	}
+	return usage, nil
 }
 
 // Lower compiles one variant of a kernel. One that cannot be compiled with checks goes without them, and says so.

@@ -52,10 +52,11 @@ var functionStage = stage{ir.Source, ir.Inlined, []pass{
 var kernelStages = []stage{
 	{ir.Inlined, ir.Resolved, []pass{
 		{name: "arguments", run: onKernel(lower.Arguments)},
+		{name: "specialize", run: onKernel(lower.Specialize)},
 		{name: "traps", run: onKernel(lower.Traps), tidy: always},
 		{name: "work-items", run: onKernel(lower.WorkItems)},
 		{name: "tidy", run: tidy{}},
-		{name: "unroll", run: onBody(opt.Unroll), optional: true, tidy: always, repeats: 7},
+		{name: "unroll", run: onKernel(unroll), optional: true, tidy: always, repeats: 7},
 		{name: "tables", run: onBody(opt.Tables), optional: true, when: unchecked},
 		{name: "printf", run: onKernel(lower.Printf)},
 		// Tidying drops the path through memory of each image that is bound.
@@ -64,6 +65,7 @@ var kernelStages = []stage{
 		{name: "infer-spaces", run: onBody(lower.InferSpaces), tidy: always},
 		{name: "generic", run: onBody(lower.Generic)},
 		{name: "checks", run: onKernel(sanitize.Instrument), when: checked, tidy: always},
+		{name: "loop-barriers", run: onKernel(lower.LoopBarriers)},
 		{name: "subgroups", run: onKernel(lower.Subgroups), tidy: always},
 	}},
 	{ir.Resolved, ir.Addressed, []pass{
@@ -142,13 +144,22 @@ func sharesBranchStack(t *layout.Target) bool { return t.SharedBranchStack }
 
 // These give a pass that takes a body the little else that it may know.
 
-func combine(k *lower.Kernel) bool { return opt.Combine(k.Body, k.Variant.PointerAlignment()) }
+func combine(k *lower.Kernel) bool {
+	return opt.Combine(k.Body, k.Variant.PointerAlignment(), k.WidensLocal())
+}
 
 func accumulators(k *lower.Kernel) bool { return opt.Accumulators(k.Body, k.HasDistinctArguments()) }
 
 func forwardStores(k *lower.Kernel) bool { return opt.ForwardStores(k.Body, k.HasDistinctArguments()) }
 
 func divisions(k *lower.Kernel) bool { return opt.Divisions(k.Body, k.Target.LongHighProduct) }
+
+func unroll(k *lower.Kernel) bool {
+	if k.Variant.Constants != "" {
+		return opt.UnrollHot(k.Body)
+	}
+	return opt.Unroll(k.Body)
+}
 
 func unrollPartly(k *lower.Kernel) bool { return opt.UnrollPartly(k.Body, &k.Target.Tuning) }
 

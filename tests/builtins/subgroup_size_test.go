@@ -131,6 +131,27 @@ func TestTheUserChoosesTheUsualSubgroups(t *testing.T) {
 	})
 }
 
+// Where a group is one sub-group of the hardware, nothing can refill the tile early.
+func TestGroupOfOneWideSubgroupRefillsItsTileInStep(t *testing.T) {
+	const size, rounds = 64, 100
+	s := harness.Open(t)
+	out := harness.Zeros[int32](s, size)
+	s.Run("kernel "+requiring(size)+` void k(global int *out, int rounds) {
+		local int tile[64];
+		int i = get_local_id(0), sum = 0;
+		for (int round = 0; round < rounds; round++) {
+			tile[i] = round * i;
+			barrier(CLK_LOCAL_MEM_FENCE);
+			if (i % 3 == 0) continue;
+			sum += tile[63 - i];
+		}
+		out[i] = sum;
+	}`, cl.Global(size).In(size), out, cl.Value(int32(rounds)))
+	for i, got := range harness.Read[int32](s, out) {
+		assert.EqualValues(t, min(i%3, 1)*(size-1-i)*rounds*(rounds-1)/2, got, "work-item %d", i)
+	}
+}
+
 func TestSubgroupsAreRowsOnRequest(t *testing.T) {
 	harness.InChild(t, []string{"SCORIA_SUB_GROUP_SIZE=row"}, func() {
 		s := harness.Open(t)

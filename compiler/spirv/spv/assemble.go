@@ -130,6 +130,8 @@ var enumerants = map[string]uint32{
 	"RoundingModeRTE": uint32(CapabilityRoundingModeRTE), "RoundingModeRTZ": uint32(CapabilityRoundingModeRTZ),
 	"GroupNonUniform": uint32(CapabilityGroupNonUniform), "GroupNonUniformBallot": uint32(CapabilityGroupNonUniformBallot),
 
+	"WorkgroupMemoryExplicitLayoutKHR": uint32(CapabilityWorkgroupMemoryExplicitLayoutKHR), "Aliased": uint32(DecorationAliased),
+
 	"PhysicalStorageBufferAddresses": uint32(CapabilityPhysicalStorageBufferAddresses),
 	"PhysicalStorageBuffer64":        uint32(AddressingModelPhysicalStorageBuffer64),
 	"PhysicalStorageBuffer":          uint32(StorageClassPhysicalStorageBuffer),
