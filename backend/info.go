@@ -43,6 +43,10 @@ type Info struct {
 	SquareGroups bool
 	// CompileEarly allows compiling kernels in the background, before they are launched.
 	CompileEarly bool
+	// TuneHotKernels allows trying other pipelines for launches that repeat, and means that Launch.Timed works.
+	TuneHotKernels bool
+	// SpecializeAlways asks for a variant for each set of integer arguments, to test those variants.
+	SpecializeAlways bool
 	// Images is zero without Target.Images.
 	Images ImageLimits
 	// TimerResolution is the step of timestamps in nanoseconds, at least 1.

@@ -18,6 +18,9 @@ type Launch struct {
 	// Globals is the result of Device.NewGlobals, if the kernel uses any.
 	Globals Buffer
 	Range   NDRange
+	// Timed, unless nil, is told the nanoseconds that the device took, or 0 if they cannot be
+	// measured. That keeps the launch from overlapping others. It must not call the stream.
+	Timed func(float64)
 }
 
 // Arg is an argument's value, in the field that its layout.ArgKind says.
@@ -57,18 +60,24 @@ func (i *Info) SuggestLocalSize(global [3]uint64, limit uint32) [3]uint64 {
 	for budget/2 >= max(share, 2*step) {
 		budget /= 2
 	}
-	local := [3]uint64{1, 1, 1}
-	grow := func(d int, most uint64) {
-		others := local[0] * local[1] * local[2] / local[d]
-		most = min(most, budget/others, uint64(i.MaxGroupExtent[d]))
-		local[d] = bestDivisor(global[d], most, step)
-	}
 	// A GPU is quickest with long rows; a processor's caches prefer square tiles.
 	width := uint64(128)
 	if i.SquareGroups {
 		width = 16
 	}
-	grow(0, max(step, width))
+	return i.FitLocalSize(global, budget, max(step, width))
+}
+
+// FitLocalSize returns a local size that divides global, and has at most budget work-items. Its
+// rows are longer than width only if the other dimensions cannot take the rest.
+func (i *Info) FitLocalSize(global [3]uint64, budget, width uint64) [3]uint64 {
+	local, step := [3]uint64{1, 1, 1}, uint64(i.GroupMultiple)
+	grow := func(d int, most uint64) {
+		others := local[0] * local[1] * local[2] / local[d]
+		most = min(most, budget/others, uint64(i.MaxGroupExtent[d]))
+		local[d] = bestDivisor(global[d], most, step)
+	}
+	grow(0, width)
 	grow(1, budget)
 	grow(2, budget)
 	grow(0, budget)

@@ -158,19 +158,20 @@ func (f *function) guessPlan(c *Context, d *Device, usage *layout.Usage) *compil
 	return plan
 }
 
-// carryOut makes a plan's variant and its pipeline.
-func (f *function) carryOut(plan *compiler.Plan, target *layout.Target) {
+// carryOut makes a plan's variant and its pipeline. It returns nil if either cannot be made.
+func (f *function) carryOut(plan *compiler.Plan, target *layout.Target) *variant {
 	v, err := f.variant(plan.Variant)
 	if err != nil || volume(plan.Local) > uint64(target.GroupLimit(v.code)) {
-		return
+		return nil
 	}
 	l := launch{Launch: backend.Launch{Kernel: v.kernel, Range: backend.NDRange{Dims: 3, Global: plan.Local, Local: plan.Local}}}
 	for _, a := range plan.Args {
 		l.Args = append(l.Args, backend.Arg{LocalSize: a.LocalSize, Sampler: a.Sampler})
 	}
-	if _, fits := l.fitLocalArgs(v.code, uint64(target.MaxLocalMemory)); fits {
-		_ = v.kernel.Prepare(&l.Launch)
+	if _, fits := l.fitLocalArgs(v.code, uint64(target.MaxLocalMemory)); !fits || v.kernel.Prepare(&l.Launch) != nil {
+		return nil
 	}
+	return v
 }
 
 func (l *launch) plan(which layout.Variant) *compiler.Plan {

@@ -37,6 +37,7 @@ type function struct {
 	// mu is held while a variant is made.
 	mu    sync.Mutex
 	early early
+	tuner tuner
 }
 
 // A variant is one lowering of a function, ready to launch.

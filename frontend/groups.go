@@ -40,12 +40,33 @@ func regroup(info *backend.Info, kernel *layout.Usage, r *backend.NDRange) [3]ui
 	case items < largeLaunch:
 		return line(2 * step)
 	}
+	return info.SuggestLocalSize(padded(r.Global), info.Target.MaxGroupSize)
+}
+
+// padded returns a global size that the usual local sizes divide.
+func padded(global [3]uint64) [3]uint64 {
 	const widest = 256
-	rounded := r.Global
-	for d, size := range rounded {
-		rounded[d] = round.Up(size, min(uint64(1)<<bits.Len64(size-1), widest))
+	for d, size := range global {
+		global[d] = round.Up(size, min(uint64(1)<<bits.Len64(size-1), widest))
 	}
-	return info.SuggestLocalSize(rounded, info.Target.MaxGroupSize)
+	return global
+}
+
+// rivalShapes are the groups that one GPU or another likes best: their work-items, and the length of their rows.
+var rivalShapes = [...]struct{ items, width uint64 }{{256, 256}, {128, 32}, {64, 64}, {256, 16}, {64, 8}, {32, 32}}
+
+// rivalSizes returns other local sizes than its own that a launch could have with the same code.
+func rivalSizes(info *backend.Info, global, own [3]uint64, code *layout.Kernel) (sizes [][3]uint64) {
+	if code.GuardsRange {
+		global = padded(global)
+	}
+	for _, shape := range rivalShapes {
+		local := info.FitLocalSize(global, min(shape.items, uint64(info.Target.GroupLimit(code))), shape.width)
+		if volume(local) >= max(uint64(info.GroupMultiple), shape.items/2) && local != own && !slices.Contains(sizes, local) {
+			sizes = append(sizes, local)
+		}
+	}
+	return sizes
 }
 
 // standInSize returns a local size that does fairly well for any launch of a kernel that ignores groups.

@@ -9,27 +9,11 @@ import (
 	"scoria/compiler/layout"
 )
 
-func TestRegroup(t *testing.T) {
-	info := &backend.Info{
-		GroupMultiple: 32, ComputeUnits: 4, MaxGroupExtent: [3]uint32{1024, 1024, 64}, Target: layout.Target{Capabilities: layout.Capabilities{MaxGroupSize: 1024}},
-	}
-	type size = [3]uint64
-	for _, c := range []struct {
-		global, asked, want size
-		huge                bool
-	}{
-		{global: size{1000003, 1, 1}, want: size{256, 1, 1}},
-		{global: size{1021, 1021, 1}, want: size{128, 2, 1}},
-		{global: size{3, 100003, 1}, want: size{4, 64, 1}},
-		{global: size{1021, 1, 1}, want: size{64, 1, 1}},
-		{global: size{5, 13, 9}, want: size{1, 64, 1}},
-		{global: size{1 << 20, 1, 1}, asked: size{32, 1, 1}, want: size{256, 1, 1}},
-		{global: size{1 << 20, 1, 1}, asked: size{64, 1, 1}, want: size{64, 1, 1}},
-		{global: size{100, 1, 1}, asked: size{1, 1, 1}, want: size{1, 1, 1}},
-		{global: size{512, 1, 1}, asked: size{512, 1, 1}, want: size{128, 1, 1}, huge: true},
-		{global: size{512, 8, 1}, asked: size{8, 8, 1}, want: size{8, 8, 1}, huge: true},
-	} {
-		got := regroup(info, &layout.Usage{AlwaysGuardsRange: c.huge}, &backend.NDRange{Global: c.global, Local: c.asked})
-		assert.Equal(t, c.want, got, "%+v", c)
-	}
+func TestRivalSizesSuitTheLaunchAndTheDevice(t *testing.T) {
+	phone := &backend.Info{GroupMultiple: 64, MaxGroupExtent: [3]uint32{128, 128, 64}}
+	phone.Target.MaxGroupSize = 128
+	exact, guarded, own := &layout.Kernel{}, &layout.Kernel{GuardsRange: true}, [3]uint64{128, 1, 1}
+	assert.Equal(t, [][3]uint64{{32, 4, 1}, {64, 1, 1}, {16, 8, 1}, {8, 8, 1}}, rivalSizes(phone, [3]uint64{640, 480, 1}, own, exact))
+	assert.Empty(t, rivalSizes(phone, [3]uint64{100_003, 1, 1}, own, exact))
+	assert.Equal(t, [][3]uint64{{64, 1, 1}}, rivalSizes(phone, [3]uint64{100_003, 1, 1}, own, guarded))
 }

@@ -107,6 +107,9 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	which.ExtraPrintf = when(kernel.Prints, q.Context.extraPrintf)
 	which.HostPointers = q.Context.translatesFor(q.Device)
 	which.CoarseFiltering = l.filtersCoarsely(kernel)
+	if q.Device.Limits.SpecializeAlways {
+		which.Constants = l.allConstants(kernel)
+	}
 	if kernel.IgnoresGroups && volume(r.Global) > 0 {
 		r.Local = regroup(q.Device.Limits, kernel, r)
 		which.GuardRange = !kernel.AlwaysGuardsRange && !divides(r.Local, r.Global)
@@ -133,6 +136,9 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 	if volume(r.Local) > uint64(limit) {
 		return nil, enum.InvalidWorkGroupSize.Errorf("the local size %d has more than the %d work-items that kernel %s can have",
 			r.Local, limit, k.Signature.Name)
+	}
+	if l.runsOnce && q.Device.tunes(kernel) {
+		v = l.tune(q.Device, kernel, v)
 	}
 	return v, nil
 }

@@ -75,6 +75,7 @@ func (a *adapter) describeTarget(version vulkan.Version) {
 	default:
 		c.SPIRVVersion = spirv10
 	}
+	c.ExplicitLocalLayout = c.ExplicitLocalLayout && version >= vulkan.Version12
 	a.describeSubgroups()
 	c.MaxPushConstants, c.MaxUniformBuffer = p.PushConstants, p.UniformRange
 	c.MaxStorageImages = p.StorageImages
@@ -134,6 +135,7 @@ func (a *adapter) describeHardware() {
 		info.QuickDots = p.QuickDots
 	}
 	info.SquareGroups, info.CompileEarly = a.config.squareGroups, a.config.compileEarly
+	info.TuneHotKernels, info.SpecializeAlways = a.config.tuneHotKernels, a.config.specializeAlways
 	info.TimerResolution = uint32(max(math.Ceil(p.TimestampPeriod), 1))
 }
 

@@ -107,10 +107,8 @@ func (b *batch) finish() error {
 			return err
 		}
 	}
-	if b.dev.config.shortJobs {
-		if err := b.learnCosts(); err != nil {
-			return err
-		}
+	if err := b.learnCosts(); err != nil {
+		return err
 	}
 	return b.finishStamps()
 }

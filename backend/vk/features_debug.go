@@ -7,7 +7,7 @@ import (
 
 const validationFeature = "validation"
 
-type debugConfig struct{ allBarriers, names, statistics, validation bool }
+type debugConfig struct{ allBarriers, names, specializeAlways, statistics, validation bool }
 
 // debugFeatures are off unless they are switched on, or a tool asks for them.
 func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
@@ -21,6 +21,7 @@ func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 			"Naming Vulkan objects and commands, for a tool such as RenderDoc"),
 		optional("misaligned-pointers", &c.MisalignedPointers,
 			"Testing the address of each global access, for programs that misalign pointers, which OpenCL forbids and some GPUs forgive"),
+		optional("specialize-always", &c.specializeAlways, "Compiling each launch for the values of its integer arguments, as is else tried only on hot kernels"),
 		optional(StatisticsFeature, &c.statistics, "Logging what the driver says of each pipeline, such as its instructions and registers").
 			requiring(p.Features.PipelineStatistics, "pipelineExecutableInfo"),
 		optional(validationFeature, &c.validation, "Loading the Khronos validation layer"),

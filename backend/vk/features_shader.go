@@ -53,6 +53,8 @@ func (c *config) shaderFeatures(p *vulkan.PhysicalDevice) []feature {
 			"computeFullSubgroups", "Asking for full sub-groups, in every group whose size is a multiple of theirs").needing(&c.subgroups),
 		offered("reconvergence", &c.SubgroupReconvergence, has.SubgroupReconvergence, "shaderSubgroupUniformControlFlow",
 			"Asking that a sub-group reconverges after a branch, even where the rest of its group is elsewhere").needing(&c.subgroups),
+		offered("local-layout", &c.ExplicitLocalLayout, has.ExplicitLocalLayout && p.Version >= vulkan.Version12,
+			"workgroupMemoryExplicitLayout, Vulkan 1.2", "Views of a local array as another type"),
 		offered("variable-pointers", &c.VariablePointers, has.VariablePointers,
 			"variablePointers", "Choosing between pointers in clspv's code"),
 		offered("uniform-layout", &c.UniformStandardLayout, has.UniformStandardLayout,

@@ -2,7 +2,7 @@ package vk
 
 import "scoria/backend/vk/vulkan"
 
-type tuningConfig struct{ squareGroups, pipelineCache, compileEarly, copyKernel, spin bool }
+type tuningConfig struct{ squareGroups, pipelineCache, compileEarly, tuneHotKernels, copyKernel, spin bool }
 
 // tuning has the rows that change only speed.
 func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
@@ -43,10 +43,17 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Moving a loop's test to its end. After a test at the start, lavapipe 26.2 runs an extra iteration with no lane active"),
 		byName("fetch-by-sampler", &c.FetchBySampler, newLavapipe,
 			"Reading texels through a sampler, which on lavapipe 26.2 is twice as fast as fetching them"),
+		trusted("wide-local", &c.WideLocal,
+			"Joining neighbouring accesses of local memory, through views of its arrays. Only on NVIDIA, as Mesa's compilers join them by themselves", "local-views").
+			requiring(true, "workgroupMemoryExplicitLayout").needing(&c.ExplicitLocalLayout).
+			settled(false, func() bool { return !d.nvidia() }),
 		byKind("pipeline-cache", &c.pipelineCache, !software,
 			"Keeping the driver's machine code in the program cache. Software drivers return none"),
 		byKind("compile-early", &c.compileEarly, true,
 			"Compiling a new kernel's likely pipeline in the background, else at its first launch"),
+		byKind("tune-hot-kernels", &c.tuneHotKernels, true,
+			"Trying constant arguments and other local sizes on launches that repeat, and keeping what is faster").
+			requiring(true, "timestamps").needing(&c.timestamps),
 		byName("copy-kernel", &c.copyKernel, d.nvidia(),
 			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
 			requiring(p.Version >= vulkan.Version11, "bufferDeviceAddress").needing(&c.DeviceAddresses),

@@ -29,6 +29,8 @@ type forecast struct {
 	estimate
 	// timed says that it is to be measured, and stamped that timestamps do so.
 	timed, stamped bool
+	// report is the launch's Timed.
+	report func(float64)
 }
 
 func (f *forecast) time() float64 { return f.perItem * float64(f.items) }
@@ -63,12 +65,15 @@ func (m *meter) observe(from, to uint64, finished bool) {
 
 // measure records a launch's dispatches, and notes its forecast.
 func (b *batch) measure(f forecast, dispatch func() error) (err error) {
-	if f.cost == nil {
+	if f.report = b.launch.Timed; f.cost == nil && f.report == nil {
 		return dispatch()
 	}
 	m := &b.meter
-	f.timed = !b.stream.reusable && f.wantsTiming()
-	f.stamped = f.timed && b.dev.config.timestamps && m.stamps < 2*maxTimedLaunches
+	f.timed = f.cost != nil && !b.stream.reusable && f.wantsTiming()
+	f.stamped = (f.timed || f.report != nil) && b.dev.config.timestamps && m.stamps < 2*maxTimedLaunches
+	if f.report != nil && !f.stamped {
+		f.report(0)
+	}
 	if f.stamped && m.pool == 0 {
 		if m.pool, err = b.dev.vk.NewQueryPool(2 * maxTimedLaunches); err != nil {
 			return err
@@ -103,6 +108,10 @@ func (s *sightings) bound(submitted, running, finished uint64) (least, most floa
 // learnCosts tells kernels how long their launches took.
 func (b *batch) learnCosts() error {
 	m, d := &b.meter, b.dev
+	if !d.config.shortJobs {
+		_, err := b.learnFromStamps()
+		return err
+	}
 	least, most := d.queue.sightings.bound(b.stamps.submitted, m.seenRunning.Load(), d.now())
 	stamped, err := b.learnFromStamps()
 	if err != nil {
@@ -139,7 +148,12 @@ func (b *batch) learnFromStamps() (total float64, err error) {
 	for i := range m.launches {
 		if f := &m.launches[i]; f.stamped {
 			time := elapsed(ticks[0], ticks[1], b.dev.queueFamily().TimestampBits, p.TimestampPeriod)
-			f.cost.learn(&f.workload, time)
+			if f.cost != nil {
+				f.cost.learn(&f.workload, time)
+			}
+			if f.report != nil {
+				f.report(time)
+			}
 			total, ticks = total+time, ticks[2:]
 		}
 	}

@@ -21,6 +21,7 @@ func (c *config) request(p *vulkan.PhysicalDevice) (vulkan.Features, []vulkan.Ex
 		SubgroupExtendedTypes: c.subgroups && has.SubgroupExtendedTypes,
 		SubgroupSizeControl:   c.fixedSubgroups, FullSubgroups: c.FullSubgroups,
 		SubgroupReconvergence: c.SubgroupReconvergence,
+		ExplicitLocalLayout:   c.ExplicitLocalLayout,
 		SparseBinding:         c.sparseBuffers,
 		PipelineStatistics:    c.statistics,
 		ExtendedFormats:       c.Images && has.ExtendedFormats,

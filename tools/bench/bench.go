@@ -79,6 +79,8 @@ var rows = []Row{
 	{Name: "kernel-transpose", Title: "Transposition", Unit: "GB/s", Kernel: true, prepare: transpose},
 	{Name: "kernel-columns", Title: "Column sums, by a plain loop", Unit: "GB/s", Kernel: true, prepare: columns},
 	{Name: "kernel-accumulate", Title: "Sums that are kept in global memory", Unit: "G steps/s", Kernel: true, prepare: accumulate},
+	{Name: "kernel-neighbours", Title: "Neighbouring reads of local memory", Unit: "G steps/s", Kernel: true, prepare: neighbours},
+	{Name: "kernel-filter", Title: "A filter whose sizes are arguments", Unit: "G pixels/s", Kernel: true, prepare: filter},
 	{Name: "kernel-dots", Title: "Dot products of bytes", Unit: "G steps/s", Kernel: true, prepare: dots},
 	{Name: "kernel-integers", Title: "64-bit rotations and remainders", Unit: "G steps/s", Kernel: true, prepare: integers},
 	{Name: "kernel-doubles", Title: "Maths in double precision", Unit: "G steps/s", Kernel: true, prepare: doubles},

@@ -96,6 +96,44 @@ func accumulate(s *session) workload {
 	}
 }
 
+func neighbours(s *session) workload {
+	const group, rounds = 64, 32
+	n := s.size(1<<20, 2<<10)
+	in, out := noise[float32](n, 8, 1), zeros[float32](s, n)
+	return workload{
+		operations: float64(n * rounds * group),
+		step:       s.launcher("neighbours", cl.Global(n).In(group), out, buffer(s, in), integer(rounds)),
+		check: func() error {
+			return equal(read[float32](s, out, n), func(i int) (total float32) {
+				for _, x := range in[i/group*group:][:group] {
+					total += in[i] * (rounds*x + rounds*(rounds-1)/2)
+				}
+				return total
+			})
+		},
+	}
+}
+
+func filter(s *session) workload {
+	const taps = 5
+	side := s.size(4096, 256)
+	pitch := side + taps - 1
+	in, weights := noise[float32](pitch*pitch, 256, 1), noise[float32](taps*taps, 16, 2)
+	out := zeros[float32](s, side*side)
+	return workload{
+		operations: float64(side * side),
+		step:       s.launcher("filter", cl.Global(side, side), out, buffer(s, in), buffer(s, weights), integer(side), integer(taps)),
+		check: func() error {
+			return equal(read[float32](s, out, side*side), func(i int) (total float32) {
+				for tap, weight := range weights {
+					total += weight * in[(i/side+tap/taps)*pitch+i%side+tap%taps]
+				}
+				return total
+			})
+		},
+	}
+}
+
 func dots(s *session) workload {
 	const steps = 256
 	n := s.size(4<<20, 4<<10)

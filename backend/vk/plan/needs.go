@@ -54,6 +54,9 @@ var (
 		"ShaderSubgroupUniformControlFlowFeaturesKHR", "SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR",
 		"VK_KHR_shader_subgroup_uniform_control_flow",
 	}
+	localLayout = Structure{
+		"WorkgroupMemoryExplicitLayoutFeaturesKHR", "WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR", "VK_KHR_workgroup_memory_explicit_layout",
+	}
 	uniformLayout = Structure{
 		"UniformBufferStandardLayoutFeatures", "UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES", "VK_KHR_uniform_buffer_standard_layout",
 	}
@@ -94,6 +97,7 @@ var ofCapability = map[spv.Capability][]Feature{
 	spv.CapabilityVulkanMemoryModelDeviceScope:       {{memoryModel, "vulkanMemoryModelDeviceScope"}},
 	spv.CapabilityAtomicFloat32AddEXT:                {{floatAtomics, "shaderBufferFloat32AtomicAdd"}},
 	spv.CapabilityAtomicFloat64AddEXT:                {{floatAtomics, "shaderBufferFloat64AtomicAdd"}},
+	spv.CapabilityWorkgroupMemoryExplicitLayoutKHR:   {{localLayout, "workgroupMemoryExplicitLayout"}},
 	spv.CapabilityDotProduct:                         {{dotProduct, "shaderIntegerDotProduct"}},
 	spv.CapabilityStorageImageExtendedFormats:        {extendedFormats},
 	spv.CapabilityStorageImageReadWithoutFormat:      {{core, "shaderStorageImageReadWithoutFormat"}},

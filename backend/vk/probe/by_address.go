@@ -20,7 +20,7 @@ var (
 
 // canGoByAddress knows that a pointer to a narrow type can be cast only if the device has arithmetic for that type.
 func (s Source) canGoByAddress(device *layout.Capabilities) bool {
-	return device.DeviceAddresses && (s.pieceWidth != 8 || device.Int8) && (s.pieceWidth != 16 || device.Int16)
+	return device.DeviceAddresses && !s.version14 && (s.pieceWidth != 8 || device.Int8) && (s.pieceWidth != 16 || device.Int16)
 }
 
 // assemblyByAddress returns a module that takes its buffer's address from the push constants, in place of a descriptor.

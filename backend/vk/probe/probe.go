@@ -14,7 +14,7 @@ import (
 )
 
 // All lists every probe.
-var All = slices.Concat(arithmeticProbes, functionProbes, idiomProbes, flowProbes, imageProbes, addressProbes, hazards)
+var All = slices.Concat(arithmeticProbes, functionProbes, idiomProbes, flowProbes, localProbes, imageProbes, addressProbes, hazards)
 
 // A Probe asks one question twice: of the Vulkan driver, in a shader, and of Scoria, in
 // a kernel. The two answers tell whose fault a wrong result is.

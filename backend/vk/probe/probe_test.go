@@ -46,12 +46,11 @@ func TestEveryProbeCanPassAndFail(t *testing.T) {
 func TestShadersAreValidAndAssembleAsSPIRVToolsHasThem(t *testing.T) {
 	exact := layout.Float{Supported: true, PreserveSignedZeroInfNaN: true, PreserveDenormals: true, RoundToEven: true}
 	rich := layout.Capabilities{
-		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, Images: true,
+		DeviceAddresses: true, Int8: true, Int16: true, Int64: true, Storage8: true, Storage16: true, Images: true, ExplicitLocalLayout: true,
 		SubgroupSize: 8, SubgroupOps: ^layout.SubgroupOps(0),
 		Float16: exact, Float32: exact, Float64: exact,
 	}
 	poor := layout.Capabilities{Float32: layout.Float{Supported: true}}
-	version := spv.Version(1, 3)
 	for _, p := range All {
 		for _, device := range []*layout.Capabilities{&rich, &poor} {
 			trial, err := p.Prepare(device)
@@ -63,10 +62,11 @@ func TestShadersAreValidAndAssembleAsSPIRVToolsHasThem(t *testing.T) {
 			if trial.assembly == "" {
 				continue
 			}
-			ours, err := spv.Assemble(trial.assembly)
+			code, err := trial.code()
 			require.NoError(t, err, p.Name)
+			ours, version := code.SPIRV, code.SPIRV[spv.HeaderVersion]
 			assert.NoError(t, tools.Validate(ours, tools.VulkanFor(version)), p.Name)
-			if !strings.Contains(trial.assembly, "GroupNonUniform") {
+			if !strings.Contains(trial.assembly, "GroupNonUniform") && !trial.version14 {
 				assert.NoError(t, tools.Validate(spv.AsVersion10(ours), tools.Vulkan10), p.Name)
 			}
 			theirs, err := tools.Assemble(trial.Reproducer("GPU"), version)

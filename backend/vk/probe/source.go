@@ -24,6 +24,8 @@ type Source struct {
 	Inputs string
 	// samples is set if the shader has an image and a sampler.
 	samples bool
+	// version14 is set if it needs SPIR-V 1.4, in which Inputs must name all its variables.
+	version14 bool
 	// pieceWidth is the bits of %piece, if the shader has a narrow view of the buffer.
 	pieceWidth int
 	// localSize is the size of a work-group, if that is not GroupSize.
@@ -42,7 +44,7 @@ func join(sources ...Source) (all Source) {
 		all.Body += "\n" + s.Body
 		all.pieceWidth = max(all.pieceWidth, s.pieceWidth)
 		all.Inputs += s.Inputs
-		all.samples = all.samples || s.samples
+		all.samples, all.version14 = all.samples || s.samples, all.version14 || s.version14
 	}
 	return all
 }

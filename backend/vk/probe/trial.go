@@ -21,8 +21,8 @@ type Trial struct {
 	// bound is the assembly of the same shader with a descriptor, and boundToo says that the driver must pass both.
 	bound    string
 	boundToo bool
-	// version10 is set for a device that takes only SPIR-V 1.0.
-	version10 bool
+	// version10 is set for a device that takes only SPIR-V 1.0, and version14 for a shader that needs 1.4.
+	version10, version14 bool
 }
 
 // Prepare writes the probe's shader as kernels for a device are written: with the same types and execution modes.
@@ -40,7 +40,7 @@ func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
 	source = inLanes(source)
 	source.localSize = p.localSize
 	t := &Trial{probe: p, samples: source.samples, byAddress: source.canGoByAddress(device), version10: device.SPIRVVersion == spv.Version(1, 0)}
-	t.bound = source.Assembly()
+	t.bound, t.version14 = source.Assembly(), source.version14
 	t.assembly = t.bound
 	if t.byAddress {
 		t.assembly = source.assemblyByAddress()
@@ -149,6 +149,9 @@ func (t *Trial) code() (*layout.Kernel, error) {
 	words, err := spv.Assemble(t.assembly)
 	if err == nil && t.version10 {
 		words = spv.AsVersion10(words)
+	}
+	if err == nil && t.version14 {
+		words[spv.HeaderVersion] = spv.Version(1, 4)
 	}
 	code := &layout.Kernel{SPIRV: words, Entry: "main", ArgAccess: []layout.Access{layout.ReadWrite}}
 	lanes := layout.Input{Source: layout.ArgMemory}

@@ -19,6 +19,7 @@ const (
 	extSubgroupTypes  Extension = C.VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME
 	extSubgroupSize   Extension = C.VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME
 	extSubgroupFlow   Extension = C.VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME
+	extLocalLayout    Extension = C.VK_KHR_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_EXTENSION_NAME
 	extClock          Extension = C.VK_KHR_SHADER_CLOCK_EXTENSION_NAME
 	extMaintenance4   Extension = C.VK_KHR_MAINTENANCE_4_EXTENSION_NAME
 	extExecutables    Extension = C.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
@@ -67,7 +68,7 @@ type Features struct {
 	FullSubgroups, SubgroupReconvergence               bool
 	ExtendedFormats, ReadUnformatted, WriteUnformatted bool
 	SubgroupClock, DeviceClock                         bool
-	FloatControls2, SparseBinding                      bool
+	FloatControls2, SparseBinding, ExplicitLocalLayout bool
 	// FMA is for 16, 32 and 64 bits.
 	FMA [3]bool
 }
@@ -135,6 +136,8 @@ func (f *Features) groups(c *C.features) []featureGroup {
 			members{&f.SubgroupSizeControl: &c.subgroup_size.subgroupSizeControl, &f.FullSubgroups: &c.subgroup_size.computeFullSubgroups}},
 		{link{extSubgroupFlow, &c.subgroup_flow.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR},
 			members{&f.SubgroupReconvergence: &c.subgroup_flow.shaderSubgroupUniformControlFlow}},
+		{link{extLocalLayout, &c.local_layout.sType, C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR},
+			members{&f.ExplicitLocalLayout: &c.local_layout.workgroupMemoryExplicitLayout}},
 	}
 }
 

@@ -148,6 +148,7 @@ typedef struct {
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
   VkPhysicalDeviceSubgroupSizeControlFeatures subgroup_size;
   VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR subgroup_flow;
+  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR local_layout;
   VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls2;
   VkPhysicalDeviceShaderFmaFeaturesKHR fma;
 } features;

@@ -130,7 +130,7 @@ static void chain(void *const *list, bool link) {
 static void chain_features(features *f, bool link) {
   chain((void *[]){&f->core, &f->storage16, &f->pointers, &f->storage8, &f->narrow, &f->addresses, &f->uniforms,
                    &f->model, &f->atomics64, &f->float_atomics, &f->clock, &f->dot, &f->subgroup_types, &f->subgroup_size,
-                   &f->subgroup_flow, &f->executables, &f->float_controls2, &f->fma, NULL},
+                   &f->subgroup_flow, &f->local_layout, &f->executables, &f->float_controls2, &f->fma, NULL},
         link);
 }
 
