@@ -81,7 +81,7 @@ func TestNeighbouringLocalAccessesAreJoined(t *testing.T) {
 	const fill = "local uint x[40] __attribute__((aligned(16))); int i = get_local_id(0); for (int k = i; k < 40; k += 8) x[k] = k * k; barrier(CLK_LOCAL_MEM_FENCE);"
 	for body, want := range map[string]int{
 		"out[i] = x[4 * i] + 2 * x[4 * i + 1] + 3 * x[4 * i + 2] + 4 * x[4 * i + 3];":                1,
-		"out[i] = x[0] * x[1] + x[2] * x[3] + x[4] * x[5] + x[6];":                                    2,
+		"out[i] = x[0] * x[1] + x[2] * x[3] + x[4] * x[5] + x[6];":                                   2,
 		"uint4 v = ((local uint4 *)x)[i]; out[i] = v.x * v.y + v.z * v.w;":                           1,
 		"out[i] = x[i] + 2 * x[i + 1];":                                                              0,
 		"volatile local uint *v = x; out[i] = v[0] + 2 * v[1];":                                      0,
