@@ -17,7 +17,7 @@ type Remedy struct {
 	Default    bool `json:"default"`
 }
 
-// findRemedy tries the driver's usual workarounds, the other workarounds, the optional passes, and then, but for a hang, each other feature.
+// findRemedy tries the driver's usual workarounds, the other workarounds, the optional passes, and then, if runs are quick, each other feature.
 func (q *inquiry) findRemedy(ctx context.Context, t *trial) (*Remedy, error) {
 	usual, unusual, passes := Remedy{Workaround: true, Default: true}, Remedy{Workaround: true}, Remedy{}
 	var others []Remedy
@@ -40,8 +40,8 @@ func (q *inquiry) findRemedy(ctx context.Context, t *trial) (*Remedy, error) {
 			passes.Switches = append(passes.Switches, "-"+passPrefix+pass)
 		}
 	}
-	if t.symptom.Kind == Hang {
-		// Each would cost the whole timeout.
+	if t.symptom.Kind == Hang || t.symptom.Kind == OutOfMemory {
+		// Each would run up to the limit.
 		others = nil
 	}
 	for _, r := range append([]Remedy{usual, unusual, passes}, others...) {
