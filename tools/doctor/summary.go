@@ -62,7 +62,7 @@ func (d *Device) summary() []string {
 		}
 	}
 	list("Faults of the driver that kernels do not meet", faults)
-	list("Where OpenCL needs more than Vulkan promises and the driver gives", liberties)
+	list("Shortfalls that Vulkan allows", liberties)
 	list("Not offered", absent)
 	return lines
 }
