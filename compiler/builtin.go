@@ -91,7 +91,14 @@ func (t *builtinToolchain) runFrontEnd(source string, config *openclc.Config, o 
 			f.Kernel.NonUniformGroups = true
 		}
 	}
+	askForLines(module, o)
 	return module, log, nil
+}
+
+func askForLines(module *ir.Module, o *options) {
+	for _, f := range module.Kernels() {
+		f.Kernel.SourceLines = o.has(sourceLines)
+	}
 }
 
 func (t *builtinToolchain) compileIL(il *IL, o *options) (*unit, error) {
@@ -108,7 +115,9 @@ func (t *builtinToolchain) translate(u *unit) (_ *ir.Module, err error) {
 	switch {
 	case u.module != nil:
 	case u.format == tagSPIRV:
-		u.module, err = t.translateSPIRV(u)
+		if u.module, err = t.translateSPIRV(u); err == nil {
+			askForLines(u.module, u.options)
+		}
 	default:
 		config := t.sourceConfig(u.options)
 		// A later release may warn of more, which must not make a stored program fail.

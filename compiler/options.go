@@ -25,6 +25,7 @@ const (
 	relaxedMath
 	uniformGroups
 	nonUniformGroups
+	sourceLines
 	noWarnings
 	warningsAsErrors
 	createLibrary
@@ -60,7 +61,7 @@ var switches = map[string]struct {
 	"-cl-finite-math-only":                   {finiteMath, compiling | linking},
 	"-cl-fast-relaxed-math":                  {relaxedMath | unsafeMath | madEnable | finiteMath, compiling | linking},
 	"-cl-kernel-arg-info":                    {0, compiling},
-	"-g":                                     {0, compiling},
+	"-g":                                     {sourceLines, compiling},
 	"-w":                                     {noWarnings, compiling},
 	"-Werror":                                {warningsAsErrors, compiling},
 	"-create-library":                        {createLibrary, linking},

@@ -56,13 +56,14 @@ func (l *Library) sourceFunc(file string, width uint8, name string) *ir.Func {
 // compile panics on an error, which no user's program can cause.
 func (l *Library) compile(key sourceKey) *ir.Module {
 	m, log, err := openclc.Compile(key.file, readSource(key.file), &openclc.Config{
-		Library:    inside{l},
-		Version:    openclc.CL30,
-		NoContract: true,
-		NoWarnings: true,
-		Extensions: append(Extensions(l.target), Features(l.target)...),
-		Headers:    headers(),
-		Macros:     l.macros(key),
+		Library:     inside{l},
+		Version:     openclc.CL30,
+		NoContract:  true,
+		NoWarnings:  true,
+		NoPositions: true,
+		Extensions:  append(Extensions(l.target), Features(l.target)...),
+		Headers:     headers(),
+		Macros:      l.macros(key),
 	})
 	if err != nil {
 		panic(fmt.Sprintf("builtins: %v\n%s", err, log))

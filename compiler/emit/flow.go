@@ -17,7 +17,11 @@ func (m *module) label(b *ir.Block) id {
 
 func (m *module) block(b *ir.Block) {
 	m.code.add(spv.OpLabel, m.label(b))
+	m.place = ir.Position{}
 	for _, v := range b.Values {
+		if m.wantsLines {
+			m.line(v)
+		}
 		m.values[v.ID] = m.instruction(v)
 	}
 	if b.Continue != nil {

@@ -53,13 +53,14 @@ type module struct {
 	values   []id
 	blocks   []id
 	variables
+	lines
 }
 
 // Module returns the words of f's module.
 func Module(f *ir.Body, target *layout.Target, shader Shader) ([]uint32, error) {
 	m := &module{
 		target: target, memoryModel: shader.Synchronises && target.MemoryModel, synchronises: shader.Synchronises,
-		bound: 1, declared: map[declaration]id{}, variables: newVariables(),
+		bound: 1, declared: map[declaration]id{}, variables: newVariables(), lines: newLines(f.Func),
 		values: make([]id, f.NumValues()), blocks: make([]id, f.NumBlocks()),
 	}
 	m.glsl = m.newID()
@@ -169,7 +170,7 @@ func (m *module) assemble(f *ir.Body, shader Shader) []uint32 {
 	out.add(spv.OpExtInstImport, append([]id{m.glsl}, spv.StringWords("GLSL.std.450")...)...)
 	out.add(spv.OpMemoryModel, id(addressing), id(model))
 	out.add(spv.OpEntryPoint, slices.Concat([]id{id(spv.ExecutionModelGLCompute), entry}, spv.StringWords(EntryPoint), reached)...)
-	out = append(out, modes...)
+	out = append(append(out, modes...), m.fileNames...)
 	const maxNameLength = 256
 	out.add(spv.OpName, append([]id{entry}, spv.StringWords(fmt.Sprintf("%.*s", maxNameLength, f.Func.Name))...)...)
 	out = append(append(out, m.decorations...), m.declarations...)

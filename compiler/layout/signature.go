@@ -15,6 +15,8 @@ type Signature struct {
 	RequiredSubgroupCount uint32
 	// NonUniformGroups allows a global size that the local size does not divide.
 	NonUniformGroups bool
+	// SourceLines asks for a shader that says which line each instruction comes from (-g).
+	SourceLines bool
 }
 
 // Arg is one parameter of a kernel.

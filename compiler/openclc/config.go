@@ -58,6 +58,8 @@ type Config struct {
 	FastRelaxedMath, UnsafeMath, FiniteMathOnly, MadEnable bool
 	// NoContract makes FP_CONTRACT default to OFF.
 	NoContract bool
+	// NoPositions leaves instructions without a place in the source, so that they take that of the call when they are inlined.
+	NoPositions bool
 	// UniformWorkGroups is implied by versions before 2.0.
 	UniformWorkGroups bool
 

@@ -38,6 +38,9 @@ func Compile(name, src string, cfg *Config) (module *ir.Module, log string, err 
 	if err != nil {
 		return nil, log, err
 	}
+	if cfg.NoPositions {
+		positions = nil
+	}
 	return irgen.Module(unit, positions, cfg.floatFlags()), log, nil
 }
 

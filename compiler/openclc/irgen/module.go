@@ -19,7 +19,14 @@ type unit struct {
 	globals    []*ir.Global
 }
 
-// Module returns the module of a unit that has no errors. floatFlags go on all floating-point arithmetic.
+func (u *unit) position(pos source.Pos) ir.Position {
+	if u.positions == nil {
+		return ir.Position{}
+	}
+	return ir.Position(u.positions.Position(pos))
+}
+
+// Module returns the module of a unit that has no errors. positions may be nil. floatFlags go on all floating-point arithmetic.
 func Module(checked *tree.Unit, positions *source.Map, floatFlags ir.Flags) *ir.Module {
 	u := &unit{positions: positions, floatFlags: floatFlags, funcs: make(map[*tree.Func]*ir.Func, len(checked.Funcs))}
 	m := &ir.Module{}
@@ -89,7 +96,7 @@ func (u *unit) define(f *tree.Func) {
 	out.Emit = func(b *ir.Builder) { u.emit(f, b) }
 	for _, call := range f.Calls {
 		if call.Func.Builtin == nil {
-			out.Callees = append(out.Callees, ir.Callee{Func: u.funcs[call.Func], Pos: ir.Position(u.positions.Position(call.At))})
+			out.Callees = append(out.Callees, ir.Callee{Func: u.funcs[call.Func], Pos: u.position(call.At)})
 		}
 	}
 	for _, v := range f.Uses {

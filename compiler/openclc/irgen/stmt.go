@@ -42,8 +42,9 @@ func (u *unit) emit(f *tree.Func, b *ir.Builder) {
 
 // at gives the following instructions a source position.
 func (g *generator) at(pos source.Pos) {
-	p := ir.Position(g.positions.Position(pos))
-	g.Pos = &p
+	if g.positions != nil {
+		g.Pos = new(g.position(pos))
+	}
 }
 
 func (g *generator) label(l tree.Label) *ir.Block {
