@@ -87,6 +87,11 @@ static VkResult CreateComputePipelines(VkDevice d, VkPipelineCache cache, uint32
 	return real_CreateComputePipelines(d, cache, 1, &info, a, out);
 }
 
+static VkResult executables(VkDevice d, const VkPipelineInfoKHR *of, uint32_t *count, VkPipelineExecutablePropertiesKHR *list) {
+	*count = 1;
+	return VK_SUCCESS;
+}
+
 static VkResult statistics(VkDevice d, const VkPipelineExecutableInfoKHR *of, uint32_t *count, VkPipelineExecutableStatisticKHR *list) {
 	CHECK(flags & VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR);
 	const char *names[] = {"Instruction Count", "NOPs Count", "Spilled VGPRs", "Spilled SGPRs"};
@@ -116,6 +121,7 @@ static VkResult listings(VkDevice d, const VkPipelineExecutableInfoKHR *of, uint
 	if (real && !strcmp(wanted, "vk" #name)) return real_##name = (PFN_vk##name)real, (PFN_vkVoidFunction)name;
 
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *wanted) {
+	if (!strcmp(wanted, "vkGetPipelineExecutablePropertiesKHR")) return (PFN_vkVoidFunction)executables;
 	if (!strcmp(wanted, "vkGetPipelineExecutableStatisticsKHR")) return (PFN_vkVoidFunction)statistics;
 	if (!strcmp(wanted, "vkGetPipelineExecutableInternalRepresentationsKHR")) return (PFN_vkVoidFunction)listings;
 	PFN_vkVoidFunction real = real_GetDeviceProcAddr(device, wanted);
