@@ -43,7 +43,24 @@ func findUses(f *ir.Body) *uses {
 			use(a, 0, true)
 		}
 	}
+	for v := range f.Values {
+		if v.Op == ir.OpStore && v.Args[1].Op == ir.OpConstruct {
+			u.dropWrittenBack(v)
+		}
+	}
 	return u
+}
+
+// dropWrittenBack forgets the lanes that a store only puts back where they were. That is how clang sets one lane of a vector.
+func (u *uses) dropWrittenBack(store *ir.Value) {
+	for lane, x := range store.Args[1].Args {
+		if x.Op != ir.OpExtract || x.Int != uint64(lane) || u.consumed[x.ID] {
+			continue
+		}
+		if load := x.Args[0]; load.Op == ir.OpLoad && load.Args[0] == store.Args[0] {
+			u.lanes[load.ID] &^= 1 << lane
+		}
+	}
 }
 
 // moves reports whether an instruction passes on one of its arguments as it is.

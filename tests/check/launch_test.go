@@ -113,3 +113,20 @@ func TestLaunchesOfSeveralThreadsDoNotRaceWithEachOther(t *testing.T) {
 	}))
 	assert.Equal(t, checklog.OutOfBounds, f.Kind)
 }
+
+func TestASharedPointerMayStepBackWithinItsAllocation(t *testing.T) {
+	f := onlyFinding(t, checked(t, func(s *harness.Session) {
+		if harness.Info[uint64](s, s.Device, cl.DEVICE_SVM_CAPABILITIES) == 0 {
+			t.Skip("the device lacks this kind of shared virtual memory")
+		}
+		memory, err := s.Context.SVMAlloc(0, 64, 0)
+		require.NoError(t, err)
+		s.Run(`kernel void k(global int *p, global int *same, int n) {
+			p[-n] = same[15] = 1;
+			p[-n - 1] = 2;
+		}`, cl.Global(1), memory[20:], memory, cl.Value[int32](5))
+		require.NoError(t, s.Context.SVMFree(memory))
+	}))
+	assert.Equal(t, 3, f.Line)
+	assert.EqualValues(t, -4, *f.Offset)
+}

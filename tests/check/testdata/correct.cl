@@ -73,6 +73,16 @@ KERNEL(some_lanes) {
   o[G] = v[63 - L].x;
 }
 
+KERNEL(lane_set_as_clang_does) {
+  local int4 v[64];
+  local int4 *p = v + L;
+  int4 whole = *p;
+  whole.y = L;
+  *p = whole;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  o[G] = v[63 - L].y;
+}
+
 KERNEL(three_lanes) {
   if (G < 42)
     vstore3(vload3(G, in) + 1, G, o);
