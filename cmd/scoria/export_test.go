@@ -89,6 +89,7 @@ func TestExportShowsExpectedAndGot(t *testing.T) {
 }
 
 func TestExportEnablesOnlyWhatIsNeeded(t *testing.T) {
+	t.Setenv("SCORIA_PROFILE", "") // it needs 64-bit integers
 	plain := exported(t, "--features=-device-addresses", edited(t, handMade("kernel void k(global int *out) { *out = 1; }", 1, 1, "int*", []int32{1})))
 	assert.NotContains(t, plain, "VK_TRUE}")
 	assert.NotContains(t, plain, "ppEnabledExtensionNames")
@@ -108,6 +109,7 @@ func TestExportEnablesOnlyWhatIsNeeded(t *testing.T) {
 }
 
 func TestExportOfAFindingKeepsItsFeatures(t *testing.T) {
+	t.Setenv("SCORIA_PROFILE", "") // it needs 64-bit integers
 	file := edited(t, func(c *capture.Capture) {
 		handMade("kernel void k(global long *out) { *out = (*out + 3) << 40; }", 1, 1, "long*", []int64{3 << 40})(c)
 		c.Device.Features = map[string]bool{"int64": false}
