@@ -124,6 +124,10 @@ func (p *plan) addLaunch(r row, s *layout.Signature, code *layout.Kernel, local 
 
 func (g *gpu) figuresOf(statistics map[string]float64) (*figures, error) {
 	var f figures
+	// PanVK has no code for a kernel that does nothing.
+	if len(statistics) == 0 {
+		return &f, nil
+	}
 	for i, terms := range [][]string{g.instructions, g.registers, g.spills} {
 		for _, term := range terms {
 			name, subtracted := strings.CutPrefix(term, "-")

@@ -79,7 +79,7 @@ typedef struct {
   X(CmdFillBuffer) X(CmdCopyImage) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer)                 \
   X(GetAndroidHardwareBufferPropertiesANDROID)                                                     \
   X(CmdResetQueryPool) X(CmdWriteTimestamp) X(GetPipelineExecutableStatisticsKHR)                  \
-  X(GetPipelineExecutableInternalRepresentationsKHR)
+  X(GetPipelineExecutableInternalRepresentationsKHR) X(GetPipelineExecutablePropertiesKHR)
 
 #define DECLARE_CALL(name) PFN_vk##name name;
 

@@ -207,9 +207,20 @@ made svk_create_pipeline(device *d, pipeline_request r, const char *entry, const
   return out;
 }
 
+// PanVK makes none of a shader that does nothing.
+static bool has_executable(device *d, VkPipeline pipeline) {
+  VkPipelineInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
+  uint32_t count = 0;
+  return d->GetPipelineExecutablePropertiesKHR(d->handle, &info, &count, NULL) == VK_SUCCESS && count > 0;
+}
+
 VkResult svk_pipeline_statistics(device *d, VkPipeline pipeline, uint32_t *count,
                                  VkPipelineExecutableStatisticKHR *list) {
   ENTER(RESULT_EXITING);
+  if (!has_executable(d, pipeline)) {
+    *count = 0;
+    return VK_SUCCESS;
+  }
   for (uint32_t i = 0; list && i < *count; i++) list[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR;
   VkPipelineExecutableInfoKHR first = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
   return d->GetPipelineExecutableStatisticsKHR(d->handle, &first, count, list);
@@ -218,6 +229,10 @@ VkResult svk_pipeline_statistics(device *d, VkPipeline pipeline, uint32_t *count
 VkResult svk_pipeline_listings(device *d, VkPipeline pipeline, uint32_t *count,
                                VkPipelineExecutableInternalRepresentationKHR *list) {
   ENTER(RESULT_EXITING);
+  if (!has_executable(d, pipeline)) {
+    *count = 0;
+    return VK_SUCCESS;
+  }
   for (uint32_t i = 0; list && i < *count; i++)
     list[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR;
   VkPipelineExecutableInfoKHR first = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
