@@ -39,6 +39,9 @@ void scoria_attach_thread(void) {
 	sigaltstack(&stack, NULL);
 	scoria_block_signals();
 	pthread_setspecific(thread_end, &thread_end);
+#ifdef __GLIBC__
+	scoria_watch_thread();
+#endif
 	attached = true;
 }
 

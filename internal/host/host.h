@@ -64,6 +64,12 @@ void scoria_wake(uint32_t *word);
 // Returns once no other thread holds the dynamic linker's lock.
 void scoria_await_dynamic_linker(void);
 
+#ifdef __GLIBC__
+// Has a function called when a watched thread ends or calls exit, before even the newest exit handler.
+void scoria_before_exit(void (*function)(void));
+void scoria_watch_thread(void);
+#endif
+
 // Takes the calling thread's mask as the one that Go's threads would have had in a driver written in C.
 void scoria_inherit_mask(void);
 
@@ -120,6 +126,8 @@ struct scoria_backtrace {
 struct scoria_backtrace scoria_backtrace(void);
 
 // room.c
+
+bool scoria_addresses_are_limited(void);
 
 // These tell whether the process's limits let it reserve that many more bytes, and use them.
 bool scoria_has_addresses(size_t bytes);

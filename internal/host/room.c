@@ -38,6 +38,8 @@ static bool can_map(size_t bytes, int access) {
 	return probe != MAP_FAILED && munmap(probe, bytes) == 0;
 }
 
+bool scoria_addresses_are_limited(void) { return is_limited(RLIMIT_AS); }
+
 bool scoria_has_addresses(size_t bytes) { return !is_limited(RLIMIT_AS) || can_map(bytes, PROT_NONE); }
 
 bool scoria_has_room(size_t bytes) { return scoria_has_addresses(bytes) && (!is_limited(RLIMIT_DATA) || can_map(bytes, writable)); }

@@ -1,6 +1,7 @@
 // Go's threads. Some are made before Go starts, because Go cannot take a refusal later.
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "host.h"
@@ -18,7 +19,15 @@ static _Atomic bool is_library;
 
 bool scoria_is_library(void) { return is_library; }
 
+// glibc maps a thread's heap at its first allocation. If a limit has come into force by then, all of the thread's
+// allocations fail, even those for which the dynamic linker aborts. Under a limit the 64 MiB are not spent ahead.
+static void claim_heap(void) {
+	void *volatile first = scoria_addresses_are_limited() ? NULL : malloc(1);
+	free(first);
+}
+
 static void *be_spare(void *unused) {
+	claim_heap();
 	pthread_mutex_lock(&lock);
 	while (!offer.function)
 		pthread_cond_wait(&offered, &lock);

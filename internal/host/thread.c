@@ -178,3 +178,20 @@ void scoria_sleep_for_event(uint32_t *word, uint32_t value) {
 void scoria_await_dynamic_linker(void) { dladdr((void *)1, &(Dl_info){0}); }
 
 void scoria_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1); }
+
+#ifdef __GLIBC__
+static void (*_Atomic before_exit)(void);
+
+void scoria_before_exit(void (*function)(void)) { before_exit = function; }
+
+static void end_thread(void *unused) {
+	if (before_exit)
+		before_exit();
+}
+
+void scoria_watch_thread(void) {
+	extern void *__dso_handle;
+	extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+	__cxa_thread_atexit_impl(end_thread, NULL, &__dso_handle);
+}
+#endif

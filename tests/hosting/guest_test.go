@@ -143,6 +143,7 @@ func TestHostOutlivesTheVulkanDriver(t *testing.T) {
 	runCases(t, unruly, hosts.Build(t, "early_compile"), "exit", "stall")
 	runCases(t, append(unruly, compilingLate), hosts.Build(t, "driver_exits"), "submit,exit", "compile,exit", "submit,exit on a thread")
 	runCases(t, unruly, hosts.Build(t, "late_calls"), "main", "thread")
+	hosts.Run(t, unruly, hosts.Build(t, "delegated"))
 }
 
 func TestHostThatWorksInAPluginsConstructor(t *testing.T) {

@@ -22,30 +22,21 @@ static atomic_int running;
 static _Atomic(device *) devices;
 static _Atomic pid_t owner;
 
-static SCORIA_THREAD_LOCAL struct {
-  bool known;
-  int running;
-} thread;
-
-static void meet_thread(void);
+static SCORIA_THREAD_LOCAL int running_here;
 
 bool svk_enter(void) {
-  if (!thread.known && scoria_in_call()) {
-    thread.known = true;
-    meet_thread();
-  }
   running++;
   if (closed) {
     running--;
     return false;
   }
-  thread.running++;
+  running_here++;
   return true;
 }
 
 void svk_leave(const bool *entered) {
   if (!*entered) return;
-  thread.running--;
+  running_here--;
   running--;
 }
 
@@ -101,7 +92,7 @@ void svk_drain(void) {
 
 // A driver's own threads have inherited a mask that blocks nearly everything.
 static bool driver_is_exiting(void) {
-  if (thread.running > 0) return true;
+  if (running_here > 0) return true;
   sigset_t mask;
   pthread_sigmask(SIG_BLOCK, NULL, &mask);
   if (!sigismember(&mask, SIGTERM) || !svk_lock_libraries()) return false;
@@ -150,15 +141,8 @@ static void begin_exit(int status, void *unused) {
 
 static void add_handler(void) { on_exit(begin_exit, &exiting); }
 
-// A thread that calls exit runs its own destructors before even the newest of the driver's handlers.
-static void end_thread(void *unused) {
+static void stay_newest(void) {
   if (!svk_is_newest_handler(&exiting)) add_handler();
-}
-
-static void meet_thread(void) {
-  extern void *__dso_handle;
-  extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
-  __cxa_thread_atexit_impl(end_thread, NULL, &__dso_handle);
 }
 
 // The host's libraries were loaded before this one, and the driver's after it. Destructors run in that order.
@@ -177,11 +161,12 @@ static void begin_exit(void) {
 
 static void add_handler(void) { atexit(begin_exit); }
 
-static void meet_thread(void) {}
-
 #endif
 
 void svk_guard_exit(void) {
   owner = getpid();
+#ifdef __GLIBC__
+  scoria_before_exit(stay_newest);
+#endif
   add_handler();
 }
