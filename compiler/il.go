@@ -56,11 +56,11 @@ func parseSPIRV(data []byte) (*spirv.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tools.Validate(words, tools.Universal); err != nil && !errors.Is(err, tools.ErrUnavailable) {
-		return nil, fmt.Errorf("the SPIR-V module is invalid: %w", err)
-	}
 	if !slices.Contains(file.Capabilities(), spv.CapabilityKernel) {
 		return nil, errors.New("the SPIR-V module is not for OpenCL; clspv's modules go to clCreateProgramWithBinary")
+	}
+	if err := tools.Validate(spirv.WithoutMerges(words), tools.Universal); err != nil && !errors.Is(err, tools.ErrUnavailable) {
+		return nil, fmt.Errorf("the SPIR-V module is invalid: %w", err)
 	}
 	if file, err = spirv.Parse(words); err != nil {
 		return nil, err

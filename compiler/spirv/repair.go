@@ -34,6 +34,18 @@ func (f *File) Repaired() (words []uint32, err error) {
 	return words, nil
 }
 
+// WithoutMerges returns a module as the validator should see it. In a kernel, merge instructions only carry hints,
+// and llvm-spirv misplaces them, or names one block as the end of two loops.
+func WithoutMerges(words []uint32) []uint32 {
+	out := slices.Clone(words[:spv.HeaderWords])
+	for _, in := range spv.Instructions(words[spv.HeaderWords:]) {
+		if in.Op() != spv.OpLoopMerge && in.Op() != spv.OpSelectionMerge {
+			out = append(out, in...)
+		}
+	}
+	return out
+}
+
 // completeInterfaces returns the header and the declarations. From SPIR-V 1.4
 // on, an entry point must list the variables that it uses, and may list all.
 func (f *File) completeInterfaces() []uint32 {

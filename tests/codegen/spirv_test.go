@@ -173,6 +173,37 @@ func translated(t *testing.T, source string, flags ...string) []byte {
 	return module
 }
 
+// llvm-spirv puts a loop's hint in the wrong place without optimisation, and gives two loops one end with it.
+func TestSPIRVWithHintsOnLoops(t *testing.T) {
+	const source = `
+		kernel void k(global int *p, int n) {
+			int sum = 0;
+			#pragma nounroll
+			for (int i = 0; i < n; i++) {
+				if (p[i] == 3) continue;
+				for (int j = 0; j < i; j++) {
+					if (p[j] == 7) break;
+					sum += p[j];
+				}
+			}
+			#pragma unroll
+			do {
+				switch (p[sum & 3]) {
+				case 1: sum += 2; break;
+				case 2: continue;
+				default: sum += 3;
+				}
+			} while (sum++ < 5 * n);
+			p[0] = sum;
+		}`
+	for _, level := range [][]string{{"-O0"}, {"-O1"}, {"-O1", "-g"}} {
+		s := harness.Open(t)
+		p := harness.Buffer(s, []int32{1, 2, 3, 7, 5})
+		s.Launch(s.KernelOf(programOfIL(s, translated(t, source, level...)), "k"), cl.Global(1), p, cl.Value(int32(5)))
+		assert.Equal(t, int32(26), harness.Read[int32](s, p)[0], level)
+	}
+}
+
 func TestSPIRVFromCPlusPlus(t *testing.T) {
 	const source = `
 		template <class T> struct Range {
