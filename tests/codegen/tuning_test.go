@@ -42,6 +42,8 @@ func filterOn(s *harness.Session) func(taps, stride int32) []uint32 {
 }
 
 func TestHotKernelIsTunedAndKeepsItsResults(t *testing.T) {
+	// Tuning needs them, and the minimal profile turns them off.
+	t.Setenv("SCORIA_FEATURES", os.Getenv("SCORIA_FEATURES")+",+timestamps")
 	traced(t, t.TempDir(), func(s *harness.Session) {
 		filter := filterOn(s)
 		// Another kernel shows what other arguments give, so that this one's are steady until it is tuned.
