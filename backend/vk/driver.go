@@ -28,6 +28,7 @@ func identify(p *vulkan.PhysicalDevice) driver {
 func (d driver) nvidia() bool     { return d.id == vulkan.DriverNVIDIA }
 func (d driver) lavapipe() bool   { return d.id == vulkan.DriverLavapipe }
 func (d driver) turnip() bool     { return d.id == vulkan.DriverTurnip }
+func (d driver) panvk() bool      { return d.id == vulkan.DriverPanVK }
 func (d driver) honeykrisp() bool { return d.id == vulkan.DriverHoneykrisp }
 
 func (d driver) loadsWhenIdle() bool { return d.lavapipe() && d.mesa >= 2400 }

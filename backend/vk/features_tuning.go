@@ -11,7 +11,7 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 	newLavapipe := d.lavapipe() && d.mesa >= 2602
 	// The top of a Mali's id is its architecture.
 	const valhall = 9
-	bifrost := d.id == vulkan.DriverPanVK && p.DeviceID>>28 < valhall
+	bifrost := d.panvk() && p.DeviceID>>28 < valhall
 	return []feature{
 		byName("bound-buffers", &c.PreferBindings, !software && d.gainsByBinding(),
 			"Reaching buffers through descriptors and 32-bit indices where a kernel allows it, else by address. Off on software drivers, NVIDIA, NVK, Honeykrisp and V3DV").

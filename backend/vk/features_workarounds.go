@@ -25,6 +25,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Keeping the driver from recognising a long that is made of four shorts, on which Honeykrisp's compiler crashes"),
 		blamed("touch-private-arrays", &c.FaultyArrayPhis, d.turnip(),
 			"A store to each small private array in inner loops, without which Turnip's compiler can crash"),
+		blamed("join-array-exits", &c.FaultyJoinedExits, d.panvk(),
+			"One exit for a loop that reads a private or local array. PanVK's compiler can crash when it joins two by itself"),
 		blamed("limit-barrier-groups", &c.SharedBranchStack, d.turnip(),
 			"Smaller groups for kernels with a barrier and deeply nested control flow. Turnip ends the process if a group does not fit a core"),
 		blamed("short-branch-stack", &c.ShortBranchStack, d.turnip() && d.mesa < 2602,

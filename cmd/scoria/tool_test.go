@@ -115,7 +115,7 @@ func TestDoctorFindsTheFaultsOfDebiansLavapipe(t *testing.T) {
 	assert.Subset(t, alone[probe.Wrong], []string{"nan", "long-loop", "fences", "deep-loops"})
 	assert.Subset(t, alone[probe.Allowed], []string{"fma", "log2"})
 	assert.Subset(t, []string{"atomic-double"}, alone[probe.Broken], "only this ends the process, without AVX-512")
-	assert.Subset(t, withScoria[probe.Right], []string{"private-array", "deep-barrier", "array-copy", "image-sizes", "forked-exit"})
+	assert.Subset(t, withScoria[probe.Right], []string{"private-array", "array-exits", "deep-barrier", "array-copy", "image-sizes", "forked-exit"})
 	assert.Empty(t, slices.Concat(withScoria[probe.Wrong], withScoria[probe.Broken]))
 	assert.Equal(t, []string{"long-loop"}, withScoria[probe.Refused])
 	assert.Contains(t, result.Stdout, "the launch fails")

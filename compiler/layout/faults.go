@@ -27,6 +27,8 @@ type Faults struct {
 	FaultyJoinedShorts bool
 	// FaultyArrayPhis is set where the driver may crash on a small private array that an inner loop does not write.
 	FaultyArrayPhis bool
+	// FaultyJoinedExits is set where the driver may crash on a loop that reads a private or local array between two exits.
+	FaultyJoinedExits bool
 	// SharedBranchStack is set where nested control flow limits the groups of a kernel with a barrier, and the
 	// driver ends the process if one is too large. ShortBranchStack is set where it allows half as much nesting.
 	SharedBranchStack, ShortBranchStack bool

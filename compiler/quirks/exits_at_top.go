@@ -9,12 +9,24 @@ import (
 	"scoria/compiler/lower"
 )
 
-// ExitsAtTop serves a driver on which a work-item that leaves a loop before its neighbours loses what it
-// loaded in its last iteration. It names the loops that may get a value other than by arithmetic before they leave.
+// ExitsAtTop names the loops that get a single exit, at their start. On one driver, a work-item that leaves a loop before
+// its neighbours loses what it loaded in its last iteration. Another joins two exits of a loop, and crashes if it
+// has just found a load from a private or local array between them to be needless.
 func ExitsAtTop(faults *layout.Faults) lower.ExitsAtTop {
 	return func(loops *analysis.Loops, l *analysis.Loop) bool {
+		if faults.FaultyJoinedExits && len(loops.Exits(l)) > 1 && readsArray(l) {
+			return true
+		}
 		return readsBeforeLeaving(loops, l) && faults.ExitsAtTop.Holds()
 	}
+}
+
+func readsArray(l *analysis.Loop) bool {
+	reads := func(v *ir.Value) bool {
+		_, isArray := v.Aux.(*ir.Array)
+		return isArray && v.Op == ir.OpLoad
+	}
+	return slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, reads) })
 }
 
 func readsBeforeLeaving(loops *analysis.Loops, l *analysis.Loop) bool {

@@ -70,3 +70,15 @@ func TestGroupsKeepWithinTheKernelsLimit(t *testing.T) {
 		assert.ErrorIs(t, s.Queue.Launch(k, cl.Global(items).In(2*limit)), cl.INVALID_WORK_GROUP_SIZE)
 	})
 }
+
+func TestLoopWithJoinedExitsKeepsItsValues(t *testing.T) {
+	harness.InChild(t, []string{"SCORIA_FEATURES=-exits-at-top,+join-array-exits"}, func() {
+		got := harness.Compute[int32](harness.Open(t), `kernel void k(global int *out, int n) {
+			int i = get_global_id(0), table[4] = {5, i, 2, i + 1}, step = 0;
+			for (; step < n; step++)
+				if (table[step & 3] == 2 + i % 2 * 2) break;
+			out[i] = step;
+		}`, 4, cl.Value(int32(6)))
+		assert.Equal(t, []int32{2, 6, 1, 3}, got)
+	})
+}

@@ -45,6 +45,24 @@ var hazards = []*Probe{
 			*result = p[0] * 3 + p[1] * 5 + p[2] * 7 + p[3] * 9 + *(global const ulong *)p;`},
 	},
 	privateArrayProbe,
+	{
+		Name: "array-exits", Title: "A loop can read a private array between two exits", Bare: "-join-array-exits",
+		Workaround: "Scoria gives such a loop one exit (join-array-exits is on).",
+		input:      func(i uint32) Inputs { return Inputs{A: uint64(i)} },
+		want: each(func(in Inputs) (steps uint64) {
+			for steps < in.A && steps*steps != in.A {
+				steps++
+			}
+			return steps
+		}),
+		Kernel: Kernel{Body: `uint table[2] = {1, (uint)a}, *last = table + table[0], limit = *last;
+			for (uint k = 0; k < limit; k++) {
+				if (*last == k * k) break;
+				*result += 1;
+			}
+			*last ^= limit;
+			*result += table[0] - 1;`},
+	},
 	nestedBarrierProbe("deep-barrier", 34, "limit-barrier-groups"),
 	nestedBarrierProbe("nested-barrier", 12, "short-branch-stack"),
 	deepLoopsProbe(),
