@@ -88,7 +88,7 @@ var languageExtensions = []Extension{
 	{Names: `cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
 		cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_ext_float_atomics
 		cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_khr_expect_assume
-		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies
+		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence
 		cl_khr_spirv_queries cl_khr_spirv_extended_debug_info
 		cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration
 		cl_amd_media_ops cl_amd_media_ops2 cl_arm_non_uniform_work_group_size
@@ -110,7 +110,6 @@ var languageExtensions = []Extension{
 			cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative`,
 	},
 	{Names: "cl_intel_required_subgroup_size", Needs: "nothing. It is listed unless the device's name has `Adreno`, and else " + onRequest},
-	{Names: "cl_khr_async_work_group_copy_fence", Needs: "nothing. It has not been through the CTS, so it is listed only " + onRequest},
 	{Names: "cl_qcom_reqd_sub_group_size", Needs: "nothing. It is listed if the device's name has `Adreno`, and else " + onRequest},
 	{
 		Names: "cl_khr_subgroups",

@@ -29,7 +29,7 @@ var extensions = []offer{
 		cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_amd_media_ops cl_amd_media_ops2
 		cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8
 		cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8
-		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies`},
+		cl_khr_work_group_uniform_arithmetic cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence`},
 	{hasClock, "cl_khr_kernel_clock"},
 	{func(t *layout.Target) bool { return t.Embedded }, "cles_khr_int64"},
 	{hasHalf, "cl_khr_fp16"},
@@ -46,7 +46,7 @@ var extensions = []offer{
 
 // unlistedExtensions have their functions, but are listed only on request. The front end's table says why.
 var unlistedExtensions = []offer{
-	{always, "cl_khr_subgroups cl_khr_async_work_group_copy_fence"},
+	{always, "cl_khr_subgroups"},
 	{hasImages, "cl_intel_subgroups cl_intel_subgroups_char cl_intel_subgroups_short cl_intel_subgroups_long"},
 	{isAdreno, "cl_intel_required_subgroup_size"},
 	{isNotAdreno, "cl_qcom_reqd_sub_group_size"},
