@@ -3,6 +3,8 @@ package vk
 import (
 	"runtime"
 
+	"golang.org/x/sys/cpu"
+
 	"scoria/backend/vk/vulkan"
 )
 
@@ -21,6 +23,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 			requiring(p.Version >= vulkan.Version11, "Vulkan 1.1"),
 		blamed("hide-atomic-doubles", &c.FaultyDoubleAtomics, d.lavapipe() && d.mesa < 2400,
 			"Disguising the operands of 64-bit atomics. Lavapipe 22 gives LLVM invalid code for the bits of a double, which aborts without AVX-512"),
+		blamed("widen-private-arrays", &c.FaultyNarrowArrays, d.lavapipe() && d.mesa >= 2400 && cpu.X86.HasAVX512,
+			"Packing private arrays of narrow elements into words. With AVX-512, the LLVM 23 of lavapipe 26.2 aborts on some stores to them"),
 		blamed("hide-joined-shorts", &c.FaultyJoinedShorts, d.honeykrisp(),
 			"Keeping the driver from recognising a long that is made of four shorts, on which Honeykrisp's compiler crashes"),
 		blamed("touch-private-arrays", &c.FaultyArrayPhis, d.turnip(),

@@ -14,6 +14,8 @@ type Faults struct {
 	// FaultyDoubleAtomics is set where a 64-bit atomic operation on a buffer crashes the
 	// driver's compiler if an operand is the bits of a double.
 	FaultyDoubleAtomics bool
+	// FaultyNarrowArrays is set where a private array of 8- or 16-bit elements can crash the driver's compiler.
+	FaultyNarrowArrays bool
 	// LosesSubgroups holds where the driver's count and ids of sub-groups are wrong if whole ones do not fill each row of a group.
 	LosesSubgroups Fact
 	// ExitsAtTop holds where a work-item that leaves a loop before its neighbours loses what it loaded in its last iteration.

@@ -79,7 +79,7 @@ func (a *arena) chooseElement(target *layout.Target) {
 	case a.Space == ir.Local:
 		a.Elem = ir.Int(8 * smallestStore)
 	}
-	if !hasType(target, a.Elem.Scalar()) {
+	if !hasType(target, a.Elem.Scalar()) || target.FaultyNarrowArrays && a.Space == ir.Private && a.Elem.Bits < 32 {
 		a.Elem = ir.I32
 	}
 }

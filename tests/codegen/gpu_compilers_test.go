@@ -82,3 +82,20 @@ func TestLoopWithJoinedExitsKeepsItsValues(t *testing.T) {
 		assert.Equal(t, []int32{2, 6, 1, 3}, got)
 	})
 }
+
+func TestWidenedArraysKeepTheirValues(t *testing.T) {
+	harness.InChild(t, []string{"SCORIA_FEATURES=+widen-private-arrays"}, func() {
+		s := harness.Open(t)
+		in := harness.Buffer(s, []int16{1, -2, 3, 4, 5, -6})
+		for _, element := range []string{"char", "short"} {
+			got := harness.Compute[int32](s, `kernel void k(global int *out, global short *in, int shift) {
+				int i = get_global_id(0);
+				`+element+` copy[168];
+				for (int k = 0; k < 3; k++) copy[4 * i + k] = 0;
+				vstore3(convert_`+element+`3(vload3(i, in)), i, copy + shift);
+				out[i] = copy[3 * i + shift] * 100 + copy[3 * i + shift + 1] * 10 + copy[3 * i + shift + 2];
+			}`, 2, in, cl.Value(int32(1)))
+			assert.Equal(t, []int32{100 - 20 + 3, 400 + 50 - 6}, got, element)
+		}
+	})
+}

@@ -33,6 +33,16 @@ var hazards = []*Probe{
 		},
 	},
 	{
+		Name: "narrow-array", Title: "Shorts can be copied from a buffer to a private array", Bare: "-widen-private-arrays",
+		Workaround: "Scoria packs such an array into words (widen-private-arrays is on).",
+		input:      func(i uint32) Inputs { return Inputs{A: noise(i, 0), B: uint64(i % 5), C: uint64(i % 3)} },
+		want:       each(func(in Inputs) uint64 { return in.A >> (16 * in.C) & 0xffff }),
+		Kernel: Kernel{Body: `ushort copy[256];
+			for (uint k = 0; k < 3; k++) copy[4 * lane + k] = 0;
+			vstore3(vload3(0, (global ushort *)(result - 3)), b, copy);
+			*result = copy[3 * b + c];`},
+	},
+	{
 		Name: "joined-shorts", Title: "Four shorts can be read as a long", Bare: "-hide-joined-shorts",
 		Workaround: disguised("hide-joined-shorts"),
 		input:      alternating,
