@@ -47,11 +47,11 @@ func (s Setup) with(switches ...string) Setup {
 	return s
 }
 
-// earlyCompilation is off in every child, since a launch might else run with a guessed pipeline in place of its own.
+// earlyCompilation is off in a child unless a flag asks for it, since a launch might else run with a guessed pipeline in place of its own.
 const earlyCompilation = "compile-early"
 
 func (s Setup) features() string {
-	return strings.TrimPrefix(strings.Join(slices.Concat([]string{settings.Features.Get()}, s.Switches, []string{"-" + earlyCompilation}), ","), ",")
+	return strings.TrimPrefix(strings.Join(slices.Concat([]string{settings.Features.Get(), "-" + earlyCompilation}, s.Switches), ","), ",")
 }
 
 // The files in a child's folder.
