@@ -40,6 +40,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 
 		blamed("check-nesting", &c.ShortMaskStacks, d.lavapipe(),
 			"Refusing a kernel whose loops nest more than 77 deep. Lavapipe silently ignores control flow beyond 80 levels"),
+		blamed("group-conditionals", &c.CountsPaths, d.id == vulkan.DriverSwiftShader,
+			"Nesting every few conditionals of a loop in another. SwiftShader's time and memory double with each in a row"),
 		byName("array-copies", &c.arrayCopies, !d.nvidia(),
 			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
 		blamed("pad-images", &c.padImages, d.lavapipe() && d.mesa >= 2500,

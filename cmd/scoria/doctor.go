@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -165,7 +166,8 @@ func probeDevice(ctx context.Context, p *probe.Probe, device *doctor.Device, ind
 }
 
 func askProbe(ctx context.Context, p *probe.Probe, device int, flags ...string) probe.Answer {
-	results, err := ask[probe.Answer](ctx, append([]string{"probe", p.Name, "--device", strconv.Itoa(device)}, flags...)...)
+	args := append([]string{"probe", p.Name, "--device", strconv.Itoa(device)}, flags...)
+	results, err := askWithin[probe.Answer](ctx, cmp.Or(p.Patience, usualPatience), args...)
 	if err != nil {
 		return probe.Answer{Verdict: probe.Broken, Detail: err.Error()}
 	}

@@ -99,7 +99,13 @@ func childFailure(outcome child.Outcome) string {
 // ask runs a hidden command that gives one or more answers. A child that gives none is a failure,
 // as is one that dies after answering.
 func ask[T any](ctx context.Context, args ...string) ([]T, error) {
-	output, outcome, err := runSelf(ctx, time.Minute, nil, args...)
+	return askWithin[T](ctx, usualPatience, args...)
+}
+
+const usualPatience = time.Minute
+
+func askWithin[T any](ctx context.Context, patience time.Duration, args ...string) ([]T, error) {
+	output, outcome, err := runSelf(ctx, patience, nil, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ type Faults struct {
 	OmitFences bool
 	// ShortMaskStacks is set where the driver ignores control flow that nests too deeply.
 	ShortMaskStacks bool
+	// CountsPaths is set where the driver's time and memory double with each conditional in a loop.
+	CountsPaths bool
 	// IdleLoads is set where the driver may load from memory in code that no
 	// work-item runs. It needs sub-group ballots.
 	IdleLoads bool

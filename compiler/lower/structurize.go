@@ -35,10 +35,8 @@ func Structurize(f *ir.Body, exitsAtTop ExitsAtTop) bool {
 	f.Blocks = nil
 	s.place(entry, s.begin(f.NewBlock()))
 
-	f.Blocks = slices.Clone(s.order)
-	dom := f.Dominators()
-	s.registers.Demote(f, func(def, use *ir.Block) bool { return !dom.Dominates(def, use) })
 	f.Blocks = s.order
+	s.registers.DemoteUndominated(f)
 	return true
 }
 

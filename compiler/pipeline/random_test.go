@@ -37,7 +37,7 @@ var (
 		Faults: layout.Faults{
 			FaultyByteSwap: yes, FaultyLongParity: yes, FaultyLongConversion: yes, FaultyLongSaturation: yes, FaultyLongComparison: yes,
 			FaultyNarrowCount: yes, FaultyScaledIndex: yes, ExitsAtTop: yes, FaultyTripCounts: yes,
-			FaultyJoinedShorts: true, FaultyArrayPhis: true, FaultyJoinedExits: true, FaultyNarrowArrays: true,
+			FaultyJoinedShorts: true, FaultyArrayPhis: true, FaultyJoinedExits: true, FaultyNarrowArrays: true, CountsPaths: true,
 		},
 	}
 	// phone has so few push constants that arguments spill.

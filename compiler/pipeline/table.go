@@ -116,6 +116,7 @@ var kernelStages = []stage{
 		{name: "structurize", run: onKernel(structurize)},
 	}},
 	{ir.Structured, ir.Structured, []pass{
+		{name: "long-sequences", run: onKernel(quirks.LongSequences), when: func(t *layout.Target) bool { return t.CountsPaths }},
 		{name: "limit-groups", run: onKernel(quirks.LimitGroups), when: sharesBranchStack},
 		{name: "check-nesting", run: onKernel(quirks.CheckNesting), when: func(t *layout.Target) bool { return t.ShortMaskStacks }},
 	}},

@@ -9,6 +9,17 @@ import (
 // Registers makes the ir.Registers of one body, numbered from 0.
 type Registers []*ir.Register
 
+// RegistersOf returns those that a body has, so that more can be added.
+func RegistersOf(f *ir.Body) (all Registers) {
+	for v := range f.Values {
+		if r, ok := v.Aux.(*ir.Register); ok {
+			all = append(all, make(Registers, max(0, r.ID+1-len(all)))...)
+			all[r.ID] = r
+		}
+	}
+	return all
+}
+
 // Add returns a new register.
 func (r *Registers) Add(t ir.Type) *ir.Register {
 	reg := &ir.Register{ID: len(*r), Type: t}
@@ -70,6 +81,14 @@ func (r *Registers) Demote(f *ir.Body, far func(def, use *ir.Block) bool) {
 			}
 		}
 	}
+}
+
+// DemoteUndominated demotes the values that do not dominate their uses, and keeps the order of the blocks.
+func (r *Registers) DemoteUndominated(f *ir.Body) {
+	order := slices.Clone(f.Blocks)
+	dom := f.Dominators()
+	r.Demote(f, func(def, use *ir.Block) bool { return !dom.Dominates(def, use) })
+	f.Blocks = order
 }
 
 // Promote turns the registers into SSA values, with phis at the iterated

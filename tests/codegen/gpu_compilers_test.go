@@ -99,3 +99,17 @@ func TestWidenedArraysKeepTheirValues(t *testing.T) {
 		}
 	})
 }
+
+func TestGroupedConditionalsKeepTheirValues(t *testing.T) {
+	harness.InChild(t, []string{"SCORIA_FEATURES=+group-conditionals"}, func() {
+		const step = "if (bits & 1) atomic_inc(own); else sum += atomic_or(own, 0); bits >>= 1; if (sum > 40) break;"
+		got := harness.Compute[int32](harness.Open(t), `kernel void k(global int *out, int rounds) {
+			global int *own = out + get_global_id(0);
+			int sum = 0;
+			for (int round = 0; round < rounds; round++) {
+				ulong bits = get_global_id(0) ? ~1UL : 3;`+strings.Repeat(step, 40)+`}
+			*own = *own * 100 + sum;
+		}`, 2, cl.Value(int32(2)))
+		assert.Equal(t, []int32{2*100 + 42, 78*100 + 39}, got)
+	})
+}

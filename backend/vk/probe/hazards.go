@@ -3,7 +3,9 @@ package probe
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"strings"
+	"time"
 )
 
 // hazards show the faults that end a process, or that a shader alone cannot show. So they decide nothing: their workarounds go by
@@ -76,6 +78,7 @@ var hazards = []*Probe{
 	nestedBarrierProbe("deep-barrier", 34, "limit-barrier-groups"),
 	nestedBarrierProbe("nested-barrier", 12, "short-branch-stack"),
 	deepLoopsProbe(),
+	manyConditionalsProbe(),
 	// These have no kernel. The doctor makes their calls.
 	{
 		Name: "array-copy", Title: "A copy between large image arrays is right", Bare: "+array-copies",
@@ -168,5 +171,25 @@ func deepLoopsProbe() *Probe {
 			return v
 		}),
 		Kernel: Kernel{Body: body.String()},
+	}
+}
+
+func manyConditionalsProbe() *Probe {
+	const count = 30
+	var body strings.Builder
+	for bit := range count {
+		fmt.Fprintf(&body, "if ((a + k) >> %d & 1) atomic_inc((global uint *)result);\n", bit)
+	}
+	return &Probe{
+		Name: "many-conditionals", Title: fmt.Sprintf("A loop with %d conditionals compiles in time", count), Bare: "-group-conditionals",
+		Workaround: "Scoria nests them in groups (group-conditionals is on).", Patience: 15 * time.Second,
+		input: func(i uint32) Inputs { return Inputs{A: noise(i, 0) >> 32, B: uint64(i % 3)} },
+		want: each(func(in Inputs) (set uint64) {
+			for k := range in.B {
+				set += uint64(bits.OnesCount64((in.A + k) & (1<<count - 1)))
+			}
+			return set
+		}),
+		Kernel: Kernel{Body: "for (uint k = 0; k < (uint)b; k++) {\n" + body.String() + "}"},
 	}
 }

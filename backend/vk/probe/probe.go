@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"scoria/compiler/layout"
 )
@@ -31,6 +32,8 @@ type Probe struct {
 	Bare string `json:"without_workaround,omitempty"`
 	// Refusable is set if refusing the kernel, in order to avoid a wrong result, is an answer that passes.
 	Refusable bool `json:"-"`
+	// Patience, unless 0, is how long a hazard whose fault is slowness may take.
+	Patience time.Duration `json:"-"`
 	// FitsGroups is set if the groups are to be halved until the kernel takes them.
 	FitsGroups bool `json:"-"`
 	// Kernel is the question as an OpenCL program puts it, if one can.
