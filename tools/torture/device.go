@@ -41,7 +41,7 @@ func (o *outcome) problem(checksum uint32) string {
 		return refusedPrefix + o.Refusal
 	case o.Status == statusFailed:
 		return "wrong: the program's own check failed"
-	case o.Status != statusPassed:
+	case o.Status != statusPassed, o.Checksum != checksum && o.Failure != "":
 		return "did not finish: " + o.Failure
 	case o.Checksum != checksum:
 		return fmt.Sprintf("wrong: the checksum is %#x, and the host's %#x", o.Checksum, checksum)
