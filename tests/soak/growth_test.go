@@ -15,12 +15,15 @@ import (
 var growthSizes = []struct {
 	kind string
 	size int
-}{{"statements", 2000}, {"branches", 1000}, {"functions", 2000}, {"commands", 10_000}, {"unordered", 10_000}, {"buffers", 20_000}}
+}{
+	{"statements", 2000}, {"branches", 1000}, {"functions", 2000}, {"chain", 400}, {"array", 32768}, {"nest", 32},
+	{"commands", 10_000}, {"unordered", 10_000}, {"buffers", 20_000},
+}
 
 // cost runs growth.c, and returns its processor time and peak memory. SPIR-V validation would dominate both.
 func cost(tb testing.TB, program, kind string, size int) (seconds, kib float64) {
 	tb.Helper()
-	result := harness.Exec(tb, []string{"SCORIA_CACHE_DIR=off", "SCORIA_VERIFY=off"}, program, kind, strconv.Itoa(size))
+	result := harness.Exec(tb, []string{"SCORIA_CACHE_DIR=off", "SCORIA_VERIFY=off", "MESA_SHADER_CACHE_DISABLE=true"}, program, kind, strconv.Itoa(size))
 	require.NoError(tb, result.Err, result.Stderr)
 	_, err := fmt.Sscan(result.Stdout, &seconds, &kib)
 	require.NoError(tb, err)

@@ -37,6 +37,38 @@ static void branches(long n) { lower(n, "", "if (x & %ld) { p[y] = x; if (y > %l
 
 static void functions(long n) { lower(n, "uint f%ld(uint *x, uint y) { return *x += y * %ld; }\n", "y ^= f%ld(&x, y + %ld);\n"); }
 
+// Takes a kernel to its first result, so that the Vulkan driver's compiler counts too. N is defined as n.
+static void first_result(long n, const char *body, cl_uint want) {
+	char *source;
+	CHECK(asprintf(&source, "#define N %ld\nkernel void k(global uint *p) { uint x = *p;\n%s }", n, body) > 0);
+	cl_kernel kernel = build(source);
+	cl_mem value = word(1);
+	OK(clSetKernelArg(kernel, 0, sizeof value, &value));
+	OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+	expect(value, want);
+}
+
+static void chain(long n) {
+	cl_uint x = 1;
+	for (long i = 0; i < n; i++) x = x * 69069 + 12345;
+	first_result(n, "#pragma unroll\nfor (int i = 0; i < N; i++) x = x * 69069 + 12345; *p = x;", x);
+}
+
+static void array(long n) { first_result(n, "uchar a[N]; for (uint i = 0; i < 100 * x; i++) a[i] = i; *p = a[50 * x];", 50); }
+
+// An insertion sort, whose inner loop depends on the data.
+static void nest(long n) {
+	first_result(n,
+	             "uint a[N];\n"
+	             "for (int i = 0; i < N; i++) {\n"
+	             "  uint key = (N - i) * x; int j = i;\n"
+	             "  for (; j > 0 && a[j - 1] > key; j--) a[j] = a[j - 1];\n"
+	             "  a[j] = key;\n"
+	             "}\n"
+	             "*p = a[N - x];",
+	             n);
+}
+
 // Holds n launches behind a user event, each after the one before.
 static void hold(long n, cl_command_queue_properties properties) {
 	CHECK(queue = clCreateCommandQueue(context, device, properties, NULL));
@@ -91,7 +123,8 @@ int main(int argc, char **argv) {
 	const struct {
 		const char *name;
 		void (*run)(long);
-	} kinds[] = {KIND(statements), KIND(branches), KIND(functions), KIND(commands), KIND(unordered), KIND(buffers), KIND(idle), KIND(waiting)};
+	} kinds[] = {KIND(statements), KIND(branches), KIND(functions), KIND(chain), KIND(array), KIND(nest),
+	             KIND(commands), KIND(unordered), KIND(buffers), KIND(idle), KIND(waiting)};
 	size_t i = 0;
 	while (strcmp(argv[1], kinds[i].name) != 0) CHECK(++i < sizeof kinds / sizeof *kinds);
 	open_device();
