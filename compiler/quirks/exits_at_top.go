@@ -14,19 +14,16 @@ import (
 // has just found a load from a private or local array between them to be needless.
 func ExitsAtTop(faults *layout.Faults) lower.ExitsAtTop {
 	return func(loops *analysis.Loops, l *analysis.Loop) bool {
-		if faults.FaultyJoinedExits && len(loops.Exits(l)) > 1 && readsArray(l) {
+		if faults.FaultyJoinedExits && len(loops.Exits(l)) > 1 && l.Has(readsArray) {
 			return true
 		}
 		return readsBeforeLeaving(loops, l) && faults.ExitsAtTop.Holds()
 	}
 }
 
-func readsArray(l *analysis.Loop) bool {
-	reads := func(v *ir.Value) bool {
-		_, isArray := v.Aux.(*ir.Array)
-		return isArray && v.Op == ir.OpLoad
-	}
-	return slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, reads) })
+func readsArray(v *ir.Value) bool {
+	_, isArray := v.Aux.(*ir.Array)
+	return isArray && v.Op == ir.OpLoad
 }
 
 func readsBeforeLeaving(loops *analysis.Loops, l *analysis.Loop) bool {
