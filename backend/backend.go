@@ -42,7 +42,7 @@ var (
 	ErrInvalidHandle = errors.New("invalid external handle")
 	// ErrHandleTooSmall says that external memory has fewer bytes than the object that was to be made of it.
 	ErrHandleTooSmall = errors.New("the external memory is too small")
-	// ErrWouldWait says that a command has not been recorded, as Stream.AllowWaits forbids what it needs.
+	// ErrWouldWait says that a command has not been recorded, as its stream's Patience forbids what it needs.
 	ErrWouldWait = errors.New("the command would wait for the device")
 	// ErrKernelFailed says that a launch has failed while it ran. So do the later commands of its stream.
 	ErrKernelFailed = errors.New("failed")

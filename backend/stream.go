@@ -25,6 +25,18 @@ type Commands interface {
 // neighbouring commands often share one, and ticket 0 is always done.
 type Ticket uint64
 
+// Patience says whether a stream's commands may wait for the device.
+type Patience uint8
+
+const (
+	// Patient commands may wait.
+	Patient Patience = iota
+	// Impatient commands that involve the host may return ErrWouldWait instead, and the caller heeds Crowded.
+	Impatient
+	// Awaited is Impatient for a caller who would wait for the command anyway, and so loses nothing by ErrWouldWait.
+	Awaited
+)
+
 // Stream runs commands in order. They are recorded on the caller's thread, and
 // sent to the device in batches: on Flush or Wait, or earlier.
 //
@@ -34,9 +46,8 @@ type Ticket uint64
 type Stream interface {
 	Commands
 
-	// AllowWaits says whether later commands may wait for the device, as they do at first. If not,
-	// one that involves the host may return ErrWouldWait, and the caller heeds Crowded.
-	AllowWaits(bool)
+	// SetPatience applies to later commands. At first it is Patient.
+	SetPatience(Patience)
 	// Crowded reports whether the stream is so far ahead of the device that the next command should wait.
 	Crowded() bool
 

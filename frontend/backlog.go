@@ -1,6 +1,9 @@
 package frontend
 
-import "scoria/internal/host"
+import (
+	"scoria/backend"
+	"scoria/internal/host"
+)
 
 // maxBacklog bounds the memory of a program that enqueues for ever and never waits.
 const maxBacklog = 1 << 15
@@ -36,7 +39,7 @@ func (q *Queue) postpone(c *command) {
 func (q *Queue) workOffBacklog() {
 	defer q.drop()
 	for c := q.nextInBacklog(0); c != nil; c = q.nextInBacklog(1) {
-		if !q.issueLate(c, func() error { return q.record(c, true) }) {
+		if !q.issueLate(c, func() error { return q.record(c, backend.Patient) }) {
 			c.dispose()
 		}
 		// No call is to come that would flush the command or notice its end.

@@ -117,7 +117,7 @@ type savedLaunch struct {
 func (*savedLaunch) declare(*usage) {}
 
 func (op *savedLaunch) run(t *target) error {
-	t.stream.AllowWaits(true)
+	t.stream.SetPatience(backend.Patient)
 	var size uint64
 	for _, s := range op.sources {
 		size += s.size()

@@ -121,9 +121,9 @@ func (s *fakeStream) Wait(t backend.Ticket) error {
 	return when(s.done < t, s.lost)
 }
 
-func (*fakeStream) AllowWaits(bool) {}
-func (*fakeStream) Flush() error    { return nil }
-func (s *fakeStream) Release()      { s.device.live.Add(-1) }
+func (*fakeStream) SetPatience(backend.Patience) {}
+func (*fakeStream) Flush() error                 { return nil }
+func (s *fakeStream) Release()                   { s.device.live.Add(-1) }
 
 // A rig is a queue and a buffer on a fake device. At the end it checks that nothing has leaked.
 type rig struct {

@@ -45,11 +45,15 @@ func (q *Queue) enqueue(c *command, order Order, keep **Event) error {
 		c.dispose()
 		return err
 	}
-	admitted, err := q.admit(c, order.Blocking, false)
+	patience := backend.Impatient
+	if order.Blocking {
+		patience = backend.Awaited
+	}
+	admitted, err := q.admit(c, order.Blocking, patience)
 	if errors.Is(err, backend.ErrWouldWait) {
 		// Other threads can enqueue meanwhile. A failure will refuse the command.
 		_ = q.waitFor(q.stream.Ticket())
-		admitted, err = q.admit(c, order.Blocking, true)
+		admitted, err = q.admit(c, order.Blocking, backend.Patient)
 	}
 	if err == nil && order.Blocking {
 		err = admitted.wait(q)
@@ -126,7 +130,7 @@ func (a admission) handOver(public *uintptr, private **Event, succeeded bool) {
 
 // admit issues a command if it can go at once, and else holds it or adds it to the backlog.
 // A blocking call has a thread to wait on, so it gets backend.ErrWouldWait, and tries again patiently.
-func (q *Queue) admit(c *command, blocking, patient bool) (a admission, err error) {
+func (q *Queue) admit(c *command, blocking bool, patience backend.Patience) (a admission, err error) {
 	q.recording.Lock()
 	defer q.recording.Unlock()
 	switch {
@@ -138,7 +142,7 @@ func (q *Queue) admit(c *command, blocking, patient bool) (a admission, err erro
 		c.fail(enum.ExecStatusErrorForEventsInWaitList)
 		return a, nil
 	}
-	err = q.recordInTurn(c, patient)
+	err = q.recordInTurn(c, patience)
 	switch {
 	case err == nil:
 		a.event = c.heldEvent(false)
@@ -270,7 +274,7 @@ func (q *Queue) issueReady(c *command) (failed commandList) {
 				ready.push(s)
 			}
 		}
-		if !q.issueLate(c, func() error { return q.recordInTurn(c, false) }) {
+		if !q.issueLate(c, func() error { return q.recordInTurn(c, backend.Impatient) }) {
 			failed.push(c)
 		}
 	}
@@ -314,18 +318,18 @@ func (q *Queue) issueLate(c *command, record func() error) bool {
 }
 
 // recordInTurn is record for whoever holds the lock, who must not pass the backlog.
-func (q *Queue) recordInTurn(c *command, patient bool) error {
-	if q.backlog.working || !patient && q.stream.Crowded() {
+func (q *Queue) recordInTurn(c *command, patience backend.Patience) error {
+	if q.backlog.working || patience != backend.Patient && q.stream.Crowded() {
 		return backend.ErrWouldWait
 	}
-	return q.record(c, patient)
+	return q.record(c, patience)
 }
 
 // record gives a ready command to the stream.
-func (q *Queue) record(c *command, patient bool) (err error) {
+func (q *Queue) record(c *command, patience backend.Patience) (err error) {
 	defer contain(&err)
-	q.target.patient = patient
-	q.stream.AllowWaits(patient)
+	q.target.patient = patience == backend.Patient
+	q.stream.SetPatience(patience)
 	if err := q.chain(c.waits); err != nil {
 		return coded(err)
 	}

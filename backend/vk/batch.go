@@ -14,7 +14,9 @@ const deviceStages = vulkan.ComputeStage | vulkan.TransferStage
 type batch struct {
 	dev *device
 	// cmd is the job that is being recorded.
-	cmd        *vulkan.Commands
+	cmd *vulkan.Commands
+	// rerun, if not nil, is submitted in its place.
+	rerun      *rerun
 	jobs       jobs
 	submission vulkan.Submission
 	tracker    tracker
@@ -25,6 +27,9 @@ type batch struct {
 	stream             *stream
 	ticket             backend.Ticket
 	commands, launches int
+	// number is its place among the queue's batches, and open says that it ends without a barrier.
+	number uint64
+	open   bool
 
 	pipelines []*pipeline
 	held      []allocation
@@ -65,7 +70,7 @@ func (b *batch) destroy() {
 func (b *batch) begin(reusable bool) error {
 	b.submission = vulkan.Submission{Fence: b.submission.Fence}
 	b.meter.seenRunning.Store(0)
-	b.commands, b.launches, b.retired = 0, 0, false
+	b.commands, b.launches, b.retired, b.open = 0, 0, false, false
 	if err := b.dev.vk.ResetFence(b.submission.Fence); err != nil {
 		return err
 	}
@@ -82,11 +87,20 @@ func (b *batch) end() error {
 		return b.jobs.failure
 	}
 	b.tracker.reset()
-	b.cmd.Barrier(deviceStages, deviceStages|vulkan.HostStage)
+	if b.rerun != nil {
+		return nil
+	}
+	endCommands(b.cmd, b.open)
 	if err := b.syncStaging(b.dev.vk.Flush); err != nil {
 		return err
 	}
 	return b.cmd.End()
+}
+
+func endCommands(cmd *vulkan.Commands, open bool) {
+	if !open {
+		cmd.Barrier(deviceStages, deviceStages|vulkan.HostStage)
+	}
 }
 
 // finish does the host's part, after the device has done its own.

@@ -152,6 +152,11 @@ func TestFailingToStart(t *testing.T) {
 			_, err = adapters[0].Open()
 		}
 		failed := stop()
+		// Not knowing of a tool only costs the names of objects.
+		if failed[0] == "vkGetPhysicalDeviceToolPropertiesEXT" {
+			require.NoError(t, err)
+			continue
+		}
 		require.ErrorIs(t, err, backend.ErrOutOfHostMemory, "failing %v", failed)
 		if failed[0] == "vkCreateDevice" {
 			_, err = adapters[0].Open()
@@ -165,9 +170,10 @@ func TestLosingTheDeviceWakesEveryWaiter(t *testing.T) {
 	for _, call := range []string{"vkQueueSubmit", "vkWaitForFences"} {
 		t.Run(call, func(t *testing.T) {
 			d := openNew(t, Options{Profile: "discrete"})
-			b := newBuffer(t, d, noise(1, 64))
+			const size = 2 * smallRead
+			b := newBuffer(t, d, noise(1, size))
 			streams := []backend.Stream{newStream(t, d), newStream(t, d)}
-			got := hostMemory(t, 64)
+			got := hostMemory(t, size)
 			for _, s := range streams {
 				require.NoError(t, s.Read(got, b, 0))
 			}
@@ -187,7 +193,7 @@ func TestLosingTheDeviceWakesEveryWaiter(t *testing.T) {
 			assert.Zero(t, done)
 			assert.ErrorIs(t, err, backend.ErrDeviceLost)
 			assert.ErrorIs(t, newStream(t, d).Fill(whole(b), []byte{0}), backend.ErrDeviceLost)
-			assert.Equal(t, make([]byte, 64), got, "a failed read stores nothing")
+			assert.Equal(t, make([]byte, size), got, "a failed read stores nothing")
 		})
 	}
 }

@@ -2,7 +2,7 @@ package vk
 
 import "scoria/backend/vk/vulkan"
 
-type tuningConfig struct{ squareGroups, pipelineCache, compileEarly, tuneHotKernels, copyKernel, spin bool }
+type tuningConfig struct{ squareGroups, pipelineCache, compileEarly, tuneHotKernels, rerunLaunches, openEnds, copyKernel, spin bool }
 
 // tuning has the rows that change only speed.
 func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
@@ -54,6 +54,10 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 		byKind("tune-hot-kernels", &c.tuneHotKernels, true,
 			"Trying constant arguments and other local sizes on launches that repeat, and keeping what is faster").
 			requiring(true, "timestamps").needing(&c.timestamps),
+		byKind("rerun-launches", &c.rerunLaunches, true,
+			"Keeping the command buffer of a launch that is repeated on an idle queue, else recording it each time"),
+		byKind("open-ends", &c.openEnds, true,
+			"Ending a launch on an idle queue without a barrier, if the host cannot see its buffers. Not on unified memory"),
 		byName("copy-kernel", &c.copyKernel, d.nvidia(),
 			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
 			requiring(p.Version >= vulkan.Version11, "bufferDeviceAddress").needing(&c.DeviceAddresses),

@@ -55,7 +55,9 @@ func (b *batch) submitJobs() (err error) {
 		}
 	}
 	if err == nil {
-		b.submission.Commands = b.cmd
+		if b.submission.Commands = b.cmd; b.rerun != nil {
+			b.submission.Commands = b.rerun.cmd
+		}
 		err = vk.Submit(&b.submission)
 	}
 	if err != nil && len(b.jobs.ended) > 0 {

@@ -18,6 +18,8 @@ type launch struct {
 	*backend.Launch
 	kernel   *kernel
 	forecast forecast
+	// alone says that the batch has nothing else, and is submitted at once.
+	alone bool
 	// region has the current dispatch's part of each dimension.
 	region [3]segment
 
@@ -43,7 +45,9 @@ func (s *stream) Launch(l *backend.Launch) error {
 	f := s.forecast(k, l)
 	return s.recordAs(k.name, func(b *batch) error {
 		b.launch.Launch, b.launch.kernel, b.launch.forecast = l, k, f
+		b.launch.alone = b.commands == 1 && !s.reusable && s.inFlight() == 0
 		err := b.recordLaunch()
+		b.open = b.open && err == nil
 		b.launch.Launch, b.launch.kernel = nil, nil
 		return err
 	})
@@ -84,6 +88,7 @@ func (b *batch) recordLaunch() error {
 	if err := b.uploadPointerMap(); err != nil {
 		return err
 	}
+	b.open = b.mayStayOpen()
 	if err := b.copyShadows(false); err != nil {
 		return err
 	}
@@ -239,7 +244,12 @@ func (b *batch) dispatch() error {
 	if err := b.bindSets(); err != nil {
 		return err
 	}
-	b.cmd.Dispatch(pipeline, k.layout, l.push, l.groups())
+	if b.repeatable() {
+		b.rerun = pipeline.reruns.borrow(l, pipeline, b.open)
+	}
+	if b.rerun == nil {
+		b.cmd.Dispatch(pipeline.handle, k.layout, l.push, l.groups())
+	}
 	return nil
 }
 

@@ -77,23 +77,27 @@ func (l *launch) prepareRegion() error {
 }
 
 // pipeline returns the one for the launch's current region, which lasts as long as the batch.
-func (b *batch) pipeline() (vulkan.Pipeline, error) {
+func (b *batch) pipeline() (*pipeline, error) {
 	l := &b.launch
 	l.constants = l.specialise(l.constants[:0])
 	if n := len(b.pipelines); n > 0 {
 		if last := b.pipelines[n-1]; last.kernel == l.kernel && slices.Equal(last.values, l.constants) {
-			return last.handle, nil
+			return last, nil
 		}
 	}
 	p, err := l.kernel.pipeline(l.constants, l.subgroups())
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	b.pipelines = append(b.pipelines, p)
-	return p.handle, nil
+	return p, nil
 }
 
 func (b *batch) releasePipelines() {
+	if b.rerun != nil {
+		b.pipelines[0].reruns.giveBack(b.rerun)
+		b.rerun = nil
+	}
 	for _, p := range b.pipelines {
 		p.drop()
 	}

@@ -17,11 +17,13 @@ type pipeline struct {
 	values []uint32
 	handle vulkan.Pipeline
 	// holds counts the cache and the batches that have it.
-	holds atomic.Int32
+	holds  atomic.Int32
+	reruns reruns
 }
 
 func (p *pipeline) drop() {
 	if p.holds.Add(-1) == 0 {
+		p.reruns.destroy(p.kernel.dev.vk)
 		p.kernel.dev.vk.Destroy(p.handle)
 	}
 }

@@ -17,7 +17,7 @@ type poolKind int
 
 const (
 	localPool         poolKind = iota // buffers
-	windowPool                        // device memory that the host writes and never reads
+	windowPool                        // device memory that the host writes, and reads only a few bytes of
 	pinnedPool                        // host memory that applications see
 	stagingPool                       // host memory that they do not
 	sharedPool                        // shared virtual memory

@@ -36,6 +36,7 @@ type queue struct {
 	mu      sync.Mutex
 	running []*batch
 	spare   []*batch
+	ends    openEnds
 	// next is a batch that was begun while there was nothing to do but wait.
 	next atomic.Pointer[batch]
 
@@ -117,6 +118,7 @@ func (q *queue) submit(b *batch) error {
 		traceSpan("submit", b.stamps.submitted, "commands", strconv.Itoa(b.commands))
 	}
 	q.running = append(q.running, b)
+	q.ends.submit(b)
 	b.stream.borrowed.Add(int64(b.heldBytes))
 	b.stream.submitted.Store(uint64(b.ticket))
 	return nil
@@ -260,6 +262,7 @@ func (q *queue) retire(b *batch, block bool) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.running = slices.Delete(q.running, 0, 1)
+	q.ends.retire(b)
 	s.borrowed.Add(-int64(b.heldBytes))
 	b.release()
 	b.retired = true

@@ -31,16 +31,17 @@ type stream struct {
 	options backend.StreamOptions
 	// reusable is set in a recorder, whose one batch is never submitted as such.
 	reusable bool
-	// impatient is set while commands must not wait for the device.
-	impatient bool
+	patience backend.Patience
 
 	mu   host.Mutex
 	open *batch
 
 	// The last ticket begun, submitted, retired and retired without failure.
 	begun, submitted, retired, done atomic.Uint64
-	borrowed                        atomic.Int64
-	failure                         atomic.Pointer[error]
+	// lastOpen is the last ticket with an open end.
+	lastOpen atomic.Uint64
+	borrowed atomic.Int64
+	failure  atomic.Pointer[error]
 	// progress is for goroutines that wait their turn. The queue's lock guards it.
 	progress chan struct{}
 }
@@ -79,6 +80,7 @@ func (s *stream) add(command func(*batch) error, submit bool) error {
 			return err
 		}
 		b.stream, b.ticket, s.open = s, backend.Ticket(s.begun.Add(1)), b
+		b.follow(s)
 	}
 	s.open.commands++
 	err := command(s.open)
@@ -93,7 +95,10 @@ func (s *stream) add(command func(*batch) error, submit bool) error {
 	return nil
 }
 
-func (s *stream) AllowWaits(allowed bool) { s.impatient = !allowed }
+func (s *stream) SetPatience(p backend.Patience) { s.patience = p }
+
+// impatient reports whether commands must not wait for the device.
+func (s *stream) impatient() bool { return s.patience != backend.Patient }
 
 func (s *stream) Crowded() bool {
 	if !s.leadsBy(1) {
@@ -119,7 +124,7 @@ func (s *stream) batchLimit() uint64 {
 
 // makeRoom waits, if it may, while the stream is too far ahead of the device.
 func (s *stream) makeRoom() {
-	if s.impatient || !s.Crowded() {
+	if s.impatient() || !s.Crowded() {
 		return
 	}
 	lead := uint64(1)
@@ -133,7 +138,7 @@ func (s *stream) makeRoom() {
 
 // wouldWaitToBorrow reports whether a command that borrows some bytes must be put off.
 func (s *stream) wouldWaitToBorrow(size uint64) bool {
-	return s.impatient && uint64(s.borrowed.Load())+size > maxBytesInFlight
+	return s.impatient() && uint64(s.borrowed.Load())+size > maxBytesInFlight
 }
 
 // refuseToWait returns the error for a command that must be put off.
@@ -141,7 +146,7 @@ func (s *stream) refuseToWait() error { return cmp.Or(s.err(), backend.ErrWouldW
 
 // catchUp is drain for a command that has yet to do anything, and may not be allowed to wait.
 func (s *stream) catchUp() error {
-	if s.impatient && !s.idle() {
+	if s.impatient() && !s.idle() {
 		return s.refuseToWait()
 	}
 	return s.drain()
@@ -159,7 +164,7 @@ func (s *stream) due() bool {
 	switch {
 	case s.reusable:
 		return false
-	case b.commands >= 2*largeBatch || b.stamps.full():
+	case b.open || b.rerun != nil || b.commands >= 2*largeBatch || b.stamps.full():
 		return true
 	case b.stamps.timing:
 		// A submission between two stamps would count as the command's time.
@@ -270,7 +275,10 @@ func (s *stream) After(earlier backend.Stream, t backend.Ticket) error {
 		return err
 	}
 	// The queue keeps the order. A batch here makes waits, and the host's own transfers, keep it too.
-	return s.record(func(*batch) error { return nil })
+	return s.record(func(b *batch) error {
+		b.follow(other)
+		return nil
+	})
 }
 
 func (s *stream) Release() {

@@ -8,6 +8,8 @@ import (
 const (
 	// maxInline is the largest write that travels in the command buffer.
 	maxInline = 1 << 10
+	// smallRead is the most that the host reads through an uncached mapping, which is then quicker than a submission.
+	smallRead = 256
 	// largeTransfer is the size from which one copy is worth waiting for the device.
 	largeTransfer = 1 << 20
 )
@@ -96,7 +98,7 @@ func (s *stream) transfer(t *transfer) error {
 		return nil
 	}
 	t.host, t.at.Offset = t.host[t.at.Offset:t.at.End(bytes)], 0
-	if t.hostCanCopy() && (volume(bytes) >= largeTransfer || s.idle()) {
+	if s.leavesToHost(t, bytes) {
 		if err := s.catchUp(); err != nil {
 			return err
 		}
@@ -112,7 +114,7 @@ func (s *stream) transfer(t *transfer) error {
 // for a read. That is out of order if other commands touch the same memory.
 func (s *stream) stageInOrder(t *transfer, size uint64) error {
 	imported := s.dev.imports.mayOverlap(t.host)
-	if s.impatient && imported && !t.toDevice || s.wouldWaitToBorrow(size) {
+	if s.impatient() && imported && !t.toDevice || s.wouldWaitToBorrow(size) {
 		return s.refuseToWait()
 	}
 	if t.toDevice && (imported || s.readsInto(t.host)) {
@@ -131,12 +133,19 @@ func (s *stream) stageInOrder(t *transfer, size uint64) error {
 	return nil
 }
 
-func (t *transfer) hostCanCopy() bool {
+// leavesToHost reports whether a transfer is best done through the mapping of the device's side, once the stream is idle.
+func (s *stream) leavesToHost(t *transfer, size backend.Extent) bool {
 	b := t.device.block
-	if t.device.image != nil || b.mapped == nil {
+	if t.device.image != nil || b.mapped == nil || !b.coherent && !t.inPlace {
 		return false
 	}
-	return (b.coherent || t.inPlace) && (t.toDevice || b.readsQuickly())
+	slow := !t.toDevice && !b.readsQuickly()
+	if slow && t.device.hull(size).size > smallRead {
+		return false
+	}
+	// A caller who waits anyway is spared a submission.
+	spared := s.patience == backend.Awaited && s.begun.Load() == s.submitted.Load()
+	return (volume(size) >= largeTransfer || spared || s.idle()) && (!slow || s.dev.queue.ends.letsHostRead())
 }
 
 // copyInPlace has the host do the whole transfer, through the mapping of the device's side.
