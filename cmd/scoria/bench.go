@@ -43,7 +43,7 @@ func newBenchCommand() *cobra.Command {
 		Short: "Measure Scoria beside the other OpenCL platforms",
 		Long: `Measure start-up, builds, launches, transfers and kernels on the first device of
 Scoria and of every other installed platform, through the system's loader.
-Bare Vulkan stands beside them, as the floor for start-up, launches and three kernels.
+Bare Vulkan stands beside them, as the floor for start-up, launches and four kernels.
 
 The platforms take turns row by row, each measurement in a process of its own.
 Every result is checked; the exit status is 1 if one is wrong or a driver fails.`,

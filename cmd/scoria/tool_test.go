@@ -88,12 +88,12 @@ func TestRun(t *testing.T) {
 func TestBench(t *testing.T) {
 	chart := filepath.Join(t.TempDir(), "chart.svg")
 	result := scoria(t, []string{"SCORIA_VERIFY=off"}, "bench", "--icd", harness.Library(), "--size=small", "--rounds=1", "--json", "--chart", chart,
-		"startup", "build-cold", "launch-wait", "buffer-create", "kernel-*")
+		"startup", "build-cold", "launch-wait", "launch-read", "buffer-create", "kernel-*")
 	report := decoded[bench.Report](t, result)
 	require.Len(t, report.Platforms, 2, "Scoria and bare Vulkan")
 	for _, row := range report.Rows {
 		assert.Len(t, row.Cells[0].Samples, 1, "%s: %s", row.Name, row.Cells[0].Error)
-		hasFloor := slices.Contains([]string{"startup", "launch-wait", "kernel-triad", "kernel-reduce", "kernel-spmv"}, row.Name)
+		hasFloor := slices.Contains([]string{"startup", "launch-wait", "kernel-triad", "kernel-reduce", "kernel-staging", "kernel-spmv"}, row.Name)
 		assert.Equal(t, hasFloor, row.Cells[1].Ratio != nil, row.Name)
 	}
 	assert.NoError(t, result.Err)

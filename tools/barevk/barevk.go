@@ -5,6 +5,7 @@
 package barevk
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -37,7 +38,7 @@ func Open(wanted func(*vulkan.Properties) bool) (*Device, error) {
 		return nil, errors.New("Vulkan does not list the device") //nolint:staticcheck // a proper noun
 	}
 	d := &Device{PhysicalDevice: all[i]}
-	if d.vk, err = d.NewDevice(d.FirstFamily, vulkan.Features{}, nil); err != nil {
+	if d.vk, err = d.NewDevice(*cmp.Or(d.ComputeFamily, &d.FirstFamily), vulkan.Features{}, nil); err != nil {
 		return nil, err
 	}
 	if d.commands, err = d.vk.NewCommands(); err != nil {

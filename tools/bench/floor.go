@@ -58,7 +58,7 @@ func MeasureFloor(row Row, options Options, deviceName string) Cell {
 // measureFloorKernel submits the launches of a round together, as a queue does.
 func measureFloorKernel(device *barevk.Device, row Row, options Options, source floorShader, p problem) Cell {
 	groups := p.items / groupSize
-	if groups > int(device.GroupCount[0]) || len(p.inputs) >= int(device.StorageBuffers) ||
+	if groups > int(device.GroupCount[0]) || len(p.inputs) >= int(device.StorageBuffers) || p.localBytes > int(device.SharedMemory) ||
 		slices.ContainsFunc(p.inputs, func(data []byte) bool { return len(data) > int(device.StorageRange) }) {
 		return Cell{Note: "beyond the limits of one dispatch"}
 	}

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -88,6 +89,37 @@ var floorKernels = map[string]struct {
 		OpBranch %done
 		%done = OpLabel`}},
 
+	"kernel-staging": {stagingProblem, floorShader{elements: []string{"uint", "uint"}, sharedWords: 8192, body: `
+		%local_ids = OpLoad %uvec3 %local_id
+		%lane = OpCompositeExtract %uint %local_ids 0
+		%group_ids = OpLoad %uvec3 %group_id
+		%group = OpCompositeExtract %uint %group_ids 0
+		%offset0 = OpCopyObject %uint %zero
+		%offset1 = OpIAdd %uint %offset0 %group_size
+		%offset2 = OpIAdd %uint %offset1 %group_size
+		%offset3 = OpIAdd %uint %offset2 %group_size
+		%block_size = OpIAdd %uint %offset3 %group_size
+		%block = OpIMul %uint %group %block_size
+		%first = OpIAdd %uint %block %lane
+		%last_lane = OpISub %uint %group_size %one
+		%mirror = OpISub %uint %last_lane %lane
+		%put = OpIAdd %uint %scalar %lane
+		%take = OpIAdd %uint %scalar %mirror` + fourTimes(`
+		%i# = OpIAdd %uint %first %offset#
+		%in_at# = OpAccessChain %uint_pointer %buffer1 %zero %i#
+		%in# = OpLoad %uint %in_at#
+		%put# = OpIAdd %uint %put %offset#
+		%put_slot# = OpUMod %uint %put# %shared_words
+		%put_at# = OpAccessChain %shared_pointer %shared %put_slot#
+		OpStore %put_at# %in#`) + `
+		OpControlBarrier %work_group %work_group %shared_semantics` + fourTimes(`
+		%take# = OpIAdd %uint %take %offset#
+		%take_slot# = OpUMod %uint %take# %shared_words
+		%take_at# = OpAccessChain %shared_pointer %shared %take_slot#
+		%out# = OpLoad %uint %take_at#
+		%out_at# = OpAccessChain %uint_pointer %buffer0 %zero %i#
+		OpStore %out_at# %out#`)}},
+
 	"kernel-spmv": {spmvProblem, floorShader{elements: []string{"float", "uint", "uint", "float", "float"}, body: `
 		%start_at = OpAccessChain %uint_pointer %buffer1 %zero %id
 		%start = OpLoad %uint %start_at
@@ -118,11 +150,21 @@ var floorKernels = map[string]struct {
 		OpStore %y_at %sum`}},
 }
 
+// fourTimes repeats some code, with 0 to 3 in the place of #.
+func fourTimes(code string) (all string) {
+	for _, digit := range "0123" {
+		all += strings.ReplaceAll(code, "#", string(digit))
+	}
+	return all
+}
+
 // floorShader is a kernel in SPIR-V assembly. Its body finds the global id in %id and the push constant in
 // %scalar. Binding N is %bufferN, an array of one of elements; only the first is written.
 type floorShader struct {
 	elements []string
-	body     string
+	// sharedWords is the length of %shared, if that is not one word for each work-item.
+	sharedWords int
+	body        string
 }
 
 var elementSizes = map[string]int{"uint": 4, "float": 4, "uvec4": 16, "vec4": 16}
@@ -146,7 +188,8 @@ func (s floorShader) assembly() string {
 			%%buffer%[1]d = OpVariable %%block%[1]d_pointer StorageBuffer`, binding, element)
 	}
 	return strings.NewReplacer(
-		"$size", fmt.Sprint(groupSize), "$decorations", decorations.String(), "$buffers", buffers.String(), "$body", s.body,
+		"$size", fmt.Sprint(groupSize), "$shared", fmt.Sprint(cmp.Or(s.sharedWords, groupSize)),
+		"$decorations", decorations.String(), "$buffers", buffers.String(), "$body", s.body,
 	).Replace(floorFrame)
 }
 
@@ -190,7 +233,8 @@ const floorFrame = `
 	%constants_pointer = OpTypePointer PushConstant %constants
 	%pushed = OpTypePointer PushConstant %uint
 	%push = OpVariable %constants_pointer PushConstant
-	%shared_array = OpTypeArray %uint %group_size
+	%shared_words = OpConstant %uint $shared
+	%shared_array = OpTypeArray %uint %shared_words
 	%shared_array_pointer = OpTypePointer Workgroup %shared_array
 	%shared_pointer = OpTypePointer Workgroup %uint
 	%shared = OpVariable %shared_array_pointer Workgroup

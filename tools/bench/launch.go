@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"cmp"
+	"fmt"
 	"unsafe"
 
 	"scoria/tools/cl"
@@ -64,6 +66,19 @@ func launchAndWait(s *session) workload {
 	return workload{operations: 1, check: c.check, step: func() {
 		c.launch(1)
 		s.Do(c.finish)
+	}}
+}
+
+func launchAndRead(s *session) workload {
+	c := newChain(s, s.program("advance"))
+	var got uint32
+	var wrong error
+	readFirst := cl.Bind("clEnqueueReadBuffer", uintptr(s.Queue), uintptr(c.data), 1, 0, unsafe.Sizeof(got), uintptr(unsafe.Pointer(&got)), 0, 0, 0)
+	return workload{operations: 1, check: func() error { return cmp.Or(wrong, c.check()) }, step: func() {
+		c.launch(1)
+		if s.Do(readFirst); got != c.want {
+			wrong = fmt.Errorf("read %d after a launch that wrote %d", got, c.want)
+		}
 	}}
 }
 

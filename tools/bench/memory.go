@@ -21,6 +21,18 @@ func triadProblem(s sizer) problem {
 	}
 }
 
+func stagingProblem(s sizer) problem {
+	n := s.size(64<<20, 256<<10)
+	in := noise[uint32](n, 1<<32, 1)
+	return problem{
+		kernel: "staging", operations: float64(8 * n), items: n / 4, local: groupSize, localBytes: 32 << 10,
+		output: make([]byte, 4*n), inputs: [][]byte{cl.Bytes(in)}, scalar: new(uint32(8000)),
+		check: func(out []byte) error {
+			return equal(cl.Slice[uint32](out), func(i int) uint32 { return in[i^(groupSize-1)] })
+		},
+	}
+}
+
 // striding returns a range that fills the device, for kernels that loop over their input.
 func (s sizer) striding() (r cl.Range, groups int) {
 	groups = s.size(4096, 16)
