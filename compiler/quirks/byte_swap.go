@@ -32,7 +32,9 @@ func mayBeNextByte(b, x *ir.Value) bool {
 	if word, count, ok := analysis.WithConstant(b, ir.OpLShr); ok && word == x && count.Int >= 16 {
 		return false
 	}
-	return analysis.NonzeroBits(b) <= 0xff && sourceOfBits(x) == sourceOfBits(b)
+	// The driver may find two values equal that are not known to be, such as two loads from one place.
+	isShifted := sourceOfBits(b) != unmasked(b)
+	return analysis.NonzeroBits(b) <= 0xff && (isShifted || sourceOfBits(x) == sourceOfBits(b))
 }
 
 // unmasked returns the value that v masks and resizes.

@@ -11,7 +11,7 @@ import (
 	"scoria/tools/cl"
 )
 
-// These run, on any driver, the workarounds for Mesa's GPU compilers. `make test-drivers` shows that they avoid the crashes.
+// These run, on any driver, the workarounds for GPU compilers. `make test-drivers` shows that Mesa's then do not crash.
 
 func TestJoinedShortsKeepTheirValues(t *testing.T) {
 	harness.InChild(t, []string{"SCORIA_FEATURES=+hide-joined-shorts"}, func() {
@@ -112,4 +112,16 @@ func TestGroupedConditionalsKeepTheirValues(t *testing.T) {
 		}`, 2, cl.Value(int32(2)))
 		assert.Equal(t, []int32{2*100 + 42, 78*100 + 39}, got)
 	})
+}
+
+// NVIDIA's driver finds that the two loads are one, and then computes the swap as zero.
+func TestBytesOfTwoEqualLoadsAreSwapped(t *testing.T) {
+	s := harness.Open(t)
+	got := harness.Compute[int32](s, `kernel void k(global int *out, global int *in) {
+		int id = get_local_id(0);
+		long a[4] __attribute__((aligned(16))) = {0};
+		if (!convert_ulong((float)id)) vstore4(((long2 *)a)[id].s0010, 0, a);
+		out[get_global_id(0)] = (in[8 * id + (add_sat(1, in[2 * id]) & 2)] & 255) << 8 | in[8 * id + (add_sat(1, in[2 * id]) & 2)] >> 8 & 1;
+	}`, 1, harness.Buffer(s, []int32{1, 0, 0x3456716c}))
+	assert.Equal(t, []int32{0x6c01}, got)
 }
