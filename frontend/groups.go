@@ -71,11 +71,19 @@ func rivalSizes(info *backend.Info, global, own [3]uint64, code *layout.Kernel) 
 
 // standInSize returns a local size that does fairly well for any launch of a kernel that ignores groups.
 func standInSize(info *backend.Info, kernel *layout.Usage) [3]uint64 {
-	const tile, tileWidth = 128, 32
-	if kernel.AsksBeyondRows {
-		return [3]uint64{tileWidth, tile / tileWidth, 1}
+	const tile, tileWidth, largeTile = 128, 32, 256
+	items := uint64(tile)
+	switch {
+	// A GPU could not start small groups as fast as these end.
+	case kernel.Brief && info.Target.MaxGroupSize >= largeTile && info.MaxGroupExtent[0] >= largeTile:
+		items = largeTile
+	case !kernel.AsksBeyondRows:
+		items = min(max(fairGroup, uint64(info.GroupMultiple)), tile)
 	}
-	return [3]uint64{min(max(fairGroup, uint64(info.GroupMultiple)), tile), 1, 1}
+	if kernel.AsksBeyondRows {
+		return [3]uint64{tileWidth, items / tileWidth, 1}
+	}
+	return [3]uint64{items, 1, 1}
 }
 
 // fillsGroups reports whether a launch is small, or has groups of a fair size with few idle work-items.

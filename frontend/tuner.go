@@ -13,8 +13,8 @@ import (
 	"scoria/compiler/layout"
 )
 
-// This file tunes hot kernels: it compiles them for the arguments that keep their values and for other
-// local sizes, in the background, and keeps what the device runs faster. docs/runtime.md has the rules.
+// This file tunes hot kernels: it compiles them for the arguments that keep their values, without shared calls and for
+// other local sizes, in the background, and keeps what the device runs faster. docs/runtime.md has the rules.
 
 const (
 	// maxHabits bounds the kinds of launch that are watched for each function, and maxTunings those that are tuned.
@@ -25,6 +25,8 @@ const (
 	leastTime, mostTime = float64(20 * time.Microsecond), float64(50 * time.Millisecond)
 	// hotTime is what launches must have taken for compiling again to be worth it.
 	hotTime = float64(100 * time.Millisecond)
+	// hotTimeIfLarge is that for a kernel which takes seconds to compile.
+	hotTimeIfLarge = float64(2 * time.Second)
 )
 
 // tuner is what a function knows of how it is launched.
@@ -78,9 +80,9 @@ const (
 
 // tunes reports whether a kernel's launches are watched. A capture must show the code that its replay will run.
 func (d *Device) tunes(kernel *layout.Usage) bool {
-	info, hasChoices := d.Limits, kernel.IgnoresGroups || len(kernel.Specializable) > 0
+	info, hasChoices := d.Limits, kernel.SharesCalls || !kernel.Large && (kernel.IgnoresGroups || len(kernel.Specializable) > 0)
 	isDebugged := info.SpecializeAlways || info.Target.ChecksKernels() || theCapturer() != nil
-	return info.TuneHotKernels && hasChoices && !kernel.Large && !kernel.Prints && !isDebugged
+	return info.TuneHotKernels && hasChoices && !kernel.Prints && !isDebugged
 }
 
 // allConstants returns the launch's values of all the arguments that can be constants, unless its function has many variants.
@@ -101,7 +103,7 @@ func (l *launch) tune(d *Device, kernel *layout.Usage, general *variant) *varian
 	t.mu.Lock()
 	h := t.habitOf(l, kernel, general)
 	h.launches++
-	if h.stage == watching && h.time*float64(h.launches) >= hotTime {
+	if h.stage == watching && h.time*float64(h.launches) >= max(hotTime, when(kernel.Large, hotTimeIfLarge)) {
 		t.begin(h, d.Limits, kernel)
 	}
 	chosen, compile := h.holder, false
@@ -122,7 +124,7 @@ func (l *launch) tune(d *Device, kernel *layout.Usage, general *variant) *varian
 	t.mu.Unlock()
 	l.Range.Local = chosen.local
 	if compile {
-		l.function.compileChallenger(d, h, l.plan(chosen.variant.which))
+		l.function.compileChallenger(d, kernel, h, l.plan(chosen.variant.which))
 	}
 	return chosen.variant
 }
@@ -190,10 +192,10 @@ func (t *tuner) watcher(h *habit) func(float64) {
 
 // begin lists a hot habit's challengers.
 func (t *tuner) begin(h *habit, info *backend.Info, kernel *layout.Usage) {
-	if len(h.steady) > 0 {
+	if len(h.steady) > 0 || kernel.SharesCalls {
 		h.challengers = append(h.challengers, setting{})
 	}
-	if kernel.IgnoresGroups && h.time <= mostTime {
+	if kernel.IgnoresGroups && !kernel.Large && h.time <= mostTime {
 		for _, local := range rivalSizes(info, h.global, h.holder.local, h.general.code) {
 			h.challengers = append(h.challengers, setting{local: local})
 		}
@@ -206,11 +208,12 @@ func (t *tuner) begin(h *habit, info *backend.Info, kernel *layout.Usage) {
 }
 
 // compileChallenger makes the pipeline of a habit's next challenger, which differs in one thing from the holder's plan.
-func (f *function) compileChallenger(d *Device, h *habit, plan *compiler.Plan) {
+func (f *function) compileChallenger(d *Device, kernel *layout.Usage, h *habit, plan *compiler.Plan) {
 	// Nothing else touches these while the habit is compiling.
 	if local := h.challengers[0].local; local[0] != 0 {
 		plan.Local = local
 	} else {
+		plan.Variant.CopiesCalls = kernel.SharesCalls
 		for _, a := range h.steady {
 			plan.Variant.Constants = plan.Variant.Constants.With(a.index, a.value)
 		}

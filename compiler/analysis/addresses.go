@@ -1,11 +1,6 @@
 package analysis
 
-import (
-	"math/bits"
-
-	"scoria/compiler/ir"
-	"scoria/compiler/layout"
-)
+import "scoria/compiler/ir"
 
 // Uncast returns the pointer that p was made generic from, or p.
 func Uncast(p *ir.Value) *ir.Value {
@@ -44,20 +39,4 @@ func ConstantAt(p *ir.Value) (g *ir.Global, offset int) {
 		return g, int(at)
 	}
 	return nil, 0
-}
-
-// ProvenAlignment returns a power of two that p is known to be a multiple of.
-func ProvenAlignment(p *ir.Value, paramAlignment int) int {
-	offsets := uint64(MaxAccessSize)
-	for ; p.Op == ir.OpPtrAdd; p = p.Args[0] {
-		offsets |= NonzeroBits(p.Args[1])
-	}
-	switch alignment := 1 << bits.TrailingZeros64(offsets); p.Op {
-	case ir.OpGlobal:
-		return min(alignment, layout.PointerAlignment)
-	case ir.OpParam:
-		return min(alignment, paramAlignment)
-	default:
-		return 1
-	}
 }

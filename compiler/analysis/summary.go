@@ -32,12 +32,16 @@ func observesGroups(v *ir.Value) bool {
 // pipeline. Applications that tune themselves try many local sizes, and so need many.
 const HugeKernel = 30_000
 
+// briefKernel is the number of instructions under which a work-item without loops takes about as long as its start.
+const briefKernel = 500
+
 // Summarize returns the usage of a kernel's function, whose calls are inlined.
 func Summarize(f *ir.Body) layout.Usage {
 	signature := f.Func.Kernel
 	usage := layout.Usage{IgnoresGroups: signature.RequiredGroupSize[0] == 0 && !f.Contains(observesGroups)}
 	usage.AlwaysGuardsRange = usage.IgnoresGroups && f.NumValues() >= HugeKernel
 	usage.Large = f.NumValues() >= HugeKernel/4
+	usage.Brief = usage.IgnoresGroups && f.NumValues() < briefKernel && !slices.Contains(LoopHeads(f), true)
 	for v := range f.Values {
 		if v.Op == ir.OpWorkItem && ir.Query(v.Int) == ir.GlobalID && !v.Args[0].Is(0) {
 			usage.AsksBeyondRows = true

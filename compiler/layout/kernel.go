@@ -25,6 +25,8 @@ type Variant struct {
 	CoarseFiltering bool
 	// HostPointers is needed once the context has a host allocation whose pointer is not its device address.
 	HostPointers bool
+	// CopiesCalls gives each call its own copy of the function, in a kernel with Usage.SharesCalls.
+	CopiesCalls bool
 	// SubgroupSize, unless 0, takes the place of the usual size of sub-group.
 	SubgroupSize uint32
 	// ExtraPrintf is the number of bytes by which the printf buffer should exceed PrintfBufferSize.

@@ -25,6 +25,8 @@ type Tuning struct {
 	DerivedIDs bool
 	// WideLocal holds where it pays to join neighbouring accesses of local memory, and views of it work.
 	WideLocal Fact
+	// ShareAlways has all calls of a function share one copy wherever they can, to test that.
+	ShareAlways bool
 	// TestsAtEnd is set where a loop is quicker with its test at the end.
 	TestsAtEnd bool
 	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.

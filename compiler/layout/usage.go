@@ -10,6 +10,11 @@ type Usage struct {
 	AlwaysGuardsRange bool
 	// Large is set if a driver is likely to take a good part of a second for each pipeline.
 	Large bool
+	// SharesCalls is set if the calls of a large function share one copy of it, which is quicker to compile and may be slower
+	// to run. The results are the same with Variant.CopiesCalls.
+	SharesCalls bool
+	// Brief is set if it ignores groups, and has no loop and few instructions.
+	Brief bool
 	// AsksBeyondRows is set if it asks for a global id in another dimension than the first.
 	AsksBeyondRows bool
 	// Specializable are the arguments that Variant.Constants may name without changing any result.

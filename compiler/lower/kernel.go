@@ -45,6 +45,8 @@ type Function struct {
 	Body *ir.Body
 	// Inlined returns the finished body of a callee, which must not be changed.
 	Inlined func(*ir.Func) *ir.Body
+	// LeastShared, unless 0, is the size from which the calls of a function share one copy of it.
+	LeastShared int
 }
 
 // Kernel is one variant of a kernel on its way from ir.Inlined to ir.Structured, with what passes have gathered about it.

@@ -28,7 +28,7 @@ func Structurize(f *ir.Body, exitsAtTop ExitsAtTop) bool {
 	for _, l := range s.loops.All {
 		s.leftAtTop[l] = exitsAtTop(s.loops, l)
 	}
-	s.removePhis()
+	s.registers.ReplacePhis(s.f)
 	s.plan()
 	s.limitNesting()
 	entry := f.Entry()
@@ -103,18 +103,6 @@ func (fl *flow) join(other flow) {
 	if other.end != nil {
 		other.end.JumpTo(fl.end)
 		fl.add(other.pending...)
-	}
-}
-
-func (s *structurer) removePhis() {
-	for _, b := range s.f.Blocks {
-		for _, phi := range b.Phis() {
-			reg := s.registers.Add(phi.Type)
-			for i, p := range b.Preds {
-				p.Append(rewrite.NewSet(s.f, reg, phi.Args[i]))
-			}
-			phi.Op, phi.Aux, phi.Args = ir.OpGet, reg, nil
-		}
 	}
 }
 

@@ -26,7 +26,13 @@ type subject struct {
 
 func newSubject(t *testing.T, body string, target layout.Target) subject {
 	t.Helper()
-	source := "kernel void k(global ulong *out, long a, long b, long c) {\n" + body + "\n}"
+	return newSubjectWith(t, "", body, target)
+}
+
+// newSubjectWith puts some functions before the kernel.
+func newSubjectWith(t *testing.T, functions, body string, target layout.Target) subject {
+	t.Helper()
+	source := functions + "kernel void k(global ulong *out, long a, long b, long c) {\n" + body + "\n}"
 	k, lowered, err := lowerSource(t, source, target, layout.Variant{})
 	require.NoError(t, err)
 	module, _ := compileSource(t, source, target)

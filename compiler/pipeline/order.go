@@ -18,6 +18,8 @@ var constraints = []constraint{
 	{"scalarize", "promote", "phis are scalar"},
 	{"scalarize", "substitute", "the library's replacements are scalar"},
 	{"substitute", "inline", "it makes calls"},
+	{"scalarize", "share-calls", "the values that outlive a call get phis"},
+	{"share-calls", "inline", "it removes calls"},
 	{"mark-copies", "promote", "it turns copies into loads and stores"},
 	{"inline", "mark-built-in", "what a built-in function calls is part of it"},
 
@@ -72,6 +74,8 @@ var constraints = []constraint{
 	{"strength-reduction", "chains", "a reassociated sum loses its promise not to wrap"},
 	{"invariants", "chains", "regrouping leaves constants last, where this pass looks for them"},
 	{"invariants", "unroll-partly", "the copies then share what is invariant"},
+	{"unroll-partly", "early-loads", "the copies then wait for memory together"},
+	{"early-loads", "denormals", "it puts divisions in branches"},
 	{"unroll-partly", "denormals", "it makes runs longer, and leaves a loop with branches alone"},
 	{"denormals", "idle-loads", "it loads from a table"},
 	{"unroll-partly", "rotate-loops", "the unrolled loop has its test at the start"},

@@ -99,7 +99,7 @@ func applyAlone(t *testing.T, p pass, input string) string {
 		// It places the fields that earlier passes have asked for.
 		lower.WorkItems(kernel)
 	}
-	function := &lower.Function{Program: program, Body: body, Inlined: (*ir.Func).Generate}
+	function := &lower.Function{Program: program, Body: body, Inlined: (*ir.Func).Generate, LeastShared: 1}
 	j := job{body: kernel.Body, function: function, kernel: kernel, target: &target}
 	changed := p.run.apply(&j)
 	require.NoError(t, ir.Check(j.body))

@@ -33,7 +33,7 @@ type Pipeline struct {
 
 	mu sync.Mutex
 	// inlined holds each function's body at the stage ir.Inlined, or nil while that is being made.
-	inlined  map[*ir.Func]*ir.Body
+	inlined  map[form]*ir.Body
 	depth    int
 	retained int
 }
@@ -44,7 +44,7 @@ var orderError = sync.OnceValue(func() error { return checkOrder(rows(), constra
 func New(module *ir.Module, library ir.Library, target layout.Target, options Options) *Pipeline {
 	return &Pipeline{
 		module: module, program: lower.NewProgram(module, library, &target), options: options,
-		inlined: map[*ir.Func]*ir.Body{},
+		inlined: map[form]*ir.Body{},
 	}
 }
 
@@ -58,37 +58,44 @@ func (p *Pipeline) Usage(kernel *ir.Func) (usage layout.Usage, err error) {
 	if usage = analysis.Summarize(body); !usage.Large {
 		usage.Specializable = analysis.SpecializableArguments(body, &p.program.Target.Capabilities)
 	}
+	usage.SharesCalls = p.sharedForm(kernel).leastShared > 0 && !body.Contains(mayRound)
 	return usage, nil
 }
 
 // Lower compiles one variant of a kernel. One that cannot be compiled with checks goes without them, and says so.
+// One that cannot with shared calls, whose pointers are harder to trace, goes without those.
 func (p *Pipeline) Lower(kernel *ir.Func, variant layout.Variant) (*layout.Kernel, error) {
-	result, err := p.lower(kernel, variant, "")
+	if result, err := p.lowerShared(kernel, variant); result != nil || err != nil && p.options.Check {
+		return result, err
+	}
+	result, err := p.lower(form{Func: kernel}, variant, "")
 	if err != nil && p.program.Target.ChecksKernels() {
-		return p.lower(kernel, variant, "with checks it does not compile: "+err.Error())
+		return p.lower(form{Func: kernel}, variant, "with checks it does not compile: "+err.Error())
 	}
 	return result, err
 }
 
-func (p *Pipeline) lower(kernel *ir.Func, variant layout.Variant, unchecked string) (result *layout.Kernel, err error) {
+func (p *Pipeline) lower(kernel form, variant layout.Variant, unchecked string) (result *layout.Kernel, err error) {
 	defer ir.Catch(&err)
 	if p.options.Check && orderError() != nil {
 		return nil, errors.Join(errors.New("internal error in the table of passes"), orderError())
 	}
-	k := p.program.NewKernel(p.inlineKernel(kernel), variant)
+	k := p.program.NewKernel(p.inlineForm(kernel), variant)
 	k.Inlined, k.Unchecked = p.inlineKernel, unchecked
 	j := job{body: k.Body, kernel: k, target: k.Target, options: p.options}
 	for _, s := range kernelStages {
 		j.runStage(s)
 	}
 	if k.Out.Checks != nil {
-		k.Out.Checks.ObservesGroups = !analysis.Summarize(p.inlineKernel(kernel)).IgnoresGroups
+		k.Out.Checks.ObservesGroups = !analysis.Summarize(p.inlineForm(kernel)).IgnoresGroups
 	}
 	return k.Emit()
 }
 
-// inlineKernel is inline for the outermost call, which takes the lock.
-func (p *Pipeline) inlineKernel(f *ir.Func) *ir.Body {
+func (p *Pipeline) inlineKernel(f *ir.Func) *ir.Body { return p.inlineForm(form{Func: f}) }
+
+// inlineForm is inline for the outermost call, which takes the lock.
+func (p *Pipeline) inlineForm(f form) *ir.Body {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if body := p.inlined[f]; body != nil {
@@ -103,10 +110,15 @@ func (p *Pipeline) inlineKernel(f *ir.Func) *ir.Body {
 
 // inline returns a function's body, simplified and free of calls. The body is
 // shared, and must not be changed. The caller holds the lock.
-func (p *Pipeline) inline(declared *ir.Func) *ir.Body {
-	f := p.module.Definition(declared)
-	if f == nil {
+func (p *Pipeline) inline(declared form) *ir.Body {
+	f := form{p.module.Definition(declared.Func), declared.leastShared}
+	if f.Func == nil {
 		ir.Fail(fmt.Errorf("function '%s' is not defined", declared.Name))
+	}
+	if f.leastShared > 0 {
+		if whole := p.inline(form{Func: f.Func}); whole.Size() < 2*f.leastShared {
+			return whole
+		}
 	}
 	body, known := p.inlined[f]
 	switch {
@@ -132,7 +144,8 @@ func (p *Pipeline) inline(declared *ir.Func) *ir.Body {
 	} else {
 		body = f.Generate()
 	}
-	function := &lower.Function{Program: p.program, Body: body, Inlined: p.inline}
+	function := &lower.Function{Program: p.program, Body: body, LeastShared: f.leastShared}
+	function.Inlined = func(callee *ir.Func) *ir.Body { return p.inline(form{callee, f.leastShared}) }
 	j := job{body: body, function: function, target: function.Target, options: p.options}
 	j.check("the front end")
 	j.runStage(functionStage)

@@ -119,9 +119,12 @@ func TestUsageIsKnownBeforeLowering(t *testing.T) {
 		`if (out) printf("here");`:          {Prints: true},
 		`if (0) printf("here");`:            {},
 	} {
-		want.IgnoresGroups = true
-		assert.Equal(t, want, usageOf(t, head+body+"}"), body)
+		got := usageOf(t, head+body+"}")
+		want.IgnoresGroups, want.Brief = true, got.Brief
+		assert.Equal(t, want, got, body)
 	}
+	assert.True(t, usageOf(t, "kernel void k(global int *out) { out[get_global_id(0)] = 1; }").Brief)
+	assert.False(t, usageOf(t, "kernel void k(global int *out) { while (*out) out++; *out = 1; }").Brief)
 }
 
 func count(f *ir.Body, match func(*ir.Value) bool) (n int) {

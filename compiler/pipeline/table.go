@@ -44,6 +44,7 @@ var functionStage = stage{ir.Source, ir.Inlined, []pass{
 	{name: "promote", run: onBody(opt.Promote)},
 	{name: "tidy", run: tidy{}},
 	{name: "substitute", run: onFunction(lower.Substitute)},
+	{name: "share-calls", run: onFunction(lower.ShareCalls), optional: true},
 	{name: "inline", run: onFunction(lower.Inline), tidy: always},
 	{name: "mark-built-in", run: onBody(sanitize.MarkBuiltIn), when: checked},
 }}
@@ -94,6 +95,7 @@ var kernelStages = []stage{
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
 		{name: "chains", run: onBody(opt.Chains), optional: true, tidy: always},
 		{name: "unroll-partly", run: onKernel(unrollPartly), optional: true, tidy: always},
+		{name: "early-loads", run: onBody(opt.EarlyLoads), optional: true},
 		{name: "denormals", run: onKernel(lower.Denormals), tidy: always},
 		{name: "rotate-loops", run: onBody(opt.RotateLoops), optional: true, tidy: always, when: func(t *layout.Target) bool { return t.TestsAtEnd }},
 		{name: "idle-loads", run: onKernel(quirks.IdleLoads), when: func(t *layout.Target) bool { return t.IdleLoads }},

@@ -41,6 +41,19 @@ func NewSet(f *ir.Body, r *ir.Register, x *ir.Value) *ir.Value {
 	return v
 }
 
+// ReplacePhis makes each phi a register that its predecessors set.
+func (r *Registers) ReplacePhis(f *ir.Body) {
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis() {
+			reg := r.Add(phi.Type)
+			for i, p := range b.Preds {
+				p.Append(NewSet(f, reg, phi.Args[i]))
+			}
+			phi.Op, phi.Aux, phi.Args = ir.OpGet, reg, nil
+		}
+	}
+}
+
 // Demote sends values through registers wherever far says that a use, in a
 // block, cannot reach the definition directly. Phis use a value in the predecessor.
 func (r *Registers) Demote(f *ir.Body, far func(def, use *ir.Block) bool) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,14 @@ func TestMinimalProfile(t *testing.T) {
 	harness.InChild(t, []string{"SCORIA_PROFILE=minimal"}, func() {
 		for seed := range uint64(2) {
 			check(harness.Open(t), 1000+seed, fromSource)
+		}
+	})
+}
+
+func TestSharedCalls(t *testing.T) {
+	harness.InChild(t, []string{"SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",+share-always"}, func() {
+		for seed := range uint64(2) {
+			check(harness.Open(t), seed, fromSource)
 		}
 	})
 }
