@@ -21,7 +21,7 @@ func (c *config) debugFeatures(p *vulkan.PhysicalDevice) []feature {
 			"Naming Vulkan objects and commands, for a tool such as RenderDoc"),
 		optional("misaligned-pointers", &c.MisalignedPointers,
 			"Testing the address of each global access, for programs that misalign pointers, which OpenCL forbids and some GPUs forgive"),
-		optional("share-always", &c.ShareAlways, "One copy of each function that is called from several places, as only huge kernels have otherwise"),
+		optional("share-always", &c.ShareAlways, "One copy of each function that is called from several places, to test what share-calls does to huge kernels"),
 		optional("specialize-always", &c.specializeAlways, "Compiling each launch for the values of its integer arguments, as is else tried only on hot kernels"),
 		optional(StatisticsFeature, &c.statistics, "Logging what the driver says of each pipeline, such as its instructions and registers").
 			requiring(p.Features.PipelineStatistics, "pipelineExecutableInfo"),

@@ -25,8 +25,8 @@ type Tuning struct {
 	DerivedIDs bool
 	// WideLocal holds where it pays to join neighbouring accesses of local memory, and views of it work.
 	WideLocal Fact
-	// ShareAlways has all calls of a function share one copy wherever they can, to test that.
-	ShareAlways bool
+	// ShareCalls has the calls of a large function in a huge kernel share one copy. ShareAlways has all do so that can, to test that.
+	ShareCalls, ShareAlways bool
 	// TestsAtEnd is set where a loop is quicker with its test at the end.
 	TestsAtEnd bool
 	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.

@@ -8,7 +8,7 @@ import (
 )
 
 // ShareCalls leaves one call of each large function that has several, so that it is inlined once. The others
-// jump there, and a label says where to go on. Mesa would inline a real call, and Vulkan cannot pass it our pointers.
+// jump there, and a label says where to go on. Vulkan could not pass our pointers to a real call.
 //
 //	x = f(p, 1)              n = 1; back = 0; goto F
 //	...               →   0: x = r; ...; n = x; back = 1; goto F

@@ -59,9 +59,11 @@ func TestOnlyHugeKernelsShareCalls(t *testing.T) {
 	const steps = 600
 	functions := "typedef struct { ulong x, y; } State;\nvoid mix(State *s, ulong n) {\n" +
 		strings.Repeat("s->x = s->x * s->y + n; s->y ^= s->x >> 7;\n", steps) + "}\n"
+	target := desktop
+	target.ShareCalls = true
 	copies := func(calls int, end string) int {
 		body := "State s = {a, b};" + strings.Repeat("mix(&s, c + s.y);", calls) + "out[0] = s.x;" + end
-		s := newSubjectWith(t, functions, body, desktop)
+		s := newSubjectWith(t, functions, body, target)
 		s.check(t, 3, 5, 7)
 		assert.False(t, s.lowered.Contains(hasOp(ir.OpLoad)), "the state stays in registers")
 		products := 0

@@ -29,10 +29,9 @@ func mayRound(v *ir.Value) bool {
 func (p *Pipeline) sharedForm(kernel *ir.Func) form {
 	plain, target := form{Func: kernel}, p.program.Target
 	whole := p.inlineForm(plain)
-	if whole.Size() < analysis.HugeKernel && !target.ShareAlways || target.ChecksKernels() || target.Disables("share-calls") {
-		return plain
-	}
 	switch {
+	case !target.ShareAlways && (!target.ShareCalls || whole.Size() < analysis.HugeKernel), target.ChecksKernels():
+		return plain
 	// A format cannot be chosen in a loop.
 	case whole.Contains(func(v *ir.Value) bool { return v.Op == ir.OpPrintf }):
 		return plain

@@ -44,7 +44,7 @@ var functionStage = stage{ir.Source, ir.Inlined, []pass{
 	{name: "promote", run: onBody(opt.Promote)},
 	{name: "tidy", run: tidy{}},
 	{name: "substitute", run: onFunction(lower.Substitute)},
-	{name: "share-calls", run: onFunction(lower.ShareCalls), optional: true},
+	{name: "share-calls", run: onFunction(lower.ShareCalls)},
 	{name: "inline", run: onFunction(lower.Inline), tidy: always},
 	{name: "mark-built-in", run: onBody(sanitize.MarkBuiltIn), when: checked},
 }}
