@@ -33,7 +33,7 @@ func besidePoCL(t *testing.T) []string {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "pocl.icd"), pocl, 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "scoria.icd"), []byte(harness.Library()), 0o600))
-	return []string{"OCL_ICD_VENDORS=" + dir, "OCL_ICD_FILENAMES=", "POCL_CACHE_DIR=" + filepath.Join(dir, "cache")}
+	return []string{"OCL_ICD_VENDORS=" + dir + "/", "OCL_ICD_FILENAMES=", "POCL_CACHE_DIR=" + filepath.Join(dir, "cache")}
 }
 
 // inPlaceOfLoader returns the environment in which the library is libOpenCL.so.1.

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <linux/dma-buf.h>
+#include <linux/ioctl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
