@@ -30,8 +30,12 @@ func (c *Compiler) entry(what string, parts ...[]byte) entry {
 	if !c.caching() {
 		return entry{}
 	}
-	context := fmt.Appendf(nil, "%s %q %t %#v %#v", what, c.config.SourceName, c.config.Check, c.config.Extensions, c.target)
-	return entry{c.config.Cache, cache.KeyOf(append([][]byte{buildIdentity(), context}, parts...)...)}
+	identity := c.identity()
+	return entry{c.config.Cache, cache.KeyOf(append([][]byte{identity[:], []byte(what)}, parts...)...)}
+}
+
+func (c *Compiler) findIdentity() cache.Key {
+	return cache.KeyOf(buildIdentity(), fmt.Appendf(nil, "%q %t %#v %#v", c.config.SourceName, c.config.Check, c.config.Extensions, c.target))
 }
 
 // load decodes the entry into what the pointer points at, and reports whether it could.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"scoria/compiler/layout"
 	"scoria/compiler/pipeline"
@@ -50,6 +51,8 @@ type Compiler struct {
 	target     layout.Target
 	config     Config
 	toolchains map[Backend]toolchain
+	// identity is what all its entries in the cache depend on.
+	identity func() cache.Key
 }
 
 // New returns a compiler for a target. It is cheap, and starts nothing.
@@ -57,6 +60,7 @@ func New(target layout.Target, config Config) *Compiler {
 	config.SourceName = cmp.Or(config.SourceName, "program.cl")
 	noticeUnknownPasses(target.DisabledPasses)
 	c := &Compiler{target: target, config: config}
+	c.identity = sync.OnceValue(c.findIdentity)
 	c.toolchains = map[Backend]toolchain{Builtin: newBuiltinToolchain(c), Clspv: newClspvToolchain(c)}
 	return c
 }

@@ -36,6 +36,8 @@ type early struct {
 	// standIn is a plan that can serve launches of any size, until their own pipeline is made.
 	standIn     atomic.Pointer[compiler.Plan]
 	standInUses atomic.Int32
+	// saved is the plan that the cache is known to have.
+	saved atomic.Pointer[compiler.Plan]
 
 	launched, guessed atomic.Bool
 	waited            atomic.Int64
@@ -110,6 +112,7 @@ func (f *function) compileEarly(c *Context, d *Device) {
 func (f *function) prepareFirstLaunch(c *Context, d *Device) {
 	e, program := &f.early, f.executable.program
 	plan := program.SavedPlan(f.signature.Name)
+	e.saved.CompareAndSwap(nil, plan)
 	// A kernel of a known program that has no plan was not launched last time either.
 	if e.launched.Load() || plan == nil && (program.BuiltBefore() || !e.stakeGuess()) {
 		return
@@ -183,8 +186,8 @@ func (l *launch) plan(which layout.Variant) *compiler.Plan {
 }
 
 func (f *function) savePlan(plan *compiler.Plan) {
-	if program := f.executable.program; !reflect.DeepEqual(program.SavedPlan(f.signature.Name), plan) {
-		program.SavePlan(f.signature.Name, plan)
+	if !reflect.DeepEqual(f.early.saved.Swap(plan), plan) {
+		f.executable.program.SavePlan(f.signature.Name, plan)
 	}
 }
 

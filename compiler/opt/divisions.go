@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
 	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
@@ -12,7 +13,7 @@ import (
 //
 //	q = udiv x 10       →   q = lshr (umulhi x 0xcccccccd) 3
 //	q = udiv i64 x y    →   q = (x | y) >> 32 ? udiv x y : zext (udiv (trunc x) (trunc y))
-//	r = urem x y        →   r = x - q * y
+//	r = urem x y        →   r = x - q * y, or x & (y - 1) for a power of two
 func Divisions(f *ir.Body, longHighProduct layout.Fact) bool {
 	wanted := func(v *ir.Value) bool { return v.IsDivision() && v.Type.Bits >= 32 }
 	if !f.Contains(wanted) {
@@ -23,6 +24,9 @@ func Divisions(f *ir.Body, longHighProduct layout.Fact) bool {
 	rewrite.Each(b, func(v *ir.Value) *ir.Value {
 		if !wanted(v) || v.Op == rewrite.QuotientOf(v.Op) {
 			return nil
+		}
+		if !v.Args[1].IsConst() && analysis.HasOneBit(v.Args[1]) {
+			return remainderByMask(b, v)
 		}
 		return rewrite.FinishDivision(b, v, b.Binary(rewrite.QuotientOf(v.Op), v.Args[0], v.Args[1]))
 	})
@@ -37,6 +41,15 @@ func Divisions(f *ir.Body, longHighProduct layout.Fact) bool {
 		return nil
 	})
 	return true
+}
+
+func remainderByMask(b *ir.Builder, v *ir.Value) *ir.Value {
+	x, mask := v.Args[0], b.BinaryInt(ir.OpSub, v.Args[1], 1)
+	if v.Op == ir.OpURem || analysis.IsNonNegative(x) {
+		return b.Binary(ir.OpAnd, x, mask)
+	}
+	bias := b.Binary(ir.OpAnd, b.BinaryInt(ir.OpAShr, x, int64(v.Type.Bits-1)), mask)
+	return b.Binary(ir.OpSub, b.Binary(ir.OpAnd, b.Binary(ir.OpAdd, x, bias), mask), bias)
 }
 
 func divideWordsIfShort(b *ir.Builder, v *ir.Value) *ir.Value {

@@ -60,6 +60,27 @@ func TestLongDivisionOfShortOperands(t *testing.T) {
 	}
 }
 
+func TestRemaindersByPowersOfTwoNeedNoDivision(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for body, divides := range map[string]bool{
+		"for (int s = 1; s < b; s *= 2) out[0] += (int)a % (2 * s) + (ulong)a % s + a % s;": false,
+		"for (uint s = 1; s != 0; s <<= 1) out[0] += (uint)a % s ^ (int)a % (int)s;":        false,
+		"for (int s = 1 << 20; s > b; s /= 2) out[0] += (int)a % s;":                        false,
+		"for (int s = 1 << 20; s > b; s >>= 1) out[0] += a % s;":                            false,
+		"out[0] = a % (a & 1 ? 4 : 1L << b);":                                               false,
+		"for (uint s = 1; s != 0; s <<= 1) out[0] += (ulong)a % (int)s;":                    true,
+		"for (int s = INT_MIN; s < -b; s >>= 1) out[0] += (uint)a % s;":                     true,
+		"for (int s = 3; s < b; s *= 2) out[0] += (int)a % s;":                              true,
+		"for (int s = 1; s < b; s = s & 4 ? s + 1 : 2 * s) out[0] += (int)a % s;":           true,
+	} {
+		s := newSubject(t, body, desktop)
+		assert.Equal(t, divides, s.lowered.Contains((*ir.Value).IsDivision), body)
+		for _, x := range edges(rng, 16) {
+			s.check(t, x, 50, 0)
+		}
+	}
+}
+
 func TestIdiomsKeepTheirValues(t *testing.T) {
 	expressions := []string{
 		"(a & b) | (c & (a ^ b))", "((b ^ a) & c) | (a & b)", "(a & a) | (c & (a ^ b))", "(a & b) | (c & (a ^ c))",
