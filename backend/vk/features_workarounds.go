@@ -18,6 +18,9 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		blamed("omit-fences", &c.OmitFences, d.lavapipe() && d.mesa < 2300,
 			"Lavapipe 22 runs a fence as a work-group barrier. The processor orders memory without it").
 			requiring(isSoftware(p) && runtime.GOARCH == "amd64", "a software driver on x86-64"),
+		blamed("omit-subgroup-barriers", &c.OmitSubgroupBarriers, d.lavapipe(),
+			"A fence in the place of a sub-group's barrier, which lavapipe runs as the work-group's").
+			requiring(isSoftware(p), "a software driver"),
 		blamed("guard-idle-loads", &c.IdleLoads, d.loadsWhenIdle(),
 			"Keeping loads in branches that no work-item takes from faulting; needed by lavapipe 26.2, and assumed of 24 and 25").
 			requiring(p.Version >= vulkan.Version11, "Vulkan 1.1"),

@@ -117,6 +117,10 @@ func (m *module) barrier(v *ir.Value) {
 		if m.target.OmitFences {
 			return
 		}
+		if m.target.OmitSubgroupBarriers {
+			m.code.add(spv.OpMemoryBarrier, scope, m.semantics(ordering{true, true}, memory))
+			return
+		}
 		among = spv.ScopeSubgroup
 		m.need(spv.CapabilityGroupNonUniform, "")
 	}

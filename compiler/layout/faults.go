@@ -6,6 +6,8 @@ type Faults struct {
 	// OmitFences is set where memory is ordered anyway, a sub-group runs in lock step, and the driver takes for a work-group
 	// barrier anything that orders memory: a fence, a sub-group barrier, an ordered atomic operation or a published access.
 	OmitFences bool
+	// OmitSubgroupBarriers is set where a sub-group runs in lock step, and the driver takes its barrier for the work-group's.
+	OmitSubgroupBarriers bool
 	// ShortMaskStacks is set where the driver ignores control flow that nests too deeply.
 	ShortMaskStacks bool
 	// CountsPaths is set where the driver's time and memory double with each conditional in a loop.

@@ -28,7 +28,7 @@ func Arguments(k *Kernel) bool {
 	}
 	k.Out.GuardsRange = k.Variant.GuardRange || analysis.Summarize(body).AlwaysGuardsRange
 	if k.Out.GuardsRange {
-		b.If(withinRange(b), func() { rewrite.Inline(b, body, args) }, nil)
+		b.If(k.withinRange(b), func() { rewrite.Inline(b, body, args) }, nil)
 	} else {
 		rewrite.Inline(b, body, args)
 	}
@@ -36,12 +36,16 @@ func Arguments(k *Kernel) bool {
 	return true
 }
 
-func withinRange(b *ir.Builder) *ir.Value {
-	within := b.Bool(true)
+// withinRange has no test left, once the driver knows the local size, for a dimension in which that is 1.
+func (k *Kernel) withinRange(b *ir.Builder) *ir.Value {
+	within, width := b.Bool(true), ir.I32
+	if k.Variant.WideIndex {
+		width = ir.I64
+	}
 	for d := range Dimensions {
-		dim := b.Word(d)
-		index := b.Binary(ir.OpSub, b.WorkItem(ir.GlobalID, dim), b.WorkItem(ir.GlobalOffset, dim))
-		within = b.Binary(ir.OpAnd, within, b.Binary(ir.OpULt, index, b.WorkItem(ir.GlobalSize, dim)))
+		ask := func(query ir.Query) *ir.Value { return b.ResizeUnsigned(b.WorkItem(query, b.Word(d)), width) }
+		inside := b.Binary(ir.OpULt, b.Binary(ir.OpSub, ask(ir.GlobalID), ask(ir.GlobalOffset)), ask(ir.GlobalSize))
+		within = b.Binary(ir.OpAnd, within, b.Binary(ir.OpOr, inside, b.BinaryInt(ir.OpEq, ask(ir.LocalSize), 1)))
 	}
 	return within
 }

@@ -19,6 +19,16 @@ var hazards = []*Probe{
 		Kernel:     Kernel{Body: "for (uint k = 0; k < (uint)b; k++) {\n*result += a;\nmem_fence(CLK_GLOBAL_MEM_FENCE);\n}"},
 	},
 	{
+		Name: "subgroup-barriers", Title: "A loop with a sub-group barrier may run longer in some sub-groups", Bare: "-omit-subgroup-barriers",
+		Workaround: "Scoria puts a fence in its place, as a sub-group runs in lock step (omit-subgroup-barriers is on).",
+		input:      func(i uint32) Inputs { return Inputs{A: uint64(i) + 1, B: 9} },
+		want:       each(func(in Inputs) uint64 { return in.A }),
+		Kernel: Kernel{
+			Body:    "for (uint k = 0; k < (get_sub_group_id() % 2 ? 1 : (uint)b); k++) sub_group_barrier(CLK_GLOBAL_MEM_FENCE);\n*result = a;",
+			Options: "-cl-std=CL3.0", Needs: "__opencl_c_subgroups",
+		},
+	},
+	{
 		Name: "idle-load", Title: "A load in a branch that no work-item takes does not happen", Bare: "-guard-idle-loads",
 		Workaround: "Scoria gives such loads a harmless address (guard-idle-loads is on).",
 		input:      alternating, want: each(func(in Inputs) uint64 { return in.A }),
