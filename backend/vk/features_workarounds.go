@@ -46,7 +46,7 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 		blamed("group-conditionals", &c.CountsPaths, d.id == vulkan.DriverSwiftShader,
 			"Nesting every few conditionals of a loop in another. SwiftShader's time and memory double with each in a row"),
 		byName("array-copies", &c.arrayCopies, !d.nvidia(),
-			"Copying directly between image arrays, which on NVIDIA 580 gives wrong pixels. The workaround is off: by way of a buffer"),
+			"Copying directly between image arrays, which on the graphics queue of NVIDIA's 580 loses the device. The workaround is off: by way of a buffer"),
 		blamed("pad-images", &c.padImages, d.lavapipe() && d.mesa >= 2500,
 			"Padding images once there have been 32 sizes. Lavapipe 26.2 compiles and keeps code for each size that kernels read; assumed of 25"),
 		suspected("count-subgroups", &c.LosesSubgroups,

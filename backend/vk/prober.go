@@ -123,6 +123,8 @@ type inquiry struct {
 	// key is the verdict's place in the store.
 	key     string
 	verdict probe.Verdict
+	// start is when its compiling began.
+	start uint64
 }
 
 // lookUp prepares a probe, and gives it a verdict if it need not run.
@@ -163,7 +165,7 @@ func (p *prober) learn(name string) {
 }
 
 // runWithOthers runs a probe. Nearly all its time goes to the driver's compiler,
-// so on a GPU the other processors meanwhile answer questions that may come next.
+// so on a GPU the other processors meanwhile compile those that may be asked for next.
 func (p *prober) runWithOthers(asked *inquiry) {
 	if p.disabled {
 		asked.verdict = probe.NotTried
@@ -177,23 +179,29 @@ func (p *prober) runWithOthers(asked *inquiry) {
 	}
 	defer d.Release()
 	names := p.worthAnticipating(asked.Name)
-	verdicts := make([]probe.Verdict, len(names))
-	others := make([]func(), len(names))
+	others, tasks := make([]*inquiry, len(names)), make([]func(), len(names))
 	for i, name := range names {
-		others[i] = func() {
-			q := p.lookUp(name)
-			if q.verdict == "" {
-				p.run(d, q)
-			}
-			verdicts[i] = q.verdict
+		tasks[i] = func() { others[i] = p.lookUp(name).compile(d) }
+	}
+	host.Together(func() { asked.compile(d) }, tasks)
+	// They run in turn, and are freed last. With all of that at once, NVIDIA's 580 hung in about one process of 150.
+	for _, q := range append([]*inquiry{asked}, others...) {
+		if q != nil && q.verdict == "" {
+			defer q.trial.Release()
+			p.run(d, q)
+		}
+		if q != nil && q.verdict.Clear() {
+			p.verdicts[q.Name] = q.verdict
 		}
 	}
-	host.Together(func() { p.run(d, asked) }, others)
-	for i, verdict := range verdicts {
-		if verdict.Clear() {
-			p.verdicts[names[i]] = verdict
-		}
+}
+
+func (q *inquiry) compile(d *device) *inquiry {
+	if q.verdict == "" {
+		q.start = backend.Now()
+		q.trial.Compile(d)
 	}
+	return q
 }
 
 // worthAnticipating returns the probes to run beside one.
@@ -208,15 +216,14 @@ func (p *prober) worthAnticipating(asked string) []string {
 }
 
 func (p *prober) run(d *device, q *inquiry) {
-	start := backend.Now()
 	answer := q.trial.Run(d)
 	q.verdict = answer.Verdict
 	if store := p.adapter.store; store != nil && q.verdict.Clear() {
 		store.Save(q.key, []byte(q.verdict))
 	}
-	log.Infof("probe %s: %s, in %v", q.Name, strings.TrimSuffix(string(q.verdict)+": "+answer.Detail, ": "), time.Duration(backend.Now()-start))
+	log.Infof("probe %s: %s, in %v", q.Name, strings.TrimSuffix(string(q.verdict)+": "+answer.Detail, ": "), time.Duration(backend.Now()-q.start))
 	if trace.Enabled() {
-		traceSpan("probe", start, "name", q.Name)
+		traceSpan("probe", q.start, "name", q.Name)
 	}
 }
 

@@ -18,9 +18,11 @@ type Trial struct {
 	samples  bool
 	// byAddress is set if the shader is pushed the address of its buffer.
 	byAddress bool
-	// bound is the assembly of the same shader with a descriptor, and boundToo says that the driver must pass both.
-	bound    string
-	boundToo bool
+	// bound is the assembly of the same shader with a descriptor, and second, unless nil, a trial of it that the driver must pass too.
+	bound  string
+	second *Trial
+	// compiled is the kernel that Compile has made, if any.
+	compiled backend.Kernel
 	// version10 is set for a device that takes only SPIR-V 1.0, and version14 for a shader that needs 1.4.
 	version10, version14 bool
 }
@@ -49,15 +51,61 @@ func (p *Probe) Prepare(device *layout.Capabilities) (*Trial, error) {
 }
 
 // BindToo makes a trial that goes by address also run with a bound buffer, for a device whose kernels do both.
-func (t *Trial) BindToo() { t.boundToo = t.byAddress }
+func (t *Trial) BindToo() {
+	if t.byAddress {
+		second := *t
+		second.assembly, second.byAddress = t.bound, false
+		t.second = &second
+	}
+}
 
 // Identity changes whenever the shader or its data does.
 func (t *Trial) Identity() []byte {
-	return append(fmt.Append(nil, t.probe.Name, t.boundToo, t.assembly), laneBytes(t.probe.Lanes())...)
+	return append(fmt.Append(nil, t.probe.Name, t.second != nil, t.assembly), laneBytes(t.probe.Lanes())...)
 }
 
 func laneBytes(lanes []Lane) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(lanes))), len(lanes)*laneWords*4)
+}
+
+// Compile does the slow part of Run ahead of it, until Release. Run meets any failure again.
+func (t *Trial) Compile(d backend.Device) {
+	if t.probe.inspect != nil {
+		return
+	}
+	if kernel, err := t.newKernel(d); err == nil {
+		t.compiled = kernel
+		_ = kernel.Prepare(&backend.Launch{Kernel: kernel, Args: make([]backend.Arg, 2), Range: t.size()})
+	}
+	if t.second != nil {
+		t.second.Compile(d)
+	}
+}
+
+// Release frees what Compile has made.
+func (t *Trial) Release() {
+	for ; t != nil; t = t.second {
+		if t.compiled != nil {
+			t.compiled.Release()
+			t.compiled = nil
+		}
+	}
+}
+
+func (t *Trial) newKernel(d backend.Device) (backend.Kernel, error) {
+	code, err := t.code()
+	if err != nil {
+		return nil, err
+	}
+	kernel, err := d.NewKernel("probe "+t.probe.Name, code)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return kernel, nil
+}
+
+func (t *Trial) size() backend.NDRange {
+	return backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(t.probe.Lanes())), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
 }
 
 // Run asks the device.
@@ -70,30 +118,25 @@ func (t *Trial) Run(d backend.Device) Answer {
 		return Failure(err)
 	}
 	answer := t.probe.Judge(lanes)
-	if answer.Verdict != Right || !t.boundToo {
+	if answer.Verdict != Right || t.second == nil {
 		return answer
 	}
-	bound := *t
-	bound.assembly, bound.byAddress, bound.boundToo = t.bound, false, false
-	if answer = bound.Run(d); answer.Verdict != Right {
+	if answer = t.second.Run(d); answer.Verdict != Right {
 		answer.Detail += ", with a bound buffer"
 	}
 	return answer
 }
 
 // WithLaunch lends use the shader's launch. Its first argument holds the lanes. A second is an image that is yet to be given [Pixels].
-func (t *Trial) WithLaunch(d backend.Device, use func(*backend.Launch) error) error {
-	code, err := t.code()
-	if err != nil {
-		return err
+func (t *Trial) WithLaunch(d backend.Device, use func(*backend.Launch) error) (err error) {
+	kernel := t.compiled
+	if kernel == nil {
+		if kernel, err = t.newKernel(d); err != nil {
+			return err
+		}
+		defer kernel.Release()
 	}
-	kernel, err := d.NewKernel("probe "+t.probe.Name, code)
-	if err != nil {
-		return refusal(err)
-	}
-	defer kernel.Release()
-	lanes := t.probe.Lanes()
-	data := laneBytes(lanes)
+	data := laneBytes(t.probe.Lanes())
 	buffer, err := d.NewBuffer(backend.BufferDesc{Size: uint64(len(data)), Init: data})
 	if err != nil {
 		return err
@@ -108,8 +151,7 @@ func (t *Trial) WithLaunch(d backend.Device, use func(*backend.Launch) error) er
 		defer image.Release()
 		args = append(args, backend.Arg{Image: image})
 	}
-	size := backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(lanes)), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
-	return use(&backend.Launch{Kernel: kernel, Args: args, Range: size})
+	return use(&backend.Launch{Kernel: kernel, Args: args, Range: t.size()})
 }
 
 // execute replaces lanes by what the launch makes of them.
