@@ -59,7 +59,7 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 		byKind("rerun-launches", &c.rerunLaunches, true,
 			"Keeping the command buffer of a launch that is repeated on an idle queue, else recording it each time"),
 		byKind("open-ends", &c.openEnds, true,
-			"Ending a launch on an idle queue without a barrier, if the host cannot see its buffers. Not on unified memory"),
+			"Ending a launch without a barrier, if its queue is idle and the only one, and the host cannot see its buffers. Not on unified memory"),
 		byName("copy-kernel", &c.copyKernel, d.nvidia(),
 			"Large copies between buffers are done by a kernel. NVIDIA's copy command is far slower than its memory").
 			requiring(p.Version >= vulkan.Version11, "bufferDeviceAddress").needing(&c.DeviceAddresses),

@@ -10,7 +10,8 @@ import (
 
 // A batch ends with a barrier, for later batches and for the host. That takes a tenth of a short launch that is
 // waited for, and is often in vain: the fence orders the launch before what is submitted later, and the host reads
-// nothing of it. So a launch that is alone may have an open end. A batch that follows it closely starts with the barrier.
+// nothing of it. So a launch that is alone, in a device's only stream, may have an open end. A batch that
+// follows it closely starts with the barrier.
 
 // closedAfterRead is the number of launches that keep their barrier once the host has read the window.
 const closedAfterRead = 64
@@ -19,8 +20,9 @@ const closedAfterRead = 64
 type openEnds struct {
 	// submitted is guarded by the queue's lock.
 	submitted uint64
-	// opened is the last batch with an open end, and closed the last retired one without.
-	opened, closed atomic.Uint64
+	// opened is the last batch with an open end, retired the last retired one, and closed the last of those without.
+	opened, retired, closed atomic.Uint64
+	streams                 atomic.Int32
 	// toClose counts down from closedAfterRead.
 	toClose atomic.Int32
 }
@@ -29,12 +31,11 @@ func (e *openEnds) submit(b *batch) {
 	e.submitted++
 	if b.number = e.submitted; b.open {
 		e.opened.Store(b.number)
-		b.stream.lastOpen.Store(uint64(b.ticket))
 	}
 }
 
 func (e *openEnds) retire(b *batch) {
-	if !b.open {
+	if e.retired.Store(b.number); !b.open {
 		e.closed.Store(b.number)
 	}
 }
@@ -48,7 +49,7 @@ func (e *openEnds) letsHostRead() bool {
 // mayStayOpen decides for the launch that is being recorded.
 func (b *batch) mayStayOpen() bool {
 	l, e := &b.launch, &b.dev.queue.ends
-	if c := &b.dev.config; !l.alone || !c.openEnds || c.unifiedMemory {
+	if c := &b.dev.config; !l.alone || !c.openEnds || c.unifiedMemory || e.streams.Load() > 1 {
 		return false
 	}
 	if len(b.held) > 0 || l.kernel.code.Untraceable || slices.ContainsFunc(l.Args, isSeenOutside) {
@@ -66,9 +67,9 @@ func isSeenOutside(a backend.Arg) bool {
 	return b.shared || b.imported || b.external || b.mapped != nil && b.kind != windowPool
 }
 
-// follow orders the batch after a stream's launch with an open end, if that may be running.
-func (b *batch) follow(earlier *stream) {
-	if earlier.lastOpen.Load() > earlier.retired.Load() {
+// followOpenEnd orders the batch after a launch with an open end, if one may be running.
+func (b *batch) followOpenEnd() {
+	if e := &b.dev.queue.ends; e.opened.Load() > e.retired.Load() {
 		b.cmd.Barrier(vulkan.ComputeStage, deviceStages)
 	}
 }

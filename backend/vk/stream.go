@@ -38,10 +38,8 @@ type stream struct {
 
 	// The last ticket begun, submitted, retired and retired without failure.
 	begun, submitted, retired, done atomic.Uint64
-	// lastOpen is the last ticket with an open end.
-	lastOpen atomic.Uint64
-	borrowed atomic.Int64
-	failure  atomic.Pointer[error]
+	borrowed                        atomic.Int64
+	failure                         atomic.Pointer[error]
 	// progress is for goroutines that wait their turn. The queue's lock guards it.
 	progress chan struct{}
 }
@@ -50,6 +48,7 @@ func (d *device) NewStream(options backend.StreamOptions) (backend.Stream, error
 	if options.Priority == backend.HighPriority {
 		d.queue.urgent.Add(1)
 	}
+	d.queue.ends.streams.Add(1)
 	return &stream{dev: d, options: options}, nil
 }
 
@@ -80,7 +79,7 @@ func (s *stream) add(command func(*batch) error, submit bool) error {
 			return err
 		}
 		b.stream, b.ticket, s.open = s, backend.Ticket(s.begun.Add(1)), b
-		b.follow(s)
+		b.followOpenEnd()
 	}
 	s.open.commands++
 	err := command(s.open)
@@ -276,7 +275,7 @@ func (s *stream) After(earlier backend.Stream, t backend.Ticket) error {
 	}
 	// The queue keeps the order. A batch here makes waits, and the host's own transfers, keep it too.
 	return s.record(func(b *batch) error {
-		b.follow(other)
+		b.followOpenEnd()
 		return nil
 	})
 }
@@ -284,6 +283,7 @@ func (s *stream) After(earlier backend.Stream, t backend.Ticket) error {
 func (s *stream) Release() {
 	// There is nobody left to tell of a failure.
 	_ = s.drain()
+	s.dev.queue.ends.streams.Add(-1)
 	if s.options.Priority == backend.HighPriority {
 		s.dev.queue.urgent.Add(-1)
 	}
@@ -291,7 +291,7 @@ func (s *stream) Release() {
 
 // restart forgets a failure, once the commands before it have ended.
 func (s *stream) restart() {
-	s.Release()
+	_ = s.drain()
 	last := s.submitted.Load()
 	s.begun.Store(last)
 	s.done.Store(last)

@@ -105,6 +105,10 @@ func TestALaunchEndsOpenOnlyIfTheHostDoesNotLook(t *testing.T) {
 	assert.False(t, newWaiter(t, "-open-ends", backend.BufferDesc{}).endsOpen())
 
 	w := newWaiter(t, "", backend.BufferDesc{})
+	second, err := w.d.NewStream(backend.StreamOptions{})
+	require.NoError(t, err)
+	assert.False(t, w.endsOpen())
+	second.Release()
 	if !w.d.config.memoryWindow {
 		t.Skip("the device has no window")
 	}
