@@ -43,6 +43,8 @@ func (c *config) workarounds(p *vulkan.PhysicalDevice, d driver) []feature {
 
 		blamed("check-nesting", &c.ShortMaskStacks, d.lavapipe(),
 			"Refusing a kernel whose loops nest more than 77 deep. Lavapipe silently ignores control flow beyond 80 levels"),
+		blamed("check-frame", &c.SmallFrames, d.id == vulkan.DriverSwiftShader,
+			"Refusing a kernel with several thousand accesses of memory. SwiftShader ends the process if its stack frame exceeds 512 KiB"),
 		blamed("group-conditionals", &c.CountsPaths, d.id == vulkan.DriverSwiftShader,
 			"Nesting every few conditionals of a loop in another. SwiftShader's time and memory double with each in a row"),
 		byName("array-copies", &c.arrayCopies, !d.nvidia(),

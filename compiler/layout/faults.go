@@ -10,6 +10,8 @@ type Faults struct {
 	OmitSubgroupBarriers bool
 	// ShortMaskStacks is set where the driver ignores control flow that nests too deeply.
 	ShortMaskStacks bool
+	// SmallFrames is set where the driver ends the process if a kernel needs too much stack.
+	SmallFrames bool
 	// CountsPaths is set where the driver's time and memory double with each conditional in a loop.
 	CountsPaths bool
 	// IdleLoads is set where the driver may load from memory in code that no

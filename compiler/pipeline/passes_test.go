@@ -22,8 +22,8 @@ const arrow = "\n=>\n\n"
 // Each pass runs alone, with no tidying and whatever its condition. -update rewrites the outputs.
 func TestEachPassAlone(t *testing.T) {
 	for _, p := range slices.Concat(foldingPasses, reshapingPasses, rows()) {
-		// The last changes nothing, and has a test of its own with the driver.
-		if p.name == "tidy" || p.name == "check-nesting" {
+		// The checks change nothing, and have tests of their own with the driver.
+		if p.name == "tidy" || p.name == "check-nesting" || p.name == "check-frame" {
 			continue
 		}
 		t.Run(p.name, func(t *testing.T) {

@@ -121,6 +121,7 @@ var kernelStages = []stage{
 		{name: "long-sequences", run: onKernel(quirks.LongSequences), when: func(t *layout.Target) bool { return t.CountsPaths }},
 		{name: "limit-groups", run: onKernel(quirks.LimitGroups), when: sharesBranchStack},
 		{name: "check-nesting", run: onKernel(quirks.CheckNesting), when: func(t *layout.Target) bool { return t.ShortMaskStacks }},
+		{name: "check-frame", run: onKernel(quirks.CheckFrame), when: func(t *layout.Target) bool { return t.SmallFrames }},
 	}},
 }
 

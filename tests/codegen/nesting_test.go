@@ -55,3 +55,19 @@ func TestDeepLoopsAreRightOrRefused(t *testing.T) {
 		assert.Equal(t, []int32{5, 1, 5}, harness.Read[int32](s, out), depth)
 	}
 }
+
+// SwiftShader ends the process if it is given the larger kernel. Other drivers drop the loads, which never run.
+func TestManyLoadsAreRunOrRefused(t *testing.T) {
+	s := harness.Open(t)
+	for _, count := range []int{1200, 1600} {
+		out := harness.Buffer(s, []int32{7, 0, 0, 0})
+		kernel := s.Kernel("kernel void k(global int4 *out) { int4 v = *out; if (get_local_size(1) > 1) {"+
+			strings.Repeat("v = out[v.x ^ v.y ^ v.z ^ v.w];\n", count)+"} *out = v + 1; }", "")
+		require.NoError(t, kernel.SetArgs(out))
+		if err := s.Queue.Launch(kernel, cl.Global(1)); err != nil && count > 1200 {
+			assert.Equal(t, cl.OUT_OF_RESOURCES, cl.CodeOf(err))
+			continue
+		}
+		assert.Equal(t, []int32{8, 1, 1, 1}, harness.Read[int32](s, out), count)
+	}
+}

@@ -89,6 +89,7 @@ var hazards = []*Probe{
 	nestedBarrierProbe("nested-barrier", 12, "short-branch-stack"),
 	deepLoopsProbe(),
 	manyConditionalsProbe(),
+	manyLoadsProbe(),
 	// These have no kernel. The doctor makes their calls.
 	{
 		Name: "array-copy", Title: "A copy between large image arrays is right", Bare: "+array-copies",
@@ -181,6 +182,19 @@ func deepLoopsProbe() *Probe {
 			return v
 		}),
 		Kernel: Kernel{Body: body.String()},
+	}
+}
+
+// manyLoadsProbe has its loads where they never run, so that other drivers drop them and are quick.
+func manyLoadsProbe() *Probe {
+	const count = 1600
+	return &Probe{
+		Name: "many-loads", Title: fmt.Sprintf("A kernel with %d loads of vectors is run, or else refused", count), Bare: "-check-frame",
+		Workaround: "Scoria refuses a kernel that may need too much of the driver's stack (check-frame is on).", Refusable: true,
+		input: func(i uint32) Inputs { return Inputs{A: uint64(i + 1)} },
+		want:  each(func(in Inputs) uint64 { return in.A }),
+		Kernel: Kernel{Body: "uint4 v = (uint)a;\nif (get_local_size(1) > 1) {\n" +
+			strings.Repeat("v = ((global uint4 *)result)[v.x ^ v.y ^ v.z ^ v.w];\n", count) + "}\n*result = v.x;"},
 	}
 }
 
