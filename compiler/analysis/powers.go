@@ -22,7 +22,7 @@ type bitClaim struct {
 func (s *bitSearch) holds(v *ir.Value, positive bool) bool {
 	const maxClaims = 16
 	if v = v.Resolve(); v.IsConst() {
-		return bits.OnesCount64(v.Int) <= 1 && !(positive && v.Signed() < 0)
+		return bits.OnesCount64(v.Int) <= 1 && (!positive || v.Signed() >= 0)
 	}
 	if slices.Contains(*s, bitClaim{v, positive}) {
 		return true
