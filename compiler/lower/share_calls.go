@@ -99,16 +99,22 @@ func (f *Function) convergesAmong(calls []*ir.Value) bool {
 	return false
 }
 
+// cutAt moves a block's values from an index on, and its exit, to a new block. It leaves the old one open.
+func cutAt(f *ir.Body, b *ir.Block, at int) *ir.Block {
+	rest := f.NewBlock()
+	for _, v := range b.Values[at:] {
+		rest.Append(v)
+	}
+	b.Values = b.Values[:at]
+	b.MoveExit(rest)
+	return rest
+}
+
 // hoistAddresses leaves in the entry the variables and the addresses that never change, and nothing else.
 // Through a register, such an address would keep its variable in memory.
 func hoistAddresses(f *ir.Body) {
-	entry, rest := f.Entry(), f.NewBlock()
-	for _, v := range entry.Values {
-		rest.Append(v)
-	}
-	entry.Values = nil
-	entry.MoveExit(rest)
-	entry.JumpTo(rest)
+	entry := f.Entry()
+	entry.JumpTo(cutAt(f, entry, 0))
 	f.Order()
 	changes := func(v *ir.Value) bool { return v.Block != nil && v.Block != entry }
 	for _, b := range f.Blocks[1:] {
@@ -160,16 +166,11 @@ func (s *sharer) share(calls []*ir.Value) {
 
 	var returns []ir.Case
 	for n, call := range calls {
-		before, after := call.Block, s.NewBlock()
-		at := slices.Index(before.Values, call)
-		if call.Type != ir.Void {
-			after.Append(call)
+		before := call.Block
+		after := cutAt(s.Body, before, slices.Index(before.Values, call))
+		if call.Type == ir.Void {
+			after.Values = after.Values[1:]
 		}
-		for _, v := range before.Values[at+1:] {
-			after.Append(v)
-		}
-		before.Values = before.Values[:at]
-		before.MoveExit(after)
 		s.Block = before
 		for i, a := range call.Args {
 			if passed[i] != nil {
