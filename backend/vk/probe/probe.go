@@ -161,12 +161,14 @@ func (p *Probe) Lanes() []Lane {
 	if p.input == nil {
 		return nil
 	}
-	lanes := make([]Lane, max(p.groups, 1)*GroupSize)
+	lanes := make([]Lane, p.laneCount())
 	for i := range lanes {
 		lanes[i].Inputs = p.input(uint32(i))
 	}
 	return lanes
 }
+
+func (p *Probe) laneCount() int { return max(p.groups, 1) * GroupSize }
 
 // Judge returns the answer that the data of a finished run gives.
 func (p *Probe) Judge(lanes []Lane) Answer {

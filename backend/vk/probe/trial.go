@@ -105,7 +105,7 @@ func (t *Trial) newKernel(d backend.Device) (backend.Kernel, error) {
 }
 
 func (t *Trial) size() backend.NDRange {
-	return backend.NDRange{Dims: 1, Global: [3]uint64{uint64(len(t.probe.Lanes())), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
+	return backend.NDRange{Dims: 1, Global: [3]uint64{uint64(t.probe.laneCount()), 1, 1}, Local: [3]uint64{uint64(t.probe.LocalSize()), 1, 1}}
 }
 
 // Run asks the device.
