@@ -76,11 +76,11 @@ func (a *setAllocator) destroy(vk *vulkan.Device) {
 	}
 }
 
-// bindSets binds the descriptors of the current region.
 func (k *kernel) hasDescriptors() bool {
 	return slices.ContainsFunc(k.sets, func(set []layout.Descriptor) bool { return len(set) > 0 })
 }
 
+// bindSets binds the descriptors of the current region.
 func (b *batch) bindSets() error {
 	l, k := &b.launch, b.launch.kernel
 	for index, set := range k.sets {

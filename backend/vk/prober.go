@@ -204,7 +204,7 @@ func (q *inquiry) compile(d *device) *inquiry {
 	return q
 }
 
-// worthAnticipating returns the probes to run beside one.
+// worthAnticipating returns the probes to compile beside one, and to run after it.
 func (p *prober) worthAnticipating(asked string) []string {
 	if !p.anticipates {
 		return nil
