@@ -74,6 +74,7 @@ func (b *batch) begin(reusable bool) error {
 	if err := b.dev.vk.ResetFence(b.submission.Fence); err != nil {
 		return err
 	}
+	b.jobs.pipelinesBefore = b.dev.churn.made.Load()
 	if err := b.cmd.Begin(reusable); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ type device struct {
 	now func() uint64
 
 	commands spareCommands
+	churn    churn
 	pools    pools
 	exposed  exposedBlocks
 	imports  importFilter

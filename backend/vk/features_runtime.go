@@ -16,6 +16,7 @@ type runtimeConfig struct {
 	aliasedAddresses                            layout.Fact
 	sharesHostMemory, sparseBuffers             bool
 	computeQueue, shortJobs, timestamps         bool
+	beginAfterPipelines                         bool
 }
 
 // runtimeFeatures are about memory and queues.
@@ -62,6 +63,9 @@ func (c *config) runtimeFeatures(p *vulkan.PhysicalDevice) []feature {
 			"VK_KHR_external_semaphore_fd", "Sharing semaphores as file descriptors"),
 		offered("compute-queue", &c.computeQueue, p.ComputeFamily != nil, "a queue family that computes and does not draw",
 			"Kernels run beside the display's work, else in turn with it"),
+		// The fault is too rare for a probe, and the cure costs little beside making a pipeline.
+		byKind("begin-after-pipelines", &c.beginAfterPipelines, true,
+			"A new command buffer for a pipeline that is newer than the open one. Else NVIDIA 580's compute queue can hang, or skip a launch"),
 		byKind("short-jobs", &c.shortJobs, p.Type != vulkan.CPU,
 			"Cutting work into submissions of about 100 ms, which no watchdog ends. Software drivers have none"),
 		offered("timestamps", &c.timestamps, p.FirstFamily.TimestampBits > 0,

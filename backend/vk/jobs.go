@@ -17,6 +17,10 @@ type jobs struct {
 	load float64
 	// failure is that of a cut.
 	failure error
+	// pipelinesBefore is the number of the last pipeline that was made before the job was begun.
+	pipelinesBefore uint64
+	// tooEarly says that a recording binds a later one.
+	tooEarly bool
 }
 
 // jobMemory is about what a driver holds for a command buffer. It counts as borrowed by the batch.
@@ -34,6 +38,7 @@ func (b *batch) spend(time float64) {
 
 // cut ends the open job. The tracker forgets nothing, since a command may go on in the next.
 func (b *batch) cut() error {
+	b.jobs.pipelinesBefore = b.dev.churn.made.Load()
 	next, err := b.dev.commands.begin(b.dev.vk)
 	if err != nil {
 		return err

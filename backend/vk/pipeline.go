@@ -90,6 +90,7 @@ func (b *batch) pipeline() (*pipeline, error) {
 		return nil, err
 	}
 	b.pipelines = append(b.pipelines, p)
+	b.admit(p)
 	return p, nil
 }
 
@@ -132,7 +133,7 @@ func (k *kernel) addPipeline(values []uint32, subgroups subgroupRequest) (*pipel
 	if trace.Enabled() {
 		traceSpan("pipeline", start, "kernel", k.name)
 	}
-	p := &pipeline{kernel: k, values: values, handle: handle}
+	p := &pipeline{kernel: k, values: values, handle: handle, number: k.dev.pipelineNumber()}
 	k.namePipeline(p)
 	k.pipelines.add(p)
 	return p, nil

@@ -16,6 +16,8 @@ type pipeline struct {
 	kernel *kernel
 	values []uint32
 	handle vulkan.Pipeline
+	// number is its place in the device's churn.
+	number uint64
 	// holds counts the cache and the batches that have it.
 	holds  atomic.Int32
 	reruns reruns
@@ -23,6 +25,7 @@ type pipeline struct {
 
 func (p *pipeline) drop() {
 	if p.holds.Add(-1) == 0 {
+		p.kernel.dev.churn.destroyed.Store(true)
 		p.reruns.destroy(p.kernel.dev.vk)
 		p.kernel.dev.vk.Destroy(p.handle)
 	}

@@ -184,7 +184,6 @@ func (p *prober) runWithOthers(asked *inquiry) {
 		tasks[i] = func() { others[i] = p.lookUp(name).compile(d) }
 	}
 	host.Together(func() { asked.compile(d) }, tasks)
-	// They run in turn, and are freed last. With all of that at once, NVIDIA's 580 hung in about one process of 150.
 	for _, q := range append([]*inquiry{asked}, others...) {
 		if q != nil && q.verdict == "" {
 			defer q.trial.Release()

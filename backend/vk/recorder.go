@@ -91,11 +91,11 @@ func (r *recorder) forecast() (time float64, fits bool) {
 
 func (s *stream) Replay(recording backend.Recording) error {
 	r := recording.(*recorder)
-	if r.reportBytes == 0 {
+	if r.reportBytes == 0 && !r.stream.open.jobs.tooEarly {
 		if time, fits := r.forecast(); fits {
 			return s.replayWhole(r, time)
 		}
-	} else if s.wouldWaitToBorrow(r.reportBytes) {
+	} else if r.reportBytes > 0 && s.wouldWaitToBorrow(r.reportBytes) {
 		return s.refuseToWait()
 	}
 	for _, command := range r.commands {
