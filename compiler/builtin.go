@@ -56,9 +56,8 @@ type compiledSource struct {
 }
 
 func (t *builtinToolchain) compileSource(source string, o *options, headers map[string]string) (*unit, string, error) {
-	entry := t.entry("source", []byte(source), fmt.Appendf(nil, "%q %#v %q %q", o.kept, o.macros, o.includeDirs, headers))
-	var cached compiledSource
-	if entry.load(&cached) && cached.Dependencies.Unchanged() {
+	entry := t.shelves.sources.entry(t.Compiler, []byte(source), fmt.Appendf(nil, "%q %#v %q %q", o.kept, o.macros, o.includeDirs, headers))
+	if cached := entry.load(); cached != nil && cached.Dependencies.Unchanged() {
 		return newUnit(tagSource, o, cached.Preprocessed), cached.Log, nil
 	}
 
@@ -75,7 +74,7 @@ func (t *builtinToolchain) compileSource(source string, o *options, headers map[
 		t.dumpFailure(source, log)
 		return nil, "", err
 	}
-	entry.save(compiledSource{text.Bytes(), log, dependencies})
+	entry.save(&compiledSource{text.Bytes(), log, dependencies})
 	u := newUnit(tagSource, o, text.Bytes())
 	u.module = module
 	return u, log, nil

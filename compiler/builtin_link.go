@@ -44,8 +44,9 @@ func (t *builtinToolchain) link(kind Kind, units []*unit) (*Program, string, err
 func (t *builtinToolchain) makeExecutable(p *Program) error {
 	e := &builtinExecutable{program: p, linked: sync.OnceValues(func() (*linked, error) { return t.linkIR(p) })}
 	p.executable = e
-	entry := t.entry("summary", p.id())
-	if p.builtBefore = entry.load(&p.summary); p.builtBefore {
+	entry := t.shelves.summaries.entry(t.Compiler, p.id())
+	if cached := entry.load(); cached != nil {
+		p.summary, p.builtBefore = *cached, true
 		return nil
 	}
 	l, err := e.linked()
@@ -61,7 +62,7 @@ func (t *builtinToolchain) makeExecutable(p *Program) error {
 			return err
 		}
 	}
-	entry.save(p.summary)
+	entry.save(&p.summary)
 	return nil
 }
 
@@ -112,24 +113,24 @@ func strictest(units []*unit) builtins.Options {
 
 func (e *builtinExecutable) usage(index int) (usage layout.Usage, err error) {
 	p := e.program
-	entry := p.compiler.entry("usage", p.id(), fmt.Append(nil, index))
-	if entry.load(&usage) {
-		return usage, nil
+	entry := p.compiler.shelves.usages.entry(p.compiler, p.id(), fmt.Append(nil, index))
+	if cached := entry.load(); cached != nil {
+		return *cached, nil
 	}
 	l, err := e.linked()
 	if err == nil {
 		usage, err = l.pipeline.Usage(l.module.Kernels()[index])
 	}
 	if err == nil && !p.compiler.target.Provisional.Holds() {
-		entry.save(usage)
+		entry.save(&usage)
 	}
 	return usage, err
 }
 
 func (e *builtinExecutable) lower(index int, variant layout.Variant) (*layout.Kernel, error) {
 	p := e.program
-	entry := p.compiler.entry("kernel", p.id(), fmt.Appendf(nil, "%d %#v", index, variant))
-	if cached := new(layout.Kernel); entry.load(cached) {
+	entry := p.compiler.shelves.kernels.entry(p.compiler, p.id(), fmt.Appendf(nil, "%d %#v", index, variant))
+	if cached := entry.load(); cached != nil {
 		return cached, nil
 	}
 	l, err := e.linked()

@@ -94,12 +94,12 @@ func preprocessorArgs(o *options) (args []string) {
 }
 
 // runEntry is the place in the cache for one run of this clspv.
-func (t *clspvToolchain) runEntry(args []string, inputs ...[]byte) entry {
+func (t *clspvToolchain) runEntry(args []string, inputs ...[]byte) entry[clspvOutput] {
 	info, err := os.Stat(t.driver.Path)
 	if err != nil {
-		return entry{}
+		return entry[clspvOutput]{}
 	}
-	return t.entry("clspv", append([][]byte{fileIdentity(info), fmt.Appendf(nil, "%q", args)}, inputs...)...)
+	return t.shelves.clspvOutput.entry(t.Compiler, append([][]byte{fileIdentity(info), fmt.Appendf(nil, "%q", args)}, inputs...)...)
 }
 
 func (*clspvToolchain) compileIL(*IL, *options) (*unit, error) {
@@ -113,12 +113,13 @@ func (t *clspvToolchain) compileSource(source string, o *options, headers map[st
 	args := append(t.commonArgs(o), preprocessorArgs(o)...)
 	// Only clspv knows which files a source includes, so then this step always
 	// runs. Linking is the slow step, and its key is the bitcode.
-	var cached entry
+	var cached entry[clspvOutput]
 	if !strings.Contains(strings.NewReplacer("\\\n", "", "\\\r\n", "").Replace(source), "include") {
 		cached = t.runEntry(args, []byte(source))
 	}
-	var out clspvOutput
-	if !cached.load(&out) {
+	out := cached.load()
+	if out == nil {
+		out = new(clspvOutput)
 		var err error
 		if out.Code, out.Log, err = t.driver.Compile(source, headers, args); err != nil {
 			t.dumpFailure(source, out.Log)
@@ -147,9 +148,10 @@ func (t *clspvToolchain) link(kind Kind, units []*unit) (*Program, string, error
 	}
 	args := t.commonArgs(o)
 	cached := t.runEntry(args, objects...)
-	var out clspvOutput
-	hit := cached.load(&out)
+	out := cached.load()
+	hit := out != nil
 	if !hit {
+		out = new(clspvOutput)
 		var err error
 		if out.Code, out.Log, err = t.driver.Link(objects, args); err != nil {
 			return nil, out.Log, err

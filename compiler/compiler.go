@@ -53,6 +53,7 @@ type Compiler struct {
 	toolchains map[Backend]toolchain
 	// identity is what all its entries in the cache depend on.
 	identity func() cache.Key
+	shelves  shelves
 }
 
 // New returns a compiler for a target. It is cheap, and starts nothing.

@@ -17,15 +17,12 @@ type PlannedArg struct {
 	Sampler   layout.SamplerBits
 }
 
-func (p *Program) planEntry(name string) entry { return p.compiler.entry("plan", p.id(), []byte(name)) }
-
-// SavedPlan returns the plan that the cache has for a kernel, or nil.
-func (p *Program) SavedPlan(name string) *Plan {
-	if plan := new(Plan); p.planEntry(name).load(plan) {
-		return plan
-	}
-	return nil
+func (p *Program) planEntry(name string) entry[Plan] {
+	return p.compiler.shelves.plans.entry(p.compiler, p.id(), []byte(name))
 }
+
+// SavedPlan returns the plan that the cache has for a kernel, or nil. The caller must not change it.
+func (p *Program) SavedPlan(name string) *Plan { return p.planEntry(name).load() }
 
 // SavePlan notes for later processes how a kernel was launched.
 func (p *Program) SavePlan(name string, plan *Plan) { p.planEntry(name).save(plan) }
