@@ -63,6 +63,9 @@ func (m *module) instruction(v *ir.Value) id {
 		if v.Op == ir.OpGet {
 			return m.op(spv.OpLoad, m.typeOf(v.Type), m.register(aux))
 		}
+		if v.Op == ir.OpForget {
+			args = append(args, m.declareValue(spv.OpUndef, m.typeOf(aux.Type)))
+		}
 		m.code.add(spv.OpStore, m.register(aux), args[0])
 		return 0
 	}

@@ -44,6 +44,11 @@ func (f *frame) execute(v *ir.Value, result []lane) {
 	case ir.OpSet:
 		register := v.Aux.(*ir.Register)
 		f.registers[register] = append(f.registers[register][:0], f.lanes(v.Args[0])...)
+	case ir.OpForget:
+		// A zero could pass for right.
+		const rubbish = 0xa5a5a5a5a5a5a5a5
+		register := v.Aux.(*ir.Register)
+		f.registers[register] = slices.Repeat([]lane{{bits: rubbish & register.Type.Scalar().Mask()}}, int(register.Type.Lanes))
 	default:
 		f.rearrange(v, result)
 	}

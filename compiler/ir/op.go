@@ -106,9 +106,10 @@ const (
 	OpCheck
 
 	// Only passes make these.
-	OpInput // Aux is an *Input; Int, unless 0, has the bits that the value may have set
-	OpGet   // the value of Aux, a *Register
-	OpSet   // (value) into Aux, a *Register
+	OpInput  // Aux is an *Input; Int, unless 0, has the bits that the value may have set
+	OpGet    // the value of Aux, a *Register
+	OpSet    // (value) into Aux, a *Register
+	OpForget // the value of Aux, a *Register, will not be read
 
 	opCount
 )

@@ -135,6 +135,7 @@ var opTable = [opCount]struct {
 	OpInput:       {name: "input", args: 0, traits: pure},
 	OpGet:         {name: "get", args: 0, traits: reads},
 	OpSet:         {name: "set", args: 1},
+	OpForget:      {name: "forget", args: 0},
 }
 
 func (op Op) String() string { return opTable[op].name }

@@ -21,7 +21,7 @@ import (
 //	if (a && b) X; else Y;    →   if (a) { if (b) { X; label = Z } else label = Y } else label = Y
 //	Z;                            if (label == Y) Y
 //	                              Z
-func Structurize(f *ir.Body, exitsAtTop ExitsAtTop) bool {
+func Structurize(f *ir.Body, exitsAtTop ExitsAtTop, coalesces bool) bool {
 	exit := mergeReturns(f)
 	s := &structurer{f: f, exit: exit, loops: analysis.FindLoops(f)}
 	s.leftAtTop = map[*analysis.Loop]bool{}
@@ -31,13 +31,44 @@ func Structurize(f *ir.Body, exitsAtTop ExitsAtTop) bool {
 	s.registers.ReplacePhis(s.f)
 	s.plan()
 	s.limitNesting()
-	entry := f.Entry()
-	f.Blocks = nil
-	s.place(entry, s.begin(f.NewBlock()))
-
+	var guarded []*ir.Value
+	var stale []*ir.Register
+	if coalesces {
+		guarded = s.guardedPhis()
+	}
+	for _, phi := range guarded {
+		stale = append(stale, registerOf(phi))
+	}
+	if len(guarded) > 0 {
+		coalesce(f, s.registers, guarded)
+	}
+	s.placeAll()
 	f.Blocks = s.order
+	phis := len(s.registers)
 	s.registers.DemoteUndominated(f)
+	if coalesces && s.label != nil {
+		s.forgetStale(append(stale, s.registers[phis:]...))
+	}
 	return true
+}
+
+func (s *structurer) placeAll() {
+	s.guarded, s.looped, s.passedOnExit = map[*ir.Block]bool{}, map[*ir.Block]bool{}, map[*ir.Block]bool{}
+	s.place(s.f.Entry(), s.begin(s.f.NewBlock()))
+}
+
+// guardedPhis returns the phis of the blocks that are reached by way of a test of the label. It lays out empty blocks to find them.
+func (s structurer) guardedPhis() (phis []*ir.Value) {
+	blocks := s.f.Blocks
+	s.rehearsing, s.registers = true, nil
+	s.placeAll()
+	s.f.Blocks = blocks
+	for v := range s.f.Values {
+		if v.Op == ir.OpGet && s.guarded[v.Block] {
+			phis = append(phis, v)
+		}
+	}
+	return phis
 }
 
 // ExitsAtTop reports whether work-items must leave a loop only at the start of an iteration.
@@ -59,6 +90,13 @@ type structurer struct {
 	leftAtTop map[*analysis.Loop]bool
 	order     []*ir.Block // the new blocks
 	around    *openLoop
+
+	// rehearsing leaves the old blocks as they are.
+	rehearsing bool
+	// guarded has the old blocks whose jumps pass a test of the label.
+	guarded map[*ir.Block]bool
+	// looped has the new blocks in loops, and passedOnExit those that a work-item runs again in order to leave one.
+	looped, passedOnExit map[*ir.Block]bool
 }
 
 // openLoop is a loop whose body is being placed.
@@ -144,7 +182,7 @@ func (s *structurer) returnsInPlace(b *ir.Block) bool { return b != s.exit && an
 
 // begin makes b the next block in the output.
 func (s *structurer) begin(b *ir.Block) *ir.Block {
-	s.order = append(s.order, b)
+	s.order, s.looped[b] = append(s.order, b), s.around != nil
 	return b
 }
 
@@ -170,14 +208,15 @@ func (s *structurer) place(b, at *ir.Block) flow {
 	head.JumpTo(s.begin(s.f.NewBlock()))
 	open := &openLoop{Loop: l, outer: s.around, merge: head.Merge, next: head.Continue}
 	body := head.Succs[0]
+	s.around, s.looped[body], s.passedOnExit[head] = open, true, true
 	if test := body; s.leftAtTop[l] {
+		s.passedOnExit[test] = true
 		open.leaving, body = s.registers.Add(ir.Bool), s.begin(s.f.NewBlock())
 		at.Append(rewrite.NewSet(s.f, open.leaving, s.f.Const(ir.Bool, 0)))
 		test.Exit, test.Control = ir.If, test.Append(rewrite.NewGet(s.f, open.leaving))
 		test.AddSucc(head.Merge)
 		test.AddSucc(body)
 	}
-	s.around = open
 	s.placeCode(b, body)
 	s.around = open.outer
 	s.begin(head.Continue).JumpTo(head)
@@ -192,8 +231,10 @@ func (s *structurer) place(b, at *ir.Block) flow {
 }
 
 func (s *structurer) placeCode(b, at *ir.Block) flow {
-	for _, v := range b.Values {
-		at.Append(v)
+	if !s.rehearsing {
+		for _, v := range b.Values {
+			at.Append(v)
+		}
 	}
 	var fl flow
 	switch b.Exit {
@@ -303,7 +344,7 @@ func (s *structurer) guard(fl flow, target *ir.Block, build func(target, at *ir.
 		for _, site := range j.sites {
 			site.Append(rewrite.NewSet(s.f, s.label, name(j.target)))
 		}
-		fl.pending[i].sites = nil
+		fl.pending[i].sites, s.guarded[j.target] = nil, true
 	}
 	test, arm := fl.end, s.begin(s.f.NewBlock())
 	label := test.Append(rewrite.NewGet(s.f, s.label))

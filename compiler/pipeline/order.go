@@ -134,7 +134,7 @@ func checkOrder(passes []pass, constraints []constraint) error {
 
 // OptionalPasses returns the names that layout.Target.DisabledPasses accepts.
 func OptionalPasses() []string {
-	names := []string{lower.DistinctArguments, lower.ShareLocal}
+	names := []string{lower.DistinctArguments, lower.ShareLocal, lower.Coalesce}
 	for _, p := range slices.Concat(foldingPasses, reshapingPasses, rows()) {
 		if p.optional {
 			names = append(names, p.name)

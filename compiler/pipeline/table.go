@@ -168,5 +168,5 @@ func unroll(k *lower.Kernel) bool {
 func unrollPartly(k *lower.Kernel) bool { return opt.UnrollPartly(k.Body, &k.Target.Tuning) }
 
 func structurize(k *lower.Kernel) bool {
-	return lower.Structurize(k.Body, quirks.ExitsAtTop(&k.Target.Faults))
+	return lower.Structurize(k.Body, quirks.ExitsAtTop(&k.Target.Faults), !k.Target.Disables(lower.Coalesce))
 }
