@@ -82,6 +82,7 @@ func (m *module) blockOf(member id, flags ir.Flags) id {
 }
 
 func (m *module) access(v *ir.Value, args []id) id {
+	m.orderVolatile(v)
 	switch {
 	case v.Int != 0:
 		return m.narrowAccess(v, args)

@@ -35,6 +35,8 @@ func (s *section) add(op spv.Op, operands ...id) {
 
 type module struct {
 	target *layout.Target
+	// lastVolatile is the latest volatile access of local memory.
+	lastVolatile *ir.Value
 	// memoryModel is set if the module uses the Vulkan memory model. Others need
 	// no more than GLSL's, which drivers have had for longest.
 	memoryModel  bool

@@ -96,6 +96,18 @@ func (m *module) needAtomic(t ir.Type) {
 	}
 }
 
+// orderVolatile precedes an access. Drivers move volatile accesses of local memory past each other, although kernels
+// exchange values in that way within a sub-group. So a fence begins each block's runs of such loads, and of such stores.
+func (m *module) orderVolatile(v *ir.Value) {
+	if v.Flags&ir.Volatile == 0 || v.Memory() != ir.LocalMemory || m.target.OmitFences {
+		return
+	}
+	if last := m.lastVolatile; last == nil || last.Op != v.Op || last.Block != v.Block {
+		m.code.add(spv.OpMemoryBarrier, m.word(uint32(spv.ScopeWorkgroup)), m.semantics(ordering{true, true}, spv.MemorySemanticsWorkgroupMemory))
+	}
+	m.lastVolatile = v
+}
+
 // barrier always orders local memory: that is free, and programs often name the wrong fence.
 func (m *module) barrier(v *ir.Value) {
 	memory, flags := spv.MemorySemanticsWorkgroupMemory, v.Args[0]

@@ -36,3 +36,29 @@ func TestLocalArraysWithViewsAndSharedSpace(t *testing.T) {
 		}
 	})
 }
+
+// Four neighbours run in step on every device that the tests meet, so they need no barrier.
+func TestVolatileAccessesKeepTheirOrder(t *testing.T) {
+	const group = 64
+	for _, place := range []string{"local int room[128]; volatile local int *p = room;", "volatile global int *p = out + 64;"} {
+		s := harness.Open(t)
+		out := harness.Zeros[int32](s, 3*group)
+		s.Run(`kernel void k(global int *out) {`+place+`
+			int i = get_local_id(0);
+			p += 2 * i - (i & 3);
+			p[0] = 0;
+			p[4] = i;
+			p[4] += p[3];
+			p[4] += p[2];
+			out[i] = p[4];
+		}`, cl.Global(group).In(group), out)
+		var sum int32
+		for i, got := range harness.Read[int32](s, out)[:group] {
+			if i%4 == 0 {
+				sum = 0
+			}
+			sum += int32(i)
+			assert.Equal(t, sum, got, "work-item %d: %s", i, place)
+		}
+	}
+}
