@@ -173,7 +173,8 @@ static void start_thread(struct go_thread *thread) {
 
 // A host's bad pointer deserves an error code, not the end of the process. The preemption signal would
 // interrupt the host's system calls. Stacks keep the room that goAttach gives them. And no file stays open.
-#define DEBUG_SETTINGS "invalidptr=0,asyncpreemptoff=1,gcshrinkstackoff=1,containermaxprocs=0,updatemaxprocs=0"
+// The checks of pointers that go to C are left to the tests of each package, since they slow every launch.
+#define DEBUG_SETTINGS "cgocheck=0,invalidptr=0,asyncpreemptoff=1,gcshrinkstackoff=1,containermaxprocs=0,updatemaxprocs=0"
 
 // make_arguments lays out the arguments, the environment and the auxiliary vector as the kernel does.
 // Of two variables with one name Go takes the first.
