@@ -47,6 +47,8 @@ func (c *config) tuning(p *vulkan.PhysicalDevice, d driver) []feature {
 			"Joining neighbouring accesses of local memory, through views of its arrays. Only on NVIDIA, as Mesa's compilers join them by themselves", "local-views").
 			requiring(true, "workgroupMemoryExplicitLayout").needing(&c.ExplicitLocalLayout).
 			settled(false, func() bool { return !d.nvidia() }),
+		byName("eager-unrolling", &c.EagerUnrolling, d.nvidia(),
+			"Unrolling larger loops, and asking the driver to unroll those that halve the local size. Only on NVIDIA, as Mesa's compilers have rules of their own"),
 		byName("share-calls", &c.ShareCalls, d.nvidia(),
 			"One copy of a large function in a huge kernel, until that is hot. Only on NVIDIA, as Mesa's compilers then spill far more"),
 		byKind("pipeline-cache", &c.pipelineCache, !software,

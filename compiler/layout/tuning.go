@@ -27,6 +27,8 @@ type Tuning struct {
 	WideLocal Fact
 	// ShareCalls has the calls of a large function in a huge kernel share one copy. ShareAlways has all do so that can, to test that.
 	ShareCalls, ShareAlways bool
+	// EagerUnrolling is set where the driver leaves most short loops as they are, unless it is asked.
+	EagerUnrolling bool
 	// TestsAtEnd is set where a loop is quicker with its test at the end.
 	TestsAtEnd bool
 	// FetchBySampler is set where sampling the centre of a texel is quicker than fetching it.

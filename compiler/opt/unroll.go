@@ -3,6 +3,7 @@ package opt
 import (
 	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
+	"scoria/compiler/layout"
 	"scoria/compiler/rewrite"
 )
 
@@ -15,6 +16,13 @@ const (
 	maxTrips      = 1 << 10
 )
 
+// Where the driver seldom unrolls, a loop of few trips may grow to eagerBudget, while the kernel stays under eagerRoom.
+const (
+	eagerTrips  = 32
+	eagerBudget = 1 << 10
+	eagerRoom   = 1 << 12
+)
+
 // maxLoopCopies bounds the inner loops that unrolling makes unasked. A loop costs a driver far more than its instructions.
 const maxLoopCopies = 16
 
@@ -22,12 +30,14 @@ const maxLoopCopies = 16
 // Of a nest it takes only the innermost such loops, as folding must show what the outer ones cost.
 //
 //	for (i = 0; i < 2; i++) a[i] = x;    →   a[0] = x; a[1] = x;
-func Unroll(f *ir.Body) bool { return unroll(f, tinyBudget) }
-
-// UnrollHot does the same for larger loops.
-func UnrollHot(f *ir.Body) bool { return unroll(f, hotBudget) }
-
-func unroll(f *ir.Body, leastBudget int) bool {
+func Unroll(f *ir.Body, tuning *layout.Tuning, hot bool) bool {
+	leastBudget, eager := tinyBudget, 0
+	if hot {
+		leastBudget = hotBudget
+	}
+	if tuning.EagerUnrolling {
+		eager = eagerRoom - f.Size()
+	}
 	loops := analysis.FindLoops(f)
 	trips := map[*analysis.Loop]int{}
 	waits := map[*analysis.Loop]bool{} // loops around one that is unrolled in this round
@@ -42,6 +52,9 @@ func unroll(f *ir.Body, leastBudget int) bool {
 		}
 		size, budget := unrollCost(l, leastBudget)
 		limit := min(min(budget, room)/size, maxTrips)
+		if l.Head.Unroll == 0 {
+			limit = max(limit, min(min(eagerBudget, eager)/size, eagerTrips))
+		}
 		if inner := innerLoops[l]; inner > 0 && l.Head.Unroll == 0 {
 			limit = min(limit, maxLoopCopies/inner)
 		}
@@ -50,7 +63,7 @@ func unroll(f *ir.Body, leastBudget int) bool {
 			continue
 		}
 		trips[l] = n
-		room -= n * size
+		room, eager = room-n*size, eager-n*size
 		for outer := l.Parent; outer != nil; outer = outer.Parent {
 			waits[outer] = true
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -211,4 +212,40 @@ func TestSoftwareDriversGetStridingLoopsAsWritten(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 1, count(body, hasOp(ir.OpLoad)), "it is unrolled")
 	assert.Equal(t, 1, count(body, hasOp(ir.OpULt)), "it is rotated")
+}
+
+func eager(t layout.Target) layout.Target {
+	t.EagerUnrolling = true
+	return t
+}
+
+func TestEagerUnrollingIsBounded(t *testing.T) {
+	loop := func(trips int) string {
+		return fmt.Sprintf("for (int i = 0; i < %d; i++) out[out[i + 1] & 31] += a * out[b & 63] ^ i;\n", trips)
+	}
+	hasLoops := func(source string, target layout.Target) bool {
+		s := newSubject(t, source, target)
+		s.check(t, 3, 40, 0)
+		return len(analysis.FindLoops(s.lowered).All) > 0
+	}
+	assert.True(t, hasLoops(loop(32), desktop))
+	assert.False(t, hasLoops(loop(32), eager(desktop)))
+	assert.True(t, hasLoops(loop(33), eager(desktop)), "too many trips")
+	assert.True(t, hasLoops("#pragma nounroll\n"+loop(32), eager(desktop)))
+	assert.True(t, hasLoops(strings.Repeat(loop(32), 20), eager(desktop)), "too much code")
+}
+
+func TestOnlyLoopsThatScaleTheLocalSizeAreToBeUnrolled(t *testing.T) {
+	for head, want := range map[string]bool{
+		"int s = get_local_size(0) / 2; s > 0; s /= 2":    true,
+		"uint s = 1; s < get_local_size(0); s *= 2":       true,
+		"size_t s = get_local_size(0); s > 32; s >>= 1":   true,
+		"int s = 0; s < get_local_size(0); s++":           false,
+		"int s = get_local_id(0); s > 0; s >>= 1":         false,
+		"int s = 1; s < get_local_size(0) * a; s = s * 2": false,
+	} {
+		s := newSubject(t, "for ("+head+") { out[s] += s; barrier(CLK_GLOBAL_MEM_FENCE); }", eager(desktop))
+		asks := slices.ContainsFunc(s.lowered.Blocks, func(b *ir.Block) bool { return b.Unroll == ir.UnrollFully })
+		assert.Equal(t, want, asks, head)
+	}
 }

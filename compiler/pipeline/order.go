@@ -52,6 +52,7 @@ var constraints = []constraint{
 	{"hoist", "accumulators", "a test that loads nothing can be made before its loop"},
 	{"accumulators", "forward-stores", "the load before a loop often follows a store"},
 	{"packed-bytes", "dot-products", "bytes are matched by the word that they are in"},
+	{"halving-loops", "divisions", "a counter that is divided would no longer look it"},
 	{"dot-products", "invariants", "regrouping would part the terms"},
 	{"group-waits", "host-pointers", "its search is no wait"},
 	{"forward-stores", "host-pointers", "a pointer that stays in a register needs no search"},

@@ -90,6 +90,7 @@ var kernelStages = []stage{
 		{name: "scratch", run: onKernel(lower.Scratch), tidy: always},
 		{name: "packed-bytes", run: onBody(opt.PackedBytes), optional: true, tidy: always},
 		{name: "dot-products", run: onBody(opt.DotProducts), optional: true, tidy: always, when: func(t *layout.Target) bool { return t.QuickDotProducts }},
+		{name: "halving-loops", run: onBody(opt.HalvingLoops), optional: true, when: func(t *layout.Target) bool { return t.EagerUnrolling }},
 		{name: "divisions", run: onKernel(divisions), optional: true, when: func(t *layout.Target) bool { return !t.KeepDivisions }},
 		{name: "strength-reduction", run: onBody(opt.StrengthReduction), optional: true, tidy: always, when: func(t *layout.Target) bool { return !t.KeepAddresses }},
 		{name: "invariants", run: onBody(opt.Invariants), optional: true, tidy: always},
@@ -159,10 +160,7 @@ func forwardStores(k *lower.Kernel) bool { return opt.ForwardStores(k.Body, k.Ha
 func divisions(k *lower.Kernel) bool { return opt.Divisions(k.Body, k.Target.LongHighProduct) }
 
 func unroll(k *lower.Kernel) bool {
-	if k.Variant.Constants != "" {
-		return opt.UnrollHot(k.Body)
-	}
-	return opt.Unroll(k.Body)
+	return opt.Unroll(k.Body, &k.Target.Tuning, k.Variant.Constants != "")
 }
 
 func unrollPartly(k *lower.Kernel) bool { return opt.UnrollPartly(k.Body, &k.Target.Tuning) }

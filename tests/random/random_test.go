@@ -49,8 +49,8 @@ func TestMinimalProfile(t *testing.T) {
 	})
 }
 
-func TestSharedCalls(t *testing.T) {
-	harness.InChild(t, []string{"SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",+share-always"}, func() {
+func TestSharedCallsAndEagerUnrolling(t *testing.T) {
+	harness.InChild(t, []string{"SCORIA_FEATURES=" + os.Getenv("SCORIA_FEATURES") + ",+share-always,+eager-unrolling"}, func() {
 		for seed := range uint64(2) {
 			check(harness.Open(t), seed, fromSource)
 		}
