@@ -38,6 +38,8 @@ type function struct {
 	mu    sync.Mutex
 	early early
 	tuner tuner
+	// askedGroups has the application's local sizes, if the function cannot tell how it is grouped.
+	askedGroups firstSizes
 }
 
 // A variant is one lowering of a function, ready to launch.
@@ -47,7 +49,7 @@ type variant struct {
 	kernel  backend.Kernel
 	globals backend.Buffer
 
-	localSizes localSizes
+	localArgs firstSizes
 }
 
 func newExecutable(device backend.Device, program *compiler.Program) *executable {

@@ -80,7 +80,7 @@ func (l *launch) capture(q *Queue, k *Kernel, r backend.NDRange, u *usage) error
 		return enum.OutOfResources.Errorf("kernel %s needs %d bytes of local memory, and the device has %d", k.Signature.Name, localSize, limit)
 	}
 	l.Kernel, l.Globals, l.code = v.kernel, v.globals, v.code
-	v.localSizes.share(l, limit)
+	l.shareLocalArgs(&v.localArgs, limit)
 	if err := v.kernel.Prepare(&l.Launch); err != nil {
 		return coded(err)
 	}
@@ -111,6 +111,9 @@ func (l *launch) group(q *Queue, k *Kernel) (*variant, error) {
 		which.Constants = l.allConstants(kernel)
 	}
 	if kernel.IgnoresGroups && volume(r.Global) > 0 {
+		if !l.function.askedGroups.admit(sizeHash(r.Local[0]).with(r.Local[1]).with(r.Local[2])) {
+			r.Local = [3]uint64{}
+		}
 		r.Local = regroup(q.Device.Limits, kernel, r)
 		which.GuardRange = !kernel.AlwaysGuardsRange && !divides(r.Local, r.Global)
 		if l.runsOnce {

@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"math/bits"
-	"sync/atomic"
 
 	"scoria/compiler/layout"
 	"scoria/internal/round"
@@ -58,18 +57,14 @@ func (l *launch) fitLocalArgs(code *layout.Kernel, limit uint64) (needed uint64,
 	return needed, needed <= limit
 }
 
-// localSizes has a hash of the first few sets of sizes that a variant's local arguments were given. Each set needs
-// a pipeline. Those stay exact, since spare local memory lets fewer groups run at once, and later ones are rounded up.
-type localSizes [4]atomic.Uint64
-
-// share rounds the launch's local arguments up as coarsely as a limit allows, unless their sizes may stay exact.
-func (s *localSizes) share(l *launch, limit uint64) {
-	const multiplier = 0x9e3779b97f4a7c15
-	var hash uint64
+// shareLocalArgs rounds the launch's local arguments up as coarsely as a limit allows. The first few sets
+// of sizes stay exact, since spare local memory lets fewer groups run at once.
+func (l *launch) shareLocalArgs(exact *firstSizes, limit uint64) {
+	var hash sizeHash
 	for i := range l.Args {
-		hash = hash*multiplier + l.Args[i].LocalSize
+		hash = hash.with(l.Args[i].LocalSize)
 	}
-	if hash == 0 || s.admit(hash) {
+	if exact.admit(hash) {
 		return
 	}
 	for digits := 1; digits <= bits.Len64(limit); digits++ {
@@ -85,15 +80,6 @@ func (s *localSizes) share(l *launch, limit uint64) {
 		}
 		return
 	}
-}
-
-func (s *localSizes) admit(hash uint64) bool {
-	for i := range s {
-		if known := s[i].Load(); known == hash || known == 0 && s[i].CompareAndSwap(0, hash) {
-			return true
-		}
-	}
-	return false
 }
 
 // roundUpToDigits returns the next number that has no more than some significant binary digits.

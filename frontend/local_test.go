@@ -12,11 +12,11 @@ import (
 
 func TestLocalArgumentsOfManySizesShareAFew(t *testing.T) {
 	const limit, own = 32 << 10, 100
-	var sizes localSizes
+	var sizes firstSizes
 	given := func(first, second uint64) [2]uint64 {
 		l := launch{code: &layout.Kernel{LocalSize: own}}
 		l.Args = []backend.Arg{{LocalSize: first}, {}, {LocalSize: second}}
-		sizes.share(&l, limit)
+		l.shareLocalArgs(&sizes, limit)
 		require.Zero(t, l.Args[1].LocalSize)
 		return [2]uint64{l.Args[0].LocalSize, l.Args[2].LocalSize}
 	}

@@ -77,3 +77,24 @@ func TestFirstLaunchLowersOnce(t *testing.T) {
 		requireLowerings(t, map[string]int{"odd": 1})
 	})
 }
+
+// A wavefront has another local size for each diagonal.
+func TestEverNewLocalSizesSharePipelines(t *testing.T) {
+	env := []string{"SCORIA_TRACE=" + filepath.Join(t.TempDir(), "trace.json"), "SCORIA_FEATURES=-compile-early"}
+	harness.InChild(t, env, func() {
+		const longest = 40
+		s := harness.Open(t)
+		out := harness.Zeros[int32](s, longest+1)
+		kernel := s.KernelOf(s.Program("kernel void step(global int *out) { out[get_global_id(0)]++; }", ""), "step")
+		for size := 1; size <= longest; size++ {
+			s.Launch(kernel, cl.Global(size).In(size), out)
+		}
+		for i, got := range harness.Read[int32](s, out) {
+			assert.EqualValues(t, longest-i, got)
+		}
+		requireLowerings(t, map[string]int{"step": 2})
+		trace, err := os.ReadFile(os.Getenv("SCORIA_TRACE"))
+		require.NoError(t, err)
+		assert.LessOrEqual(t, strings.Count(string(trace), `"pipeline"`), 6)
+	})
+}
