@@ -15,7 +15,7 @@ import (
 
 var churnRounds = flag.Int("churn", 2, "the rounds of TestPipelinesComeAndGoOnManyThreads")
 
-// Without begin-after-pipelines, NVIDIA 580 fails about one round in 200.
+// Without begin-after-pipelines, NVIDIA 580 fails about one round in 500.
 func TestPipelinesComeAndGoOnManyThreads(t *testing.T) {
 	d := openNew(t, Options{})
 	alone := map[*probe.Trial]probe.Verdict{}

@@ -84,6 +84,7 @@ var rows = []Row{
 	{Name: "kernel-staging", Title: "A copy through 32 KiB of local memory", Unit: "GB/s", Kernel: true, prepare: solving(stagingProblem)},
 	{Name: "kernel-filter", Title: "A filter whose sizes are arguments", Unit: "G pixels/s", Kernel: true, prepare: filter},
 	{Name: "kernel-dots", Title: "Dot products of bytes", Unit: "G steps/s", Kernel: true, prepare: dots},
+	{Name: "kernel-walk", Title: "A random walk with early exits", Unit: "G flights/s", Kernel: true, prepare: walk},
 	{Name: "kernel-integers", Title: "64-bit rotations and remainders", Unit: "G steps/s", Kernel: true, prepare: integers},
 	{Name: "kernel-doubles", Title: "Maths in double precision", Unit: "G steps/s", Kernel: true, prepare: doubles},
 }
