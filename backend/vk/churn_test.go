@@ -18,20 +18,25 @@ var churnRounds = flag.Int("churn", 2, "the rounds of TestPipelinesComeAndGoOnMa
 // Without begin-after-pipelines, NVIDIA 580 fails about one round in 500.
 func TestPipelinesComeAndGoOnManyThreads(t *testing.T) {
 	d := openNew(t, Options{})
-	alone := map[*probe.Trial]probe.Verdict{}
-	for _, name := range d.prober.expected {
-		if q := d.prober.lookUp(name); q.trial != nil && q.ShapesCode() {
-			alone[q.trial] = q.trial.Run(d).Verdict
-			require.True(t, alone[q.trial].Clear(), name)
+	first := map[string]probe.Verdict{}
+	for round := 0; round <= *churnRounds && !t.Failed(); round++ {
+		var inquiries []*inquiry
+		for _, name := range d.prober.expected {
+			if q := d.prober.lookUp(name); q.trial != nil && q.ShapesCode() {
+				inquiries = append(inquiries, q)
+			}
 		}
-	}
-	require.NotEmpty(t, alone)
-	for round := 0; round < *churnRounds && !t.Failed(); round++ {
+		require.NotEmpty(t, inquiries)
 		var all sync.WaitGroup
-		for trial, want := range alone {
+		for _, q := range inquiries {
+			if round == 0 {
+				first[q.Name] = q.trial.Run(d).Verdict
+				require.True(t, first[q.Name].Clear(), q.Name)
+				continue
+			}
 			all.Go(func() {
-				got := trial.Run(d)
-				assert.Equal(t, want, got.Verdict, "round %d: %s", round, got.Detail)
+				got := q.trial.Run(d)
+				assert.Equal(t, first[q.Name], got.Verdict, "%s in round %d: %s", q.Name, round, got.Detail)
 			})
 		}
 		all.Wait()
