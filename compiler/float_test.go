@@ -101,20 +101,22 @@ func TestTruncationIsAskedForOnlyIfItIsFound(t *testing.T) {
 	}
 }
 
-func TestOnlyInexactDivisionGoesWithoutARoundingMode(t *testing.T) {
+func TestKernelsGoWithoutARoundingModeOnlyWhereThatGains(t *testing.T) {
 	for _, c := range []struct {
-		expression     string
-		mustAsk, exact bool
-		want           int
+		expression                     string
+		mustAsk, exact, keepsDenormals bool
+		want                           int
 	}{
 		{expression: "a / b"},
 		{expression: "sqrt(a)"},
 		{expression: "a + b", want: 1},
+		{expression: "a + b", keepsDenormals: true},
+		{expression: "a + b", keepsDenormals: true, mustAsk: true, want: 1},
 		{expression: "a / b", mustAsk: true, want: 1},
 		{expression: "a / b", exact: true, want: 1},
 	} {
 		target := testTarget
-		target.Float32.RoundToEven = true
+		target.Float32.RoundToEven, target.RoundingKeepsDenormals = true, c.keepsDenormals
 		target.RoundsWhenDividing, target.Float32.ExactDivision = layout.Known(c.mustAsk), layout.Known(c.exact)
 		all := instructionsOf(t, target, c.expression, "")
 		assert.Equal(t, c.want, count(all, spv.OpExecutionMode, 2, uint32(spv.ExecutionModeRoundingModeRTE)), "%+v", c)

@@ -52,6 +52,8 @@ func (c *config) floatFeatures(p *vulkan.PhysicalDevice, d driver) []feature {
 			settled(true, func() bool {
 				return areTied(p.RoundingIndependence, halfWidth, singleWidth) || !offersRounding(p, singleWidth)
 			}),
+		byName("unasked-rounding", &c.RoundingKeepsDenormals, d.nvidia(),
+			"Not asking in other kernels either. When asked, NVIDIA keeps the denormals of sums and products, and flushes the rest"),
 		offered("denormals", &c.denormals, true,
 			"shaderDenormPreserveFloat16, 32 or 64", "Asking for denormals, at the widths that offer them").needing(&c.floatControls),
 		truncation("truncation16", halfWidth, "Half arithmetic rounds toward zero", halfRounding).needing(half),

@@ -25,7 +25,7 @@ func (m *module) floatControls(f *ir.Body, entry id, modes *section) {
 		}{
 			{offer.PreserveSignedZeroInfNaN && !m.target.FastMathModes, spv.CapabilitySignedZeroInfNanPreserve, spv.ExecutionModeSignedZeroInfNanPreserve},
 			{offer.PreserveDenormals, spv.CapabilityDenormPreserve, spv.ExecutionModeDenormPreserve},
-			{offer.Rounding() == layout.ToNearestEven && (bits != 32 || !m.dividesFasterUnasked(f)), spv.CapabilityRoundingModeRTE, spv.ExecutionModeRoundingModeRTE},
+			{offer.Rounding() == layout.ToNearestEven && (bits != 32 || !m.roundsUnasked(f)), spv.CapabilityRoundingModeRTE, spv.ExecutionModeRoundingModeRTE},
 			{offer.Rounding() == layout.TowardZero, spv.CapabilityRoundingModeRTZ, spv.ExecutionModeRoundingModeRTZ},
 		} {
 			if control.wanted {
@@ -36,15 +36,19 @@ func (m *module) floatControls(f *ir.Body, entry id, modes *section) {
 	}
 }
 
-// dividesFasterUnasked reports whether to leave floats' rounding to the driver's habit. A division
+// roundsUnasked reports whether to leave floats' rounding to the driver's habit. A division
 // that the library takes for exact was found so under the mode, and must keep it.
-func (m *module) dividesFasterUnasked(f *ir.Body) bool {
+func (m *module) roundsUnasked(f *ir.Body) bool {
 	divides := func(v *ir.Value) bool {
 		n, _ := v.Aux.(*ir.Native)
 		isRoot := n != nil && (spv.GLSL(n.GLSL) == spv.GLSLSqrt || spv.GLSL(n.GLSL) == spv.GLSLInverseSqrt)
 		return v.Type == ir.F32 && (v.Op == ir.OpFDiv || isRoot)
 	}
-	return f.Contains(divides) && !m.target.Float32.ExactDivision.Holds() && !m.target.RoundsWhenDividing.Holds()
+	gains := m.target.RoundingKeepsDenormals
+	if f.Contains(divides) {
+		gains = !m.target.Float32.ExactDivision.Holds()
+	}
+	return gains && !m.target.RoundsWhenDividing.Holds()
 }
 
 // assumptions are the fast-math flags that Vulkan insists on for a width.

@@ -80,6 +80,8 @@ type Capabilities struct {
 	// RoundsWhenDividing holds where a kernel that divides floats must still ask for them to round to even.
 	// Elsewhere that is the driver's habit, and asking may buy a correctly rounded division at three times the cost.
 	RoundsWhenDividing Fact
+	// RoundingKeepsDenormals is set where asking for that stops some operations from flushing denormals, so no kernel should.
+	RoundingKeepsDenormals bool
 	// FastMathModes is SPV_KHR_float_controls2, whose modes cover GLSL's instructions too.
 	FastMathModes bool
 	// SpecialValues holds where NMin, NMax, Sqrt, InverseSqrt and the instructions that round
