@@ -21,6 +21,8 @@ const (
 	eagerTrips  = 32
 	eagerBudget = 1 << 10
 	eagerRoom   = 1 << 12
+	// eagerVectorBytes bounds the global vectors that the copies load, as a driver may start all those loads at once.
+	eagerVectorBytes = 256
 )
 
 // maxLoopCopies bounds the inner loops that unrolling makes unasked. A loop costs a driver far more than its instructions.
@@ -52,8 +54,8 @@ func Unroll(f *ir.Body, tuning *layout.Tuning, hot bool) bool {
 		}
 		size, budget := unrollCost(l, leastBudget)
 		limit := min(min(budget, room)/size, maxTrips)
-		if l.Head.Unroll == 0 {
-			limit = max(limit, min(min(eagerBudget, eager)/size, eagerTrips))
+		if l.Head.Unroll == 0 && eager > 0 {
+			limit = max(limit, min(min(eagerBudget, eager)/size, eagerTrips, eagerVectorBytes/max(vectorBytes(l), 1)))
 		}
 		if inner := innerLoops[l]; inner > 0 && l.Head.Unroll == 0 {
 			limit = min(limit, maxLoopCopies/inner)
@@ -115,6 +117,17 @@ func unrollCost(l *analysis.Loop, leastBudget int) (size, budget int) {
 		budget = hintedBudget
 	}
 	return size, budget
+}
+
+func vectorBytes(l *analysis.Loop) (bytes int) {
+	for _, b := range l.Blocks {
+		for _, v := range b.Values {
+			if v.Op == ir.OpLoad && v.Type.IsVector() && v.Args[0].Type.Space == ir.GlobalSpace {
+				bytes += v.Type.Size()
+			}
+		}
+	}
+	return bytes
 }
 
 // tripCount returns how many times at most l's head runs, if simulating its

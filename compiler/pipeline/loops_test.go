@@ -233,6 +233,9 @@ func TestEagerUnrollingIsBounded(t *testing.T) {
 	assert.True(t, hasLoops(loop(33), eager(desktop)), "too many trips")
 	assert.True(t, hasLoops("#pragma nounroll\n"+loop(32), eager(desktop)))
 	assert.True(t, hasLoops(strings.Repeat(loop(32), 20), eager(desktop)), "too much code")
+	const vectors = "ulong4 sum = 0; for (int i = 0; i < %d; i++) sum = sum * a ^ ((global ulong4 *)out)[i] * sum + b; *(global ulong4 *)out = sum;"
+	assert.False(t, hasLoops(fmt.Sprintf(vectors, 8), eager(desktop)))
+	assert.True(t, hasLoops(fmt.Sprintf(vectors, 9), eager(desktop)), "too many vectors")
 }
 
 func TestOnlyLoopsThatScaleTheLocalSizeAreToBeUnrolled(t *testing.T) {
