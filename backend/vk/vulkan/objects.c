@@ -34,6 +34,7 @@ made svk_allocate_memory(device *d, memory_request r) {
                                .pNext = r.addressable ? &flags : external, .allocationSize = r.size,
                                .memoryTypeIndex = r.type};
   ENTER_MAKING;
+  if (!r.handle_type && !scoria_driver_has_room()) return (made){.result = VK_ERROR_OUT_OF_DEVICE_MEMORY};
   out.result = d->AllocateMemory(d->handle, &info, NULL, &out.value);
   // A software driver's memory is the process's, and that driver compiles when a kernel first runs.
   if (out.result == VK_SUCCESS && !r.handle_type && !scoria_driver_has_room()) {
