@@ -32,6 +32,7 @@ func Compile(name, src string, cfg *Config) (module *ir.Module, log string, err 
 	var positions *source.Map
 	log, err = run(name, src, cfg, cfg.Preprocessed, func(p *cpp.Preprocessor, log *source.Log) {
 		language := cfg.language()
+		p.OnEnable = language.Enable
 		parser := syntax.NewParser(p.Next, language.IsTypeName, log)
 		unit, positions = check.Check(parser.Declarations, language, log), log.Map
 	})

@@ -29,8 +29,8 @@ func frameBytes(v *ir.Value) int {
 	switch {
 	case v.Op == ir.OpImageRead || v.Op == ir.OpImageSample || v.Op == ir.OpImageWrite:
 		return 448
-	case v.Op == ir.OpSet:
-		return 32 * int(v.Args[0].Type.Lanes)
+	case v.Op == ir.OpSet || v.Op == ir.OpForget:
+		return 32 * int(v.Aux.(*ir.Register).Type.Lanes)
 	case v.Op != ir.OpLoad && v.Op != ir.OpStore && v.Op != ir.OpAtomic:
 		return 0
 	case v.IsDeviceAccess() && !v.IsBound():

@@ -63,3 +63,15 @@ func TestNarrowSyncFunctionsAreAtomic(t *testing.T) {
 	s.Run("kernel void k(global uchar *counts) { __sync_fetch_and_add(counts + get_global_id(0) % 3, 1); }", cl.Global(3*300), counts)
 	assert.Equal(t, []uint8{300 % 256, 300 % 256, 300 % 256, 0}, harness.Read[uint8](s, counts))
 }
+
+func TestFloatAtomicsNeedNoLanguageVersion(t *testing.T) {
+	s := harness.Open(t)
+	s.Need("cl_ext_float_atomics")
+	got := harness.Compute[float32](s, `#pragma OPENCL EXTENSION cl_ext_float_atomics : enable
+		typedef float atomic_int;
+		kernel void k(global float *out) {
+			atomic_int step = 0.25f;
+			atomic_fetch_add_explicit((volatile global atomic_float *)out, step, memory_order_relaxed, memory_scope_device);
+		}`, 6)
+	assert.EqualValues(t, 1.5, got[0])
+}

@@ -29,10 +29,23 @@ type Language struct {
 	Contract         bool
 	NonUniformGroups bool
 	Library          ir.Library
+
+	// earlyAtomics gives OpenCL C 1.x the atomic types and their constants. The program's own names hide those.
+	earlyAtomics bool
+}
+
+// Enable follows the pragma for an extension. Programs find cl_ext_float_atomics, and use it with no -cl-std.
+func (l *Language) Enable(extension string) {
+	l.earlyAtomics = l.earlyAtomics || extension == "cl_ext_float_atomics"
 }
 
 // IsTypeName reports whether the language has a built-in type of that name.
 func (l *Language) IsTypeName(name string) bool {
+	t := types.Lookup(name)
+	return l.reservesType(name) || l.earlyAtomics && t.Type != nil && t.Atomic
+}
+
+func (l *Language) reservesType(name string) bool {
 	t := types.Lookup(name)
 	return t.Type != nil && t.Since <= l.Version
 }

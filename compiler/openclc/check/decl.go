@@ -107,7 +107,7 @@ func (c *checker) typedef(d *declared) {
 		t.Type = t.Aligned(d.align)
 	}
 	old := c.names.Innermost(d.Sym)
-	if old == nil && c.names.Depth() == 0 && c.IsTypeName(d.Name.String()) {
+	if old == nil && c.names.Depth() == 0 && c.reservesType(d.Name.String()) {
 		old = &entity{typedef: types.Qualified{Type: types.Lookup(d.Name.String()).Type}}
 	}
 	if old == nil || old.typedef.Type == nil {

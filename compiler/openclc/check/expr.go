@@ -135,7 +135,7 @@ func (c *checker) identifier(name *syntax.Name) tree.Expr {
 
 func (c *checker) undeclared(name *syntax.Name) tree.Expr {
 	text := name.String()
-	if n, ok := enumerators[text]; ok && c.Version >= 200 {
+	if n, ok := enumerators[text]; ok && (c.Version >= 200 || c.earlyAtomics) {
 		return integer(intType, n, name.At)
 	}
 	switch {

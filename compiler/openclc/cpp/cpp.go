@@ -35,7 +35,9 @@ type Preprocessor struct {
 	log     *source.Log
 	table   *token.Table
 	printer *printer
-	main    string
+	// OnEnable, if not nil, is told of each extension that a pragma enables.
+	OnEnable func(name string)
+	main     string
 
 	// file is being read; includers wait for it to end.
 	file      *openFile

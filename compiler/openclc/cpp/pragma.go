@@ -137,7 +137,7 @@ func (p *Preprocessor) diagnosticPragma(action token.Token, warning string) {
 	p.log.SetLevels(action.Pos, levels)
 }
 
-// extensionPragma only checks the pragma: a supported extension is always enabled.
+// extensionPragma does little but check the pragma: a supported extension is always enabled.
 func (p *Preprocessor) extensionPragma(pos source.Pos, operands []token.Token) {
 	if len(operands) != 3 || operands[0].Kind != token.Ident || operands[1].Kind != token.Colon {
 		p.log.Warnf(pos, "ignored-pragmas", "expected 'name : behavior' in '#pragma OPENCL EXTENSION' - ignoring")
@@ -145,7 +145,11 @@ func (p *Preprocessor) extensionPragma(pos source.Pos, operands []token.Token) {
 	}
 	name := operands[0]
 	known := name.Text() == "all" || slices.Contains(p.cfg.Extensions, name.Text()) || p.macros.Get(name.Sym) != nil
-	if operands[2].Text() == "enable" && !known {
+	switch {
+	case operands[2].Text() != "enable":
+	case !known:
 		p.log.Warnf(name.Pos, "ignored-pragmas", "unsupported OpenCL extension '%s' - ignoring", name.Text())
+	case p.OnEnable != nil:
+		p.OnEnable(name.Text())
 	}
 }
