@@ -57,24 +57,44 @@ type use struct {
 	place int
 }
 
-// coalesce takes a body whose phis have just become registers, and those of the phis that are worth it.
-func coalesce(f *ir.Body, registers rewrite.Registers, phis []*ir.Value) {
-	n := f.NumValues()
+// guardedPhis returns the phis of the blocks that are reached by way of a test of the label. It lays out empty blocks to find them.
+func (s structurer) guardedPhis() (phis []*ir.Value) {
+	blocks := s.f.Blocks
+	s.rehearsing, s.registers = true, nil
+	s.placeAll()
+	s.f.Blocks = blocks
+	for v := range s.f.Values {
+		if v.Op == ir.OpGet && s.guarded[v.Block] {
+			phis = append(phis, v)
+		}
+	}
+	return phis
+}
+
+// coalesce takes a body whose phis have just become registers. It returns those that pass a test of the label.
+func (s *structurer) coalesce() (guarded []*ir.Register) {
+	phis := s.guardedPhis()
+	if len(phis) == 0 {
+		return nil
+	}
+	f, registers, n := s.f, s.registers, s.f.NumValues()
 	c := coalescer{
 		f: f, place: make([]int, n), uses: make([][]use, n), ofValue: make([]*web, n),
 		sets: make([][]*ir.Value, len(registers)), ofRegister: make([]*web, len(registers)), budget: liveBlocksPerValue * f.Size(),
 	}
 	c.index()
 	for _, phi := range phis {
+		guarded = append(guarded, registerOf(phi))
 		w := c.phiWeb(phi)
 		c.join(w, phi)
-		for _, set := range c.sets[w.register.ID] {
+		for _, set := range c.sets[registerOf(phi).ID] {
 			c.join(w, set.Args[0])
 		}
 	}
 	for _, b := range f.Blocks {
 		c.rewrite(b)
 	}
+	return guarded
 }
 
 func registerOf(v *ir.Value) *ir.Register { return v.Aux.(*ir.Register) }

@@ -31,23 +31,16 @@ func Structurize(f *ir.Body, exitsAtTop ExitsAtTop, coalesces bool) bool {
 	s.registers.ReplacePhis(s.f)
 	s.plan()
 	s.limitNesting()
-	var guarded []*ir.Value
-	var stale []*ir.Register
+	var guarded []*ir.Register
 	if coalesces {
-		guarded = s.guardedPhis()
-	}
-	for _, phi := range guarded {
-		stale = append(stale, registerOf(phi))
-	}
-	if len(guarded) > 0 {
-		coalesce(f, s.registers, guarded)
+		guarded = s.coalesce()
 	}
 	s.placeAll()
 	f.Blocks = s.order
 	phis := len(s.registers)
 	s.registers.DemoteUndominated(f)
 	if coalesces && s.label != nil {
-		s.forgetStale(append(stale, s.registers[phis:]...))
+		s.forgetStale(append(guarded, s.registers[phis:]...))
 	}
 	return true
 }
@@ -55,20 +48,6 @@ func Structurize(f *ir.Body, exitsAtTop ExitsAtTop, coalesces bool) bool {
 func (s *structurer) placeAll() {
 	s.guarded, s.looped, s.passedOnExit = map[*ir.Block]bool{}, map[*ir.Block]bool{}, map[*ir.Block]bool{}
 	s.place(s.f.Entry(), s.begin(s.f.NewBlock()))
-}
-
-// guardedPhis returns the phis of the blocks that are reached by way of a test of the label. It lays out empty blocks to find them.
-func (s structurer) guardedPhis() (phis []*ir.Value) {
-	blocks := s.f.Blocks
-	s.rehearsing, s.registers = true, nil
-	s.placeAll()
-	s.f.Blocks = blocks
-	for v := range s.f.Values {
-		if v.Op == ir.OpGet && s.guarded[v.Block] {
-			phis = append(phis, v)
-		}
-	}
-	return phis
 }
 
 // ExitsAtTop reports whether work-items must leave a loop only at the start of an iteration.
