@@ -1,17 +1,10 @@
 package lower
 
-import (
-	"slices"
-
-	"scoria/compiler/ir"
-)
+import "scoria/compiler/ir"
 
 // forgetStale marks where registers in loops start afresh. If only some paths to a test of the label set a register,
 // a driver would otherwise keep its old value for the others, through the whole loop.
-func (s *structurer) forgetStale(registers []*ir.Register) {
-	order := slices.Clone(s.f.Blocks)
-	dom := s.f.Dominators()
-	s.f.Blocks = order
+func (s *structurer) forgetStale(dom *ir.Dominators, registers []*ir.Register) {
 	// The value cannot outlast a visit to the block that dominates all accesses.
 	starts := make([]*ir.Block, len(s.registers))
 	for v := range s.f.Values {

@@ -38,9 +38,9 @@ func Structurize(f *ir.Body, exitsAtTop ExitsAtTop, coalesces bool) bool {
 	s.placeAll()
 	f.Blocks = s.order
 	phis := len(s.registers)
-	s.registers.DemoteUndominated(f)
+	dom := s.registers.DemoteUndominated(f)
 	if coalesces && s.label != nil {
-		s.forgetStale(append(guarded, s.registers[phis:]...))
+		s.forgetStale(dom, append(guarded, s.registers[phis:]...))
 	}
 	return true
 }

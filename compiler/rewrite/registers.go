@@ -97,11 +97,13 @@ func (r *Registers) Demote(f *ir.Body, far func(def, use *ir.Block) bool) {
 }
 
 // DemoteUndominated demotes the values that do not dominate their uses, and keeps the order of the blocks.
-func (r *Registers) DemoteUndominated(f *ir.Body) {
+// It returns the body's dominators.
+func (r *Registers) DemoteUndominated(f *ir.Body) *ir.Dominators {
 	order := slices.Clone(f.Blocks)
 	dom := f.Dominators()
 	r.Demote(f, func(def, use *ir.Block) bool { return !dom.Dominates(def, use) })
 	f.Blocks = order
+	return dom
 }
 
 // Promote turns the registers into SSA values, with phis at the iterated

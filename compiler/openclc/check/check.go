@@ -42,7 +42,7 @@ func (l *Language) Enable(extension string) {
 // IsTypeName reports whether the language has a built-in type of that name.
 func (l *Language) IsTypeName(name string) bool {
 	t := types.Lookup(name)
-	return l.reservesType(name) || l.earlyAtomics && t.Type != nil && t.Atomic
+	return t.Type != nil && (t.Since <= l.Version || l.earlyAtomics && t.Atomic)
 }
 
 func (l *Language) reservesType(name string) bool {
