@@ -138,12 +138,13 @@ void GetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physical, const 
 		below.GetPhysicalDeviceExternalBufferProperties(physical, info, out);
 }
 
+// On a discrete GPU, a profile of a phone has host memory behind the types that it calls local.
 uint32_t importable_types(device *d) {
 	VkPhysicalDeviceMemoryProperties memory;
 	below.GetPhysicalDeviceMemoryProperties(d->physical, &memory);
 	uint32_t types = 0;
 	for (uint32_t i = 0; i < memory.memoryTypeCount; i++)
-		if (memory.memoryTypes[i].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)
+		if (memory.memoryTypes[i].propertyFlags & (VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
 			types |= 1u << i;
 	return types;
 }
