@@ -20,7 +20,7 @@ func lowerNarrowIntegers(k *Kernel) bool {
 		return false
 	}
 	// While the pass runs, a lowered value is the truncation of its wide form.
-	n := narrowLowering{ir.NewBuilder(k.Body)}
+	n := narrowLowering{ir.NewBuilder(k.Body), map[*ir.Value][2]*ir.Value{}, map[extension]bool{}}
 	var phis []*ir.Value
 	rewrite.Each(n.b, func(v *ir.Value) *ir.Value {
 		var wide *ir.Value
@@ -51,7 +51,20 @@ func lowerNarrowIntegers(k *Kernel) bool {
 	return true
 }
 
-type narrowLowering struct{ b *ir.Builder }
+type narrowLowering struct {
+	b *ir.Builder
+	// compared has the narrow operands of each lowered comparison.
+	compared map[*ir.Value][2]*ir.Value
+	// cleaned has the minima and maxima, which are as clean as their comparisons needed.
+	cleaned map[extension]bool
+}
+
+// extension says that a word is a narrow integer, extended by its sign or by zeros.
+type extension struct {
+	word   *ir.Value
+	of     ir.Type
+	signed bool
+}
 
 func (n narrowLowering) wide(v *ir.Value) *ir.Value {
 	switch {
@@ -68,6 +81,8 @@ func (n narrowLowering) clean(v *ir.Value, signed bool) *ir.Value {
 	switch {
 	case !v.IsNarrow():
 		return v
+	case n.cleaned[extension{n.wide(v), v.Type, signed}]:
+		return n.wide(v)
 	case signed:
 		return b.BinaryInt(ir.OpAShr, b.BinaryInt(ir.OpShl, n.wide(v), unused), unused)
 	}
@@ -78,6 +93,9 @@ func (n narrowLowering) lower(v *ir.Value) *ir.Value {
 	b, t := n.b, v.Type
 	if v.IsNarrow() {
 		t = ir.I32
+	}
+	if extreme := n.extreme(v); extreme != nil {
+		return extreme
 	}
 	args := slices.Clone(v.Args)
 	switch v.Op {
@@ -106,12 +124,35 @@ func (n narrowLowering) lower(v *ir.Value) *ir.Value {
 		if !v.Op.Lanewise() {
 			ir.FailAt(v, "the device has no "+v.Type.String()+" form of "+v.Op.String())
 		}
-		signed := slices.Contains([]ir.Op{ir.OpSDiv, ir.OpSRem, ir.OpAShr, ir.OpSLt, ir.OpSLe, ir.OpSToF}, v.Op)
 		for i, a := range args {
-			args[i] = n.clean(a, signed)
+			args[i] = n.clean(a, seesSigns(v.Op))
 		}
 	}
 	wide := rewrite.Duplicate(b.Body, v, t, args...)
 	wide.Flags &^= ir.NoSignedWrap
+	if v.Op.Class() == ir.IntComparison {
+		n.compared[wide] = [2]*ir.Value(v.Args)
+	}
 	return b.Insert(wide)
+}
+
+func seesSigns(op ir.Op) bool {
+	return slices.Contains([]ir.Op{ir.OpSDiv, ir.OpSRem, ir.OpAShr, ir.OpSLt, ir.OpSLe, ir.OpSToF}, op)
+}
+
+// extreme lowers a select between the operands of its own comparison, or returns nil. It chooses between
+// their clean forms, so that drivers see a minimum or a maximum, and the next in a row needs no cleaning.
+func (n narrowLowering) extreme(v *ir.Value) *ir.Value {
+	if v.Op != ir.OpSelect {
+		return nil
+	}
+	test := v.Args[0]
+	operands := n.compared[test]
+	i, j := slices.Index(operands[:], v.Args[1]), slices.Index(operands[:], v.Args[2])
+	if i < 0 || j < 0 {
+		return nil
+	}
+	word := n.b.Select(test, test.Args[i], test.Args[j])
+	n.cleaned[extension{word, v.Type, seesSigns(test.Op)}] = true
+	return word
 }

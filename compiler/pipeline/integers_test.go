@@ -140,3 +140,24 @@ func TestLongChainsKeepTheirValuesAndLoseTheirConstants(t *testing.T) {
 		}
 	}
 }
+
+func TestNarrowExtremesAreCleanedOnce(t *testing.T) {
+	const network = `T x[] = {a, a >> 8, b, b >> 8, c + 77, c * 3};
+		_Pragma("unroll") for (int round = 0; round < 6; round++) _Pragma("unroll") for (int i = round % 2; i < 5; i += 2) {
+			T low = min(x[i], x[i + 1]);
+			x[i + 1] = max(x[i], x[i + 1]), x[i] = low;
+		}
+		out[0] = x[0], out[1] = x[3], out[2] = (uchar)x[5] / 3, out[3] = (char)x[1] / 3, out[4] = min((char)x[2], (char)x[4]);`
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, narrow := range []string{"char", "uchar", "short", "ushort"} {
+		for _, target := range []layout.Target{desktop, phone} {
+			s := newSubject(t, "typedef "+narrow+" T;"+network, target)
+			if target.Int64 {
+				assert.Less(t, count(s.lowered, hasOp(ir.OpAnd))+count(s.lowered, hasOp(ir.OpAShr)), 14, s.lowered)
+			}
+			for range 50 {
+				s.check(t, rng.Int64(), rng.Int64(), rng.Int64N(1<<40))
+			}
+		}
+	}
+}
