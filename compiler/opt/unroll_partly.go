@@ -63,12 +63,28 @@ func UnrollPartly(f *ir.Body, tuning *layout.Tuning) bool {
 		if hint := l.Head.Unroll; hint > 0 {
 			factor, budget = min(hint, maxFactor), privateBudget
 		}
+		if runsFewerThan(test, factor) {
+			// A driver that knows less would unroll it in vain.
+			if l.Head.Unroll == 0 && !test.Start.IsConst() {
+				l.Head.Unroll, changed = ir.UnrollNever, true
+			}
+			continue
+		}
 		if factor > 1 && factor*size <= min(budget, room) {
 			countedLoop{test}.unroll(&c, loops, l, factor)
 			room, changed = room-factor*size, true
 		}
 	}
 	return changed
+}
+
+// runsFewerThan reports whether a loop is known to take fewer than n steps to its limit,
+// as one over a remainder does, or one in which a group's work-items share out a small tile.
+func runsFewerThan(t *analysis.ExitTest, n int) bool {
+	if t.Down || !t.Step.IsConst() || t.Step.Signed() <= 0 || !analysis.IsNonNegative(t.Start) {
+		return false
+	}
+	return analysis.NonzeroBits(t.Limit)/t.Step.Int < uint64(n)
 }
 
 // rounds returns the words that count the unrolled loop: from 0, by stride, while below end.

@@ -252,3 +252,16 @@ func TestOnlyLoopsThatScaleTheLocalSizeAreToBeUnrolled(t *testing.T) {
 		assert.Equal(t, want, asks, head)
 	}
 }
+
+func TestLoopsOfFewStepsAreNotPartlyUnrolled(t *testing.T) {
+	for loop, stores := range map[string]int{
+		"for (uint i = 0; i <= (a & 3); i++)":          1,
+		"for (int i = a & 255; i < 256; i += 128)":     1,
+		"for (int i = a & 255; i < 256; i += 16)":      5,
+		"for (int i = (int)a - 900; i < 256; i += 99)": 5,
+	} {
+		s := newSubject(t, loop+" out[i & 7] = i;", desktop)
+		assert.Equal(t, stores, count(s.lowered, hasOp(ir.OpStore)), loop)
+		s.check(t, 3, 0, 0)
+	}
+}
