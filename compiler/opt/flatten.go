@@ -36,12 +36,11 @@ func Flatten(f *ir.Body) bool {
 }
 
 // speculable reports whether an arm is cheap and harmless to run regardless.
-func speculable(arm *ir.Block) bool {
-	if len(arm.Preds) != 1 {
-		return false
-	}
+func speculable(arm *ir.Block) bool { return len(arm.Preds) == 1 && areCheap(arm.Values) }
+
+func areCheap(values []*ir.Value) bool {
 	cost := 0
-	for _, v := range arm.Values {
+	for _, v := range values {
 		switch {
 		case !v.IsPure() || v.IsDivision():
 			return false

@@ -16,6 +16,7 @@ const maxStepped = 8
 // StrengthReduction gives an innermost loop an induction variable for each global address that
 // advances evenly. A driver cannot: it does not know that an int index never wraps.
 // An index into a bound buffer gets one only if that saves a multiplication.
+// The rows that one iteration reads in turn share a variable: each address is the last plus a stride.
 //
 //	for (k = 0; k < n; k++) s += b[k * n + j];    →   for (p = b + j, k = 0; k < n; k++, p += n) s += *p;
 func StrengthReduction(f *ir.Body) bool {
@@ -54,24 +55,57 @@ type steppedAddress struct {
 }
 
 func (s *stepper) run() bool {
-	var accesses []*ir.Value
-	var addresses []polynomial
-	for _, b := range s.loop.Blocks {
+	// All forms are taken before any address changes.
+	accesses, addresses := make([][]*ir.Value, len(s.loop.Blocks)), make([][]polynomial, len(s.loop.Blocks))
+	for i, b := range s.loop.Blocks {
 		for _, v := range b.Values {
 			if v.IsDeviceAccess() && v.Args[0].Type == s.place {
-				accesses, addresses = append(accesses, v), append(addresses, s.form(v.Args[0], polynomialDepth))
+				accesses[i], addresses[i] = append(accesses[i], v), append(addresses[i], s.form(v.Args[0], polynomialDepth))
 			}
 		}
 	}
+	for i, b := range s.loop.Blocks {
+		s.rewriteBlock(b, accesses[i], addresses[i])
+	}
+	return s.before != nil
+}
+
+// rewriteBlock gives each access an address that follows from that of an earlier one, or else from a phi.
+func (s *stepper) rewriteBlock(b *ir.Block, accesses []*ir.Value, addresses []polynomial) {
+	links := s.findLinks(addresses)
+	// bases has each address less its constant offset, and added what computes it before its access.
+	bases, added := make([]*ir.Value, len(accesses)), map[*ir.Value][]*ir.Value{}
+	add := func(at, x, y *ir.Value) *ir.Value {
+		sum := s.f.NewValue(ir.OpAdd, s.place, x, y)
+		sum.Block, added[at] = b, append(added[at], sum)
+		return sum
+	}
 	for i, v := range accesses {
 		address, offset := addresses[i].withoutConstant()
-		if phi := s.phiFor(address); phi != nil {
-			v.Args[0] = s.f.NewValue(ir.OpAdd, s.place, phi, s.f.Const(s.place, offset))
-			v.Args[0].Block = s.loop.Head
-			s.loop.Head.Values = slices.Insert(s.loop.Head.Values, len(s.loop.Head.Phis()), v.Args[0])
+		if l, linked := links[i]; linked {
+			if bases[l.previous] == nil {
+				_, before := addresses[l.previous].withoutConstant()
+				bases[l.previous] = add(v, accesses[l.previous].Args[0], s.f.Const(s.place, -before))
+			}
+			bases[i] = add(v, bases[l.previous], s.beforeLoop(polynomial{l.stride}))
+		} else if bases[i] = s.phiFor(address); bases[i] == nil {
+			continue
 		}
+		v.Args[0] = add(v, bases[i], s.f.Const(s.place, offset))
 	}
-	return len(s.stepped) > 0
+	var values []*ir.Value
+	for _, v := range b.Values {
+		values = append(append(values, added[v]...), v)
+	}
+	b.Values = values
+}
+
+// beforeLoop computes what does not change in the loop.
+func (s *stepper) beforeLoop(p polynomial) *ir.Value {
+	if s.before == nil {
+		s.before = newPreheader(rewrite.Folding(s.f), s.loops, s.loop)
+	}
+	return p.build(s.before.Builder, s.place, s.before.invariant)
 }
 
 const polynomialDepth = 12
@@ -173,13 +207,11 @@ func (s *stepper) phiFor(address polynomial) *ir.Value {
 		return nil
 	}
 	l := s.loop
-	if s.before == nil {
-		s.before = newPreheader(rewrite.Folding(s.f), s.loops, l)
-	}
+	first, each := s.beforeLoop(start), s.beforeLoop(step)
 	phi := rewrite.NewPhi(s.f, l.Head, s.place, nil, nil)
 	back := l.Head.PredIndex(l.Latch)
-	phi.Args[1-back] = start.build(s.before.Builder, s.place, s.before.invariant)
-	phi.Args[back] = l.Latch.Append(s.f.NewValue(ir.OpAdd, s.place, phi, step.build(s.before.Builder, s.place, s.before.invariant)))
+	phi.Args[1-back] = first
+	phi.Args[back] = l.Latch.Append(s.f.NewValue(ir.OpAdd, s.place, phi, each))
 	s.stepped = append(s.stepped, steppedAddress{address, phi})
 	return phi
 }

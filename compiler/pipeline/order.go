@@ -27,6 +27,7 @@ var constraints = []constraint{
 	{"arguments", "specialize", "it replaces their inputs"},
 	{"specialize", "unroll", "a constant may be a loop's count"},
 	{"arguments", "traps", "a trap returns from the entry point"},
+	{"merge-loads", "unroll", "a loop without branches is smaller"},
 	{"unroll", "tables", "a table with only constant indices is promoted instead"},
 	{"unroll", "images", "an image in an array is traced once its index is constant"},
 	{"tables", "copies", "it looks for the copy of the initialiser"},
@@ -46,6 +47,7 @@ var constraints = []constraint{
 	{"generic", "subgroups", "a pointer that passes between regions hides its space"},
 
 	{"access", "group-waits", "read-only loads are no waits"},
+	{"access", "early-resets", "its fence must not make the kernel's memory coherent"},
 	{"access", "redundant-stores", "coherent stores must stay"},
 	{"access", "hoist", "read-only loads may leave a loop that writes"},
 	{"access", "accumulators", "read-only loads conflict with no store"},
