@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 
 	"scoria/tools/cl"
 )
@@ -221,6 +222,21 @@ func blur(s *session) workload {
 					}
 				}
 				return total / 25
+			})
+		},
+	}
+}
+
+func median(s *session) workload {
+	const window = 15
+	n := s.size(16<<20, 64<<10)
+	in, out := noise[uint8](n+window, 256, 1), zeros[uint8](s, n)
+	return workload{
+		operations: float64(n),
+		step:       s.launcher("median", cl.Global(n), out, buffer(s, in)),
+		check: func() error {
+			return near(read[uint8](s, out, n), 0, func(i int) float64 {
+				return float64(slices.Sorted(slices.Values(in[i : i+window]))[window/2])
 			})
 		},
 	}
