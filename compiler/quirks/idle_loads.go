@@ -2,6 +2,7 @@ package quirks
 
 import (
 	"slices"
+	"sync"
 
 	"scoria/compiler/analysis"
 	"scoria/compiler/ir"
@@ -21,6 +22,8 @@ var harmless = &ir.Global{Name: "harmless", Space: ir.Constant, Size: analysis.M
 func IdleLoads(k *lower.Kernel) bool {
 	running := runningInLoopHeads(k.Body)
 	divergent := analysis.Divergence(k.Body)
+	// A value that outlives a loop is kept only for the work-items that ran it. So this is computed before any.
+	spareAddress := sync.OnceValue(func() *ir.Value { return k.ConstantAddress(ir.NewBuilder(k.Body), harmless) })
 	return rewrite.Ops(k.Body, func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if !isDeviceLoad(v) || b.Block == k.Body.Entry() {
 			return nil
@@ -37,7 +40,7 @@ func IdleLoads(k *lower.Kernel) bool {
 		}
 		spare := b.Word(0) // Even a null buffer's binding has a first element.
 		if !v.IsBound() {
-			spare = k.ConstantAddress(b, harmless)
+			spare = spareAddress()
 		}
 		return rewrite.LoadLike(b, v, v.Type, b.Select(safe, v.Args[0], spare), int(v.Align))
 	}, ir.OpLoad)

@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -113,4 +114,20 @@ func TestSubgroupsOrderMemoryUnequalNumbersOfTimes(t *testing.T) {
 		assert.Contains(t, want, int32(100))
 		assert.Equal(t, want, harness.Read[int32](s, out), step)
 	}
+}
+
+// Lavapipe runs a loop's body once even for a sub-group in which no work-item enters it.
+func TestLoadsOfLoopsThatNobodyEnters(t *testing.T) {
+	const items, rows, columns = 64, 20, 1500
+	s := harness.Open(t)
+	matrix, vector := slices.Repeat([]uint32{2}, rows*columns), slices.Repeat([]uint32{3}, columns)
+	out := harness.Zeros[uint32](s, rows)
+	s.Run(fmt.Sprintf(`kernel void k(global uint *out, global uint *matrix, global uint *vector) {
+		for (uint i = get_global_id(0); i < %d; i += get_global_size(0)) {
+			uint sum = 0;
+			for (uint j = 0; j < %d; j++) sum += matrix[i * %[2]d + j] * vector[j];
+			out[i] = sum;
+		}
+	}`, rows, columns), cl.Global(items).In(items), out, harness.Buffer(s, matrix), harness.Buffer(s, vector))
+	assert.Equal(t, slices.Repeat([]uint32{6 * columns}, rows), harness.Read[uint32](s, out))
 }
