@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"scoria/compiler/ir"
@@ -13,7 +14,7 @@ const (
 	chainReach = 16
 )
 
-// link says that an access's address is a stride beyond that of an earlier one, constant offsets apart.
+// link says that an access's address is a stride beyond that of an earlier one, constant offsets apart. The stride may be zero.
 type link struct {
 	previous int
 	stride   monomial
@@ -27,7 +28,7 @@ func (s *stepper) findLinks(addresses []polynomial) map[int]link {
 		address, _ = address.withoutConstant()
 		for j := i - 1; j >= max(i-chainReach, 0); j-- {
 			earlier, _ := addresses[j].withoutConstant()
-			stride, small := address.plus(earlier, ^uint64(0))
+			stride, small := address.plus(earlier, math.MaxUint64)
 			if small && len(stride) == 0 {
 				links[i] = link{previous: j}
 				break
@@ -41,8 +42,9 @@ func (s *stepper) findLinks(addresses []polynomial) map[int]link {
 	}
 	for i := range addresses {
 		l, linked := links[i]
-		_, continues := links[l.previous]
-		if linked && uses[l.stride] < minChain && (l.stride.coefficient != 0 || !continues) {
+		_, previousIsLinked := links[l.previous]
+		repeatsLink := l.stride == monomial{} && previousIsLinked
+		if linked && uses[l.stride] < minChain && !repeatsLink {
 			delete(links, i)
 		}
 	}
