@@ -140,7 +140,14 @@ func TestHostEndsAWait(t *testing.T) {
 func TestHostOutlivesTheVulkanDriver(t *testing.T) {
 	onlyByDefault(t)
 	unruly := hosts.StandInLoader(t, "unruly_loader")
-	runCases(t, unruly, hosts.Build(t, "early_compile"), "exit", "stall")
+	early := hosts.Build(t, "early_compile")
+	runCases(t, unruly, early, "exit")
+	t.Run("stall", func(t *testing.T) {
+		compiler := hosts.Build(t, "busy_compiler", "-shared", "-fPIC", "-lOpenCL")
+		result := harness.Exec(t, append(unruly, "COMPILER_LIBRARY="+compiler), early, "stall")
+		assert.EqualError(t, result.Err, "exit status 5", result.Stderr)
+		assert.Equal(t, "the host has ended", result.Stdout)
+	})
 	runCases(t, append(unruly, compilingLate), hosts.Build(t, "driver_exits"), "submit,exit", "compile,exit", "submit,exit on a thread")
 	runCases(t, unruly, hosts.Build(t, "late_calls"), "main", "thread")
 	hosts.Run(t, unruly, hosts.Build(t, "delegated"))

@@ -117,14 +117,21 @@ void svk_shorten_forked_exit(void) { shorten_forked_exit = true; }
 static atomic_bool exiting;
 static int exit_status;
 
-static void end_forked_child(void) {
-  if (!is_forked() || !shorten_forked_exit) return;
+// end_at_once skips the destructors that are left, which are the drivers'.
+static void end_at_once(void) {
   // Unlike fflush, this does not wait for streams that other threads had locked.
   fcloseall();
   _exit(exit_status);
 }
 
-static void drain(void *unused) { svk_drain(); }
+static void end_forked_child(void) {
+  if (is_forked() && shorten_forked_exit) end_at_once();
+}
+
+// A call that unloads a library runs this too, and is no exit.
+static void drain(void *unused) {
+  if (running_here == 0) svk_drain();
+}
 
 static void begin_exit(int status, void *unused) {
   if (atomic_exchange(&exiting, true)) return;
@@ -149,6 +156,8 @@ static void stay_newest(void) {
 __attribute__((destructor)) static void end_exit(void) {
   end_forked_child();
   svk_drain();
+  // They would free what a call that has outlasted our patience is using.
+  if (exiting && !is_forked() && running > running_here) end_at_once();
 }
 
 #else

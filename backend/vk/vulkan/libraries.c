@@ -129,7 +129,9 @@ void svk_unlock_libraries(void) { pthread_mutex_unlock(&lock); }
 enum library_role svk_role_at(uintptr_t address) {
   // A library's handlers come in runs of thousands.
   if (!last_found || address < last_found->whole.start || address >= last_found->whole.end) last_found = library_at(address);
-  return last_found ? last_found->role : HOST_LIBRARY;
+  if (last_found) return last_found->role;
+  // The table lacks what a call that is still under way has loaded. A program at a fixed address is known by 0.
+  return address && loading > 0 ? DRIVER_LIBRARY : HOST_LIBRARY;
 }
 
 address_range svk_libc_data(void) { return libc_data; }

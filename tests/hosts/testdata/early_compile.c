@@ -1,4 +1,6 @@
 // The Vulkan driver exits or stalls while it compiles a kernel in the background. The host does not wait for it.
+__attribute__((destructor)) static void take_leave(void) { printf("the host has ended"); }
+
 int main(int argc, char **argv) {
 	open_device();
 	check_that_it_works();
@@ -7,4 +9,5 @@ int main(int argc, char **argv) {
 	while (strcmp(argv[1], "exit") == 0)
 		pause();
 	OK(clReleaseKernel(kernel));
+	return 5;
 }

@@ -39,10 +39,23 @@ static VkResult WaitForFences(VkDevice device, uint32_t count, const VkFence *fe
 	return VK_TIMEOUT;
 }
 
+static _Atomic int compiling;
+
+__attribute__((destructor)) static void unload(void) { CHECK(!compiling); }
+
+// Drivers load their compilers when they first need them.
+static void stall_in_compiler(void) {
+	const char *compiler = getenv("COMPILER_LIBRARY");
+	CHECK(!compiler || dlopen(compiler, RTLD_NOW));
+	for (compiling++; should("compile", "stall");)
+		usleep(1000);
+	compiling--;
+}
+
 static VkResult CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos,
                                        const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
-	while (should("compile", "stall"))
-		usleep(1000);
+	if (should("compile", "stall"))
+		stall_in_compiler();
 	if (should("compile", "exit"))
 		exit(0);
 	return real_CreateComputePipelines(device, cache, count, infos, allocator, pipelines);
