@@ -96,6 +96,8 @@ func (m *module) compute(v *ir.Value, args []id) id {
 		return m.op(spv.OpSelect, t, args[0], m.constant(v.Type, 1), m.constant(v.Type, 0))
 	case onBool && op == ir.OpSExt:
 		return m.op(spv.OpSelect, t, args[0], m.constant(v.Type, v.Type.Mask()), m.constant(v.Type, 0))
+	case extremeOf(v) != 0:
+		return m.op(spv.OpExtInst, t, m.glsl, extremeOf(v), args[1], args[2])
 	case op == ir.OpSRem:
 		// Vulkan leaves OpSRem undefined for negative operands.
 		return m.op(spv.OpISub, t, args[0], m.op(spv.OpIMul, t, m.op(spv.OpSDiv, t, args...), args[1]))

@@ -459,3 +459,28 @@ func TestSurplusWorkItemsDoNothing(t *testing.T) {
 		assert.True(t, slices.Equal(want, harness.Read[uint32](s, out)), size)
 	}
 }
+
+func TestMinimaAndMaximaThatShareAComparison(t *testing.T) {
+	for name, narrow := range map[string]func(uint32) int64{
+		"char": func(x uint32) int64 { return int64(int8(x)) }, "uchar": func(x uint32) int64 { return int64(uint8(x)) },
+		"short": func(x uint32) int64 { return int64(int16(x)) }, "ushort": func(x uint32) int64 { return int64(uint16(x)) },
+		"int": func(x uint32) int64 { return int64(int32(x)) }, "uint": func(x uint32) int64 { return int64(x) },
+	} {
+		words := []uint32{0, 1, 0x7f, 0x80, 0x17f, 0x8000, 0x7fffffff, 0x80000000, 0xffffff01, 0xffffffff}
+		var want []uint32
+		for _, x := range words {
+			for _, y := range words {
+				low, high := uint32(min(narrow(x), narrow(y))), uint32(max(narrow(x), narrow(y)))
+				want = append(want, low, high, high, low)
+			}
+		}
+		s := harness.Open(t)
+		out := harness.Zeros[uint32](s, len(want))
+		s.Run("typedef "+name+` T;
+		kernel void k(global uint4 *out, global uint *words) {
+			T x = words[get_global_id(0) / 10], y = words[get_global_id(0) % 10];
+			out[get_global_id(0)] = (uint4)(min(x, y), max(x, y), x <= y ? y : x, x <= y ? x : y);
+		}`, cl.Global(len(want)/4), out, harness.Buffer(s, words))
+		assert.Equal(t, want, harness.Read[uint32](s, out), name)
+	}
+}
