@@ -301,6 +301,8 @@ made svk_create_query_pool(device *d, uint32_t count) {
 }
 
 made svk_create_command_pool(device *d) {
+  // NVIDIA's driver crashes if it cannot map a pool's first memory.
+  if (!scoria_driver_has_room()) return (made){.result = VK_ERROR_OUT_OF_HOST_MEMORY};
   VkCommandPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = d->family};
   CREATE(CreateCommandPool, info);
 }

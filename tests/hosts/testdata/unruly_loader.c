@@ -27,6 +27,7 @@ static PFN_vkWaitForFences real_WaitForFences;
 static PFN_vkGetFenceStatus real_GetFenceStatus;
 static PFN_vkCreateComputePipelines real_CreateComputePipelines;
 static PFN_vkQueueSubmit real_QueueSubmit;
+static PFN_vkCreateCommandPool real_CreateCommandPool;
 
 static VkResult GetFenceStatus(VkDevice device, VkFence fence) {
 	return should("wait", "stall") ? VK_NOT_READY : real_GetFenceStatus(device, fence);
@@ -75,13 +76,21 @@ static VkResult QueueSubmit(VkQueue to, uint32_t count, const VkSubmitInfo *info
 	return real_QueueSubmit(to, count, infos, fence);
 }
 
+// NVIDIA's driver crashes when it records into a new pool and cannot map memory for that.
+static VkResult CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *info, const VkAllocationCallbacks *allocator, VkCommandPool *pool) {
+	enum { CHUNK = 2 << 20 };
+	void *chunk = mmap(NULL, CHUNK, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	CHECK(chunk != MAP_FAILED && munmap(chunk, CHUNK) == 0);
+	return real_CreateCommandPool(device, info, allocator, pool);
+}
+
 static PFN_vkGetDeviceProcAddr real_device_proc;
 
 static PFN_vkVoidFunction device_proc(VkDevice device, const char *wanted) {
 	PFN_vkVoidFunction real = real_device_proc(device, wanted);
 #define REPLACE(name) \
 	if (!strcmp(wanted, "vk" #name)) return real_##name = (PFN_vk##name)real, (PFN_vkVoidFunction)name;
-	REPLACE(GetFenceStatus) REPLACE(WaitForFences) REPLACE(CreateComputePipelines) REPLACE(QueueSubmit)
+	REPLACE(GetFenceStatus) REPLACE(WaitForFences) REPLACE(CreateComputePipelines) REPLACE(QueueSubmit) REPLACE(CreateCommandPool)
 	return real;
 }
 
