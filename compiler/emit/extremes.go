@@ -19,9 +19,12 @@ func extremeOf(v *ir.Value) id {
 	}
 	test := v.Args[0]
 	instructions, orders := extremes[test.Op]
-	for i := range instructions {
-		if orders && v.Args[1] == test.Args[i] && v.Args[2] == test.Args[1-i] {
-			return instructions[i]
+	if !orders {
+		return 0
+	}
+	for i, instruction := range instructions {
+		if v.Args[1] == test.Args[i] && v.Args[2] == test.Args[1-i] {
+			return instruction
 		}
 	}
 	return 0

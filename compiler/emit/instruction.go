@@ -84,6 +84,9 @@ func (m *module) instruction(v *ir.Value) id {
 
 func (m *module) compute(v *ir.Value, args []id) id {
 	t := m.typeOf(v.Type)
+	if extreme := extremeOf(v); extreme != 0 {
+		return m.op(spv.OpExtInst, t, m.glsl, extreme, args[1], args[2])
+	}
 	onBool := len(args) > 0 && v.Args[0].Type == ir.Bool
 	switch op := v.Op; {
 	case op == ir.OpXor && v.Args[1].Is(math.MaxUint64) && onBool:
@@ -96,8 +99,6 @@ func (m *module) compute(v *ir.Value, args []id) id {
 		return m.op(spv.OpSelect, t, args[0], m.constant(v.Type, 1), m.constant(v.Type, 0))
 	case onBool && op == ir.OpSExt:
 		return m.op(spv.OpSelect, t, args[0], m.constant(v.Type, v.Type.Mask()), m.constant(v.Type, 0))
-	case extremeOf(v) != 0:
-		return m.op(spv.OpExtInst, t, m.glsl, extremeOf(v), args[1], args[2])
 	case op == ir.OpSRem:
 		// Vulkan leaves OpSRem undefined for negative operands.
 		return m.op(spv.OpISub, t, args[0], m.op(spv.OpIMul, t, m.op(spv.OpSDiv, t, args...), args[1]))

@@ -53,11 +53,12 @@ func areCheap(values []*ir.Value) bool {
 	return cost <= maxSpeculated
 }
 
-func speculate(arm, into *ir.Block) {
-	for _, v := range arm.Values {
+// speculate moves the first n values of an arm to the end of another block.
+func speculate(arm *ir.Block, n int, into *ir.Block) {
+	for _, v := range arm.Values[:n] {
 		into.Append(v)
 	}
-	arm.Values = nil
+	arm.Values = arm.Values[n:]
 }
 
 // selectPhiArgs makes the phis of join take, on the edge from keep, a choice
@@ -86,7 +87,7 @@ func flattenDiamond(b *ir.Builder, heads []bool) bool {
 	}
 	for _, arm := range from {
 		if arm != head {
-			speculate(arm, head)
+			speculate(arm, len(arm.Values), head)
 			arm.Exit, arm.Preds, arm.Succs = ir.Unreachable, nil, nil
 		}
 	}
@@ -107,7 +108,7 @@ func flattenChain(b *ir.Builder, heads []bool) bool {
 		if inner.Exit != ir.If || j < 0 || heads[shared.ID] || !speculable(inner) {
 			continue
 		}
-		speculate(inner, head)
+		speculate(inner, len(inner.Values), head)
 		toInner, onward := head.Control.Resolve(), inner.Control.Resolve()
 		if i == 1 {
 			toInner = b.Not(toInner)

@@ -23,8 +23,8 @@ func MergeLoads(f *ir.Body) bool {
 		if yes == nil || no == nil || yes.Block.Succs[0] != no.Block.Succs[0] || !readAlike(yes, no) {
 			continue
 		}
-		speculateUpTo(yes, head)
-		speculateUpTo(no, head)
+		speculate(yes.Block, slices.Index(yes.Block.Values, yes), head)
+		speculate(no.Block, slices.Index(no.Block.Values, no), head)
 		b.Block = head
 		address := selectInside(b, head.Control.Resolve(), yes.Args[0], no.Args[0], addressDepth)
 		merged := rewrite.LoadLike(b, yes, yes.Type, address, int(min(yes.Align, no.Align)))
@@ -32,7 +32,9 @@ func MergeLoads(f *ir.Body) bool {
 		no.ReplaceWith(merged)
 		changed = true
 	}
-	f.Settle()
+	if changed {
+		f.Settle()
+	}
 	return changed
 }
 
@@ -52,16 +54,6 @@ func soleLoad(arm *ir.Block) *ir.Value {
 // readAlike asks for one root, since a choice between two buffers would keep both from being bound.
 func readAlike(v, w *ir.Value) bool {
 	return v.Type == w.Type && v.Flags == w.Flags && analysis.RootOf(v.Args[0].Resolve()) == analysis.RootOf(w.Args[0].Resolve())
-}
-
-// speculateUpTo moves what precedes v in its block to the end of another.
-func speculateUpTo(v *ir.Value, into *ir.Block) {
-	arm := v.Block
-	i := slices.Index(arm.Values, v)
-	for _, w := range arm.Values[:i] {
-		into.Append(w)
-	}
-	arm.Values = arm.Values[i:]
 }
 
 const addressDepth = 6
